@@ -5,6 +5,7 @@ import { inCheckout, npm, readJson, succeeds } from "./checkout.js";
 import { compileNativeModules, installPackages } from "./install.js";
 
 const REPORT = inCheckout(`.cache/test-report-${process.pid}.json`);
+const IS_FULL = process.argv.includes("--full");
 const total = { passed: 0, failed: 0 };
 /** @type {string[]} */
 const failedStages = [];
@@ -63,7 +64,15 @@ function build() {
 }
 
 function vitest() {
-  const ok = tool("vitest", "run", "--reporter=default", "--reporter=json", `--outputFile.json=${REPORT}`);
+  const filter = IS_FULL ? [] : ["--tags-filter=!full"];
+  const ok = tool(
+    "vitest",
+    "run",
+    "--reporter=default",
+    "--reporter=json",
+    `--outputFile.json=${REPORT}`,
+    ...filter,
+  );
   const { numPassedTests, numFailedTests } = takeReport();
   return { ok, passed: numPassedTests, failed: numFailedTests };
 }
@@ -74,7 +83,7 @@ async function playwright() {
   if (!findChromium() && !tool("playwright", "install", "--no-shell", "chromium")) {
     throw new Error("Chromium could not be downloaded. Install it, or set MUSTER_CHROMIUM to its path.");
   }
-  const filter = process.argv.includes("--full") ? [] : ["--grep-invert=@full"];
+  const filter = IS_FULL ? [] : ["--grep-invert=@full"];
   const ok = tool("playwright", "test", "--reporter=list,json", ...filter);
   const { expected, unexpected } = takeReport().stats;
   return { ok, passed: expected, failed: unexpected };

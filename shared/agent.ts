@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Purpose } from "./command.ts";
 import { LaunchChoices } from "./preset.ts";
 import type { Result } from "./result.ts";
 import { IdPrefix, Title } from "./text.ts";
@@ -42,6 +43,8 @@ export type Agent = {
   model?: string;
   mode?: string;
   headless: boolean;
+  /** Set for a shell command that Muster runs. */
+  purpose?: Purpose;
   state: AgentState;
   /** When the state began. */
   since: number;

@@ -14,7 +14,19 @@ export type Author = { kind: Actor["kind"] | "import"; id: string | null };
 export type RecordEntity =
   "ticket" | "goal" | "epic" | "requirement" | "testCase" | "decision" | "comment" | "proposal";
 
-export type Entity = RecordEntity | "agent" | "run" | "attempt" | "worktree" | "result";
+export type Entity =
+  | RecordEntity
+  | "agent"
+  | "run"
+  | "attempt"
+  | "worktree"
+  | "result"
+  | "verdict"
+  | "checkRun"
+  | "reviewComment"
+  | "pull"
+  | "rescue"
+  | "landing";
 
 export type HistoryEntry = {
   seq: number;

@@ -1,24 +1,35 @@
 import * as v from "valibot";
+import { Check } from "./check.ts";
+import { NamedCommand } from "./command.ts";
 import { MAX_LIVE_AGENTS } from "./limits.ts";
 import { LaunchChoices, Role } from "./preset.ts";
-import { Text, Title } from "./text.ts";
+import { WorktreeConfig } from "./worktree-config.ts";
 
 export const Positive = v.pipe(v.number(), v.finite(), v.gtValue(0, "it must be more than 0"));
 
-export const Checks = v.array(
-  v.object({ name: Title, command: v.pipe(Text, v.trim(), v.nonEmpty("it is empty")) }),
-);
+export const Checks = v.array(Check);
 export type Checks = v.InferOutput<typeof Checks>;
-
-/** The checks as their file has them, trusted or not. `hash` is empty while there is no file. */
-export type ChecksFile = { checks: Checks; hash: string; isTrusted: boolean; error?: string };
 
 /** `.muster/config.json` */
 export const ProjectConfig = v.object({
   checks: v.optional(Checks, []),
+  commands: v.optional(v.array(NamedCommand), []),
+  worktree: v.optional(WorktreeConfig, {}),
   stallSeconds: v.optional(Positive, 180),
 });
 export type ProjectConfig = v.InferOutput<typeof ProjectConfig>;
+
+/** The config as its file has it, trusted or not. `hash` is empty while there is no file. */
+export type ProjectConfigFile = ProjectConfig & { hash: string; isTrusted: boolean; error?: string };
+
+/** The parts that an editor has shown, and the `hash` of the file that it showed. */
+export const ConfigChange = v.strictObject({
+  checks: v.optional(Checks),
+  commands: v.optional(v.array(NamedCommand)),
+  worktree: v.optional(WorktreeConfig),
+  hash: v.string(),
+});
+export type ConfigChange = v.InferOutput<typeof ConfigChange>;
 
 export const Budget = v.strictObject({
   tokens: v.optional(Positive),

@@ -2,7 +2,7 @@ import "./settings.css";
 import X from "lucide-solid/icons/x";
 import { createEffect, createSignal, Index, onCleanup, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
-import type { ChecksFile, Checks as List } from "../../shared/settings.ts";
+import type { Checks as List, ProjectConfigFile } from "../../shared/settings.ts";
 import { headline } from "../../shared/text.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
@@ -16,9 +16,9 @@ const BLANK = { name: "", command: "" };
 export function Checks(props: { onUnsaved?(isUnsaved: boolean): void }) {
   const project = useProject();
   const { param } = project;
-  const file = createFetched(project.catalog, () => answerOf(routes.checks.$get({ param })));
+  const file = createFetched(project.catalog, () => answerOf(routes.config.$get({ param })));
   // With the hash of the file that the edit began on, so that a change made since is never overwritten.
-  const [edited, setEdited] = createSignal<ChecksFile>();
+  const [edited, setEdited] = createSignal<ProjectConfigFile>();
   const [savedHash, setSavedHash] = createSignal<string>();
   const action = createAction();
   let list: HTMLUListElement | undefined;
@@ -48,7 +48,7 @@ export function Checks(props: { onUnsaved?(isUnsaved: boolean): void }) {
       .map(({ name, command }) => ({ name: name.trim() || headline(command), command }));
     const empty = checks.find(({ command }) => !command.trim());
     if (empty) throw new Error(`"${empty.name}" has no command. Give it one, or remove it.`);
-    file.amend(await answerOf(routes.checks.$put({ param, json: { checks, hash: shown()?.hash ?? "" } })));
+    file.amend(await answerOf(routes.config.$put({ param, json: { checks, hash: shown()?.hash ?? "" } })));
     setEdited(undefined);
     setSavedHash(file.value()?.hash);
   }

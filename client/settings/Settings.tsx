@@ -2,6 +2,7 @@ import "./settings.css";
 import { Alerts } from "./Alerts.tsx";
 import { Checks } from "./Checks.tsx";
 import { Devices } from "./Devices.tsx";
+import { Forges } from "./Forges.tsx";
 import { McpLines } from "./McpLines.tsx";
 import { Presets } from "./Presets.tsx";
 import { Providers } from "./Providers.tsx";
@@ -9,6 +10,7 @@ import { Roles } from "./Roles.tsx";
 import { Skills } from "./Skills.tsx";
 import { TerminalSettings } from "./TerminalSettings.tsx";
 import { Trust } from "./Trust.tsx";
+import { WorktreeSettings } from "./WorktreeSettings.tsx";
 
 export const Settings = () => (
   <div class="screen settings">
@@ -18,6 +20,8 @@ export const Settings = () => (
       <Providers />
       <Roles />
       <Checks />
+      <WorktreeSettings />
+      <Forges />
       <Presets />
       <Skills />
       <McpLines />

@@ -12,7 +12,15 @@ import { SHORTCUTS } from "../wall/shortcuts.ts";
 import { WallTools } from "../wall/WallTools.tsx";
 import { useWall } from "../wall/wall.ts";
 
-const SCREENS = { wall: "Wall", board: "Board", combos: "Combos", runs: "Runs", usage: "Usage" };
+const SCREENS = {
+  wall: "Wall",
+  board: "Board",
+  combos: "Combos",
+  runs: "Runs",
+  review: "Review",
+  worktrees: "Worktrees",
+  usage: "Usage",
+};
 
 export function Header(props: { name: string | undefined }) {
   const project = useProject();

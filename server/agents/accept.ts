@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Purpose } from "../../shared/command.ts";
 import { MusterError } from "../../shared/error.ts";
 import { MAX_LIVE_AGENTS } from "../../shared/limits.ts";
 import type { LaunchChoices } from "../../shared/preset.ts";
@@ -89,6 +90,7 @@ export function acceptAgent(
     continues?: string;
     cwd?: string;
     lane?: number;
+    purpose?: Purpose;
     worktree?: string | null;
   },
 ) {

@@ -117,7 +117,8 @@ export function startRequest(
     throw new MusterError("not-found", `Its worktree ${cwd} has been removed. Start a new agent.`);
   }
   releaseFiles(project, agent);
-  const isUnattended = provider.shell && headless && agent.run !== null;
+  const isMusters = agent.run !== null || (agent.purpose !== null && agent.purpose !== "command");
+  const isUnattended = provider.shell && headless && isMusters;
   const handed = handOver(project, agent, launchFor(provider, headless), prompt);
   const { stdin = isUnattended ? "/dev/null" : undefined, ...ofPrompt } = handed;
   const values = { ...valuesFor(project, agent, resume), ...ofPrompt };
@@ -129,8 +130,8 @@ export function startRequest(
     ...(isUnattended && UNATTENDED),
     MUSTER_HOME: home,
     MUSTER_PROJECT: root,
-    // A shell outside a run is the user's own, and has the user's rights.
-    ...((!provider.shell || agent.run) && { MUSTER_AGENT: agent.id }),
+    // A shell that the user opens has the user's rights. Any command may run what an agent wrote.
+    ...((!provider.shell || agent.run || agent.purpose) && { MUSTER_AGENT: agent.id }),
     ...(isInEmptyFolder(project, agent) && { MUSTER_ONLY_REPORTS: "1" }),
   };
   env.PATH = [commandFolder(home), env.PATH].join(delimiter);

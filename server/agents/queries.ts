@@ -55,6 +55,7 @@ function toAgent(row: AgentRow, result?: Result, usage?: Usage, branch?: string 
     ...{ id, name, provider, state, alive, exitCode, signal, pid, cwd, headless, since, startedAt, result },
     model: row.model ?? undefined,
     mode: row.mode ?? undefined,
+    purpose: row.purpose ?? undefined,
     reason: row.reason ?? undefined,
     ticket: row.ticket ?? undefined,
     run: row.run ?? undefined,

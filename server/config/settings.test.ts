@@ -3,7 +3,7 @@ import { writeFiles } from "../../e2e/fixtures/files.ts";
 import { scratchPlace } from "../store/test-store.ts";
 import { readJson } from "./json-file.ts";
 import { projectConfigFile } from "./place.ts";
-import { checksFile, projectConfig, saveChecks } from "./settings.ts";
+import { configAsWritten, projectConfig, saveConfig } from "./settings.ts";
 import { runnableFiles, trust } from "./trust.ts";
 
 const checks = [{ name: "Tests", command: "npm test" }];
@@ -11,7 +11,7 @@ const checks = [{ name: "Tests", command: "npm test" }];
 async function withConfig(config?: object | string) {
   const place = await scratchPlace();
   if (config) writeFiles(place.root, { ".muster/config.json": config });
-  return { place, save: (hash = checksFile(place).hash) => saveChecks(place, { checks, hash }) };
+  return { place, save: (hash = configAsWritten(place).hash) => saveConfig(place, { checks, hash }) };
 }
 
 test.for([undefined, { stallSeconds: 9, checks: [{ name: "Old", command: "true" }] }])(
@@ -30,7 +30,7 @@ test("saving checks trusts nothing that the editor did not show", async () => {
   expect(projectConfig(place).checks).toEqual([]);
 
   await trust(place, runnableFiles(place));
-  const { hash } = await saveChecks(place, { checks: [], hash: checksFile(place).hash });
+  const { hash } = await saveConfig(place, { checks: [], hash: configAsWritten(place).hash });
   expect(await save(hash)).toMatchObject({ isTrusted: true });
   expect(readJson(projectConfigFile(place.root))).toEqual({ setup: "touch unseen", checks });
 });

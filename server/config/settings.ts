@@ -4,12 +4,21 @@ import * as v from "valibot";
 import { MusterError, parse } from "../../shared/error.ts";
 import { parseJson } from "../../shared/json.ts";
 import type { Role } from "../../shared/preset.ts";
-import { type ChecksFile, ProjectConfig, type RoleChoice, Settings } from "../../shared/settings.ts";
+import {
+  type ConfigChange,
+  ProjectConfig,
+  type ProjectConfigFile,
+  type RoleChoice,
+  Settings,
+} from "../../shared/settings.ts";
 import { readJson, readText, sha256, writeJson } from "./json-file.ts";
 import { type Place, projectConfigFile, settingsFile } from "./place.ts";
 import { isTrusted, trust } from "./trust.ts";
 
 const JsonObject = v.looseObject({});
+
+// The one key that starts nothing. Any other might.
+const HARMLESS = "stallSeconds";
 
 /** A bad file gives the defaults, and says why. */
 function readOptional<S extends v.GenericSchema>(schema: S, file: string | undefined) {
@@ -31,34 +40,36 @@ function readProjectConfig(place: Place) {
   return { ...read, mayRun: () => file !== undefined && isTrusted(place, file, read.hash) };
 }
 
-/** Checks are commands, so there are none until the file is trusted. */
+/**
+ * An untrusted file runs nothing, and has no say in what is copied or where work lands. `isWithheld` tells that from
+ * a project that has set none of these.
+ */
 export function projectConfig(place: Place) {
-  const { value, error, mayRun } = readProjectConfig(place);
-  return { ...value, checks: value.checks.length > 0 && mayRun() ? value.checks : [], error };
+  const { value, json, error, mayRun } = readProjectConfig(place);
+  const isWithheld = Object.keys(json).some((key) => key !== HARMLESS) && !mayRun();
+  const usable = isWithheld
+    ? parse(ProjectConfig, { stallSeconds: value.stallSeconds }, "The default")
+    : value;
+  return { ...usable, isWithheld, error };
 }
 
-export function checksFile(place: Place): ChecksFile {
+export function configAsWritten(place: Place): ProjectConfigFile {
   const { value, hash, error, mayRun } = readProjectConfig(place);
-  return { checks: value.checks, hash, error, isTrusted: hash === "" || mayRun() };
+  return { ...value, hash, error, isTrusted: hash === "" || mayRun() };
 }
 
-// The editor shows the first, and the second starts nothing. Any other key might.
-const SEEN_OR_HARMLESS = ["checks", "stallSeconds"];
-
-/** `hash` is the file as the editor showed it. It becomes trusted unless that would cover something unseen. */
-export async function saveChecks(
-  place: Place & { root: string },
-  { checks, hash }: Pick<ChecksFile, "checks" | "hash">,
-) {
+/** The file becomes trusted, unless that would cover a part that the editor did not show. */
+export async function saveConfig(place: Place & { root: string }, { hash, ...parts }: ConfigChange) {
   const file = projectConfigFile(place.root);
   const before = readProjectConfig(place);
   if (before.error) throw new MusterError("invalid", before.error);
   if (before.hash !== hash)
     throw new MusterError("refused", `${file} has changed since it was shown. Discard your edit to see it.`);
-  const isKnown = before.mayRun() || Object.keys(before.json).every((key) => SEEN_OR_HARMLESS.includes(key));
-  const text = writeJson(file, { ...before.json, checks });
+  const isKnown =
+    before.mayRun() || Object.keys(before.json).every((key) => key === HARMLESS || key in parts);
+  const text = writeJson(file, { ...before.json, ...parts });
   if (isKnown) await trust(place, [{ path: relative(place.root, file), hash: sha256(text) }]);
-  return checksFile(place);
+  return configAsWritten(place);
 }
 
 export function userSettings(home: string) {

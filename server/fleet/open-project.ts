@@ -4,12 +4,16 @@ import type { ProjectRows } from "../../shared/project.ts";
 import type { Project, Surroundings } from "../agents/project.ts";
 import { liveAgentRows } from "../agents/queries.ts";
 import { endAgent, syncAgent } from "../agents/sync.ts";
+import { watchWorktrees } from "../agents/watch-worktrees.ts";
 import { watchAgents } from "../agents/watcher.ts";
 import { attentionIn } from "../attention/attention.ts";
 import { finishesIn } from "../attention/finishes.ts";
 import type { KnownProject } from "../config/known-projects.ts";
 import { type Place, watchConfig } from "../config/place.ts";
 import { endDeadClaims } from "../record/claims.ts";
+import { watchChecks } from "../review/watch-checks.ts";
+import { watchLandings } from "../review/watch-landings.ts";
+import { watchPulls } from "../review/watch-pulls.ts";
 import { interruptRuns } from "../runs/conclude.ts";
 import { createEngine } from "../runs/engine.ts";
 import { latestSeq } from "../store/history.ts";
@@ -21,6 +25,8 @@ import { rowsChangedSince } from "./rows.ts";
 const BACK_UP_MS = 500;
 // A large import reaches the pages in parts, so that terminals stay live meanwhile.
 const CHANGES_AT_ONCE = 2000;
+
+const WATCHERS = [watchAgents, watchWorktrees, watchChecks, watchLandings, watchPulls];
 
 export type ProjectListeners = {
   onRows(rows: ProjectRows): void;
@@ -58,7 +64,7 @@ export async function openProject(
   let finishes: Finish[] | undefined;
   let pending: NodeJS.Immediate | undefined;
   let backUpTimer: NodeJS.Timeout | undefined;
-  let stopWatchingAgents = async () => {};
+  let stopWatchers = async () => {};
   let stopWatching: (() => unknown)[] = [];
 
   /** For a writer that could not, such as an agent's command in a sandbox. */
@@ -110,12 +116,13 @@ export async function openProject(
     /** From here on its runs advance and its changes reach the pages. */
     drive() {
       stopWatching = [store.watch(followSoon), watchConfig(stateFolder(path), listeners.onConfig)];
-      stopWatchingAgents = watchAgents(project, listeners.onError);
+      const stops = WATCHERS.map((watch) => watch(project, listeners.onError));
+      stopWatchers = async () => void (await Promise.all(stops.map((stop) => stop())));
       followSoon();
     },
     /** Call before the host ends its agents, so that their exits are read as interruptions. */
     async prepareShutdown() {
-      await stopWatchingAgents();
+      await stopWatchers();
       await engine.halt();
       await store.write(MUSTER, (writer) => {
         for (const row of liveAgentRows(writer.db))
@@ -128,7 +135,7 @@ export async function openProject(
         interruptRuns(writer);
       }),
     async close() {
-      await stopWatchingAgents();
+      await stopWatchers();
       await Promise.all(stopWatching.map((stop) => stop()));
       clearImmediate(pending);
       clearTimeout(backUpTimer);

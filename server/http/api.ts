@@ -4,8 +4,10 @@ import { PERSON } from "../../shared/history.ts";
 import { MAX_FILE_BYTES } from "../../shared/limits.ts";
 import { Limits } from "../../shared/settings.ts";
 import { IdPrefix } from "../../shared/text.ts";
+import { OnWork } from "../../shared/work.ts";
 import { saveAttachment } from "../agents/attachments.ts";
 import { usageReport } from "../agents/usage.ts";
+import { findWork } from "../agents/work.ts";
 import { dismiss } from "../attention/attention.ts";
 import { listDevices, revokeDevice } from "../config/devices.ts";
 import { saveSettings, userSettings } from "../config/settings.ts";
@@ -14,14 +16,20 @@ import type { Fleet } from "../fleet/fleet.ts";
 import { completeFolder } from "../fleet/folders.ts";
 import { addProvider } from "../providers/registry.ts";
 import { listSkills } from "../skills/discover.ts";
+import { agentReviewRoutes } from "./agent-review-routes.ts";
 import { agentRoutes } from "./agent-routes.ts";
 import { attentionRoutes } from "./attention-routes.ts";
+import { branchRoutes } from "./branch-routes.ts";
+import { checkRoutes } from "./check-routes.ts";
 import { configRoutes } from "./config-routes.ts";
 import { exchangeRoutes, restoreRoute } from "./exchange-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
+import { forgeRoutes } from "./forge-routes.ts";
 import type { Caller } from "./guard.ts";
+import { landingRoutes } from "./landing-routes.ts";
 import { proposalRoutes, recordRoutes } from "./record-routes.ts";
 import { body, type InProject, inProject, limitBody, query } from "./requests.ts";
+import { reviewRoutes } from "./review-routes.ts";
 import { runRoutes } from "./run-routes.ts";
 import { skillRoutes } from "./skill-routes.ts";
 import { createSockets } from "./sockets.ts";
@@ -49,6 +57,13 @@ const projectRoutes = (fleet: Fleet) =>
     .route("/runs", runRoutes)
     .route("/runs", findingRoutes)
     .route("/worktrees", worktreeRoutes)
+    .route("/review", reviewRoutes)
+    .route("/checks", checkRoutes)
+    .route("/landing", landingRoutes)
+    .route("/forge", forgeRoutes)
+    .route("/branches", branchRoutes)
+    .route("/agent-review", agentReviewRoutes)
+    .get("/work", query(OnWork), async (c) => c.json(await findWork(c.var.project, c.req.valid("query"))))
     .route("/skills", skillRoutes)
     .route("/stats", statsRoutes)
     .get("/usage", (c) => c.json({ today: fleet.usageToday(), ...c.var.project.store.read(usageReport) }))

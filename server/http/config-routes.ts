@@ -3,9 +3,9 @@ import * as v from "valibot";
 import { Combo } from "../../shared/combo.ts";
 import { FileVersion, Scope, TrustGrant } from "../../shared/config.ts";
 import { Preset, Role } from "../../shared/preset.ts";
-import { Checks, RoleChoice } from "../../shared/settings.ts";
+import { ConfigChange, RoleChoice } from "../../shared/settings.ts";
 import { COMBOS, PRESETS, removeSaved, type SavedFormat, save } from "../config/saved.ts";
-import { checksFile, saveChecks } from "../config/settings.ts";
+import { configAsWritten, saveConfig } from "../config/settings.ts";
 import { runnableFiles, trust } from "../config/trust.ts";
 import { catalogOf, loginOf } from "../fleet/catalog.ts";
 import type { Fleet } from "../fleet/fleet.ts";
@@ -39,9 +39,9 @@ export const configRoutes = (fleet: Fleet) =>
       const { role, choice } = c.req.valid("json");
       return c.json(setRole(c.var.project, await c.var.project.environment(), role, choice));
     })
-    .get("/checks", (c) => c.json(checksFile(c.var.project)))
-    .put("/checks", body(v.object({ checks: Checks, hash: v.string() })), async (c) => {
-      const saved = await saveChecks(c.var.project, c.req.valid("json"));
+    .get("/config", (c) => c.json(configAsWritten(c.var.project)))
+    .put("/config", body(ConfigChange), async (c) => {
+      const saved = await saveConfig(c.var.project, c.req.valid("json"));
       // The watcher may have told the pages before the file was trusted.
       fleet.events.emit("page", { type: "catalog" }, c.var.project.id);
       return c.json(saved);

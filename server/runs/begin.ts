@@ -5,6 +5,7 @@ import type { LaunchChoices } from "../../shared/preset.ts";
 import { invocationIn } from "../../shared/skill.ts";
 import { acceptAgent, type Plan, planAgent } from "../agents/accept.ts";
 import { briefingOn, contextAsText } from "../agents/briefing.ts";
+import { asShell } from "../agents/commands.ts";
 import type { Project } from "../agents/project.ts";
 import { canBeBriefed } from "../providers/command.ts";
 import { ticketIfAny } from "../record/ticket-queries.ts";
@@ -19,12 +20,6 @@ import { receivedBy } from "./sources.ts";
 import { howToRead, stepPrompt } from "./step-prompt.ts";
 import { asEvidence, asOutline, type asText, valueAt } from "./values.ts";
 import { fillVariables, variablesIn } from "./variables.ts";
-
-export const asShell = (command: string): LaunchChoices => ({
-  provider: "shell",
-  headless: true,
-  prompt: command,
-});
 
 function choicesOf({ definition }: AttemptRow) {
   if (definition.kind === "agent") return definition;

@@ -9,6 +9,7 @@ import { sendToAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
 import { type AgentRow, agentRow, getAgent, neverRan, successorOf, taskOf } from "../agents/queries.ts";
 import { heldUntil } from "../agents/queue.ts";
+import { readTail } from "../agents/read-tail.ts";
 import { syncAgent } from "../agents/sync.ts";
 import { userSettings } from "../config/settings.ts";
 import { canBeBriefed, canResume } from "../providers/command.ts";
@@ -17,7 +18,6 @@ import { ticketIfAny } from "../record/ticket-queries.ts";
 import type { Writer } from "../store/history.ts";
 import { waitFor } from "../store/project-store.ts";
 import { GO_ON, goOnBrief, takeOverBrief } from "./brief.ts";
-import { readTail } from "./read-tail.ts";
 import { inheritAttempt } from "./reopen.ts";
 
 // A CLI's clock and the vendor's may differ a little.

@@ -2,6 +2,7 @@ import { messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { sendToAgent, stopAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
+import { readTail } from "../agents/read-tail.ts";
 import { syncAgent } from "../agents/sync.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
@@ -16,7 +17,6 @@ import { endAttempt, recordWait, withEvent } from "./log.ts";
 import { type Move, nextMoves } from "./next-move.ts";
 import { type Position, positionOf, workingOn } from "./position.ts";
 import { attemptRow, folderOf, type RunRow } from "./queries.ts";
-import { readTail } from "./read-tail.ts";
 import { REMINDER } from "./step-prompt.ts";
 
 /** Moves with the same subject are made one at a time. */

@@ -3,13 +3,13 @@ import { type ActionName, TAIL_CHARS } from "../../shared/combo.ts";
 import type { Handoff, Tail } from "../../shared/handoff.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
 import type { Project } from "../agents/project.ts";
+import { readTail } from "../agents/read-tail.ts";
+import { tailOf } from "../agents/tail.ts";
 import type { Outcome } from "./attempt-move.ts";
 import { builtInFaults, describeBuiltIn } from "./built-in-checks.ts";
 import { changedFiles, lookAtFiles } from "./files.ts";
 import type { Working } from "./position.ts";
 import { type AttemptRow, folderOf, type RunRow } from "./queries.ts";
-import { readTail } from "./read-tail.ts";
-import { tailOf } from "./tail.ts";
 import { valueAt } from "./values.ts";
 import { fillVariables } from "./variables.ts";
 

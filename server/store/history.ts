@@ -24,6 +24,12 @@ export const TABLES = {
   attempt: tables.attempts,
   worktree: tables.worktrees,
   result: tables.results,
+  verdict: tables.verdicts,
+  landing: tables.landings,
+  rescue: tables.rescues,
+  pull: tables.pulls,
+  reviewComment: tables.reviewComments,
+  checkRun: tables.checkRuns,
 };
 
 type NewRow<E extends Entity> = (typeof TABLES)[E]["$inferInsert"] & { id: string };

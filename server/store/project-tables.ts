@@ -1,32 +1,28 @@
 import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { AgentState, UsageLimit } from "../../shared/agent.ts";
+import type { Check } from "../../shared/check.ts";
 import type { Combo, Inputs, SingleStep, Tree } from "../../shared/combo.ts";
+import type { Purpose } from "../../shared/command.ts";
 import type { Handoff, Ruling, Tail } from "../../shared/handoff.ts";
 import type { ResultStatus } from "../../shared/result.ts";
 import type { Attempt, Need, RunEvent, RunState, StepState } from "../../shared/run.ts";
 import type { SkillUse } from "../../shared/skill.ts";
-import type { Snapshot, WorktreeKind } from "../../shared/worktree.ts";
+import type { Snapshot } from "../../shared/worktree.ts";
 import { flag, json } from "./columns.ts";
 import { tickets } from "./record-tables.ts";
+import { worktrees } from "./worktree-tables.ts";
 
 export * from "./backup-tables.ts";
+export * from "./check-tables.ts";
+export * from "./comment-tables.ts";
+export * from "./forge-tables.ts";
+export * from "./landing-tables.ts";
 export * from "./record-tables.ts";
+export * from "./rescue-tables.ts";
+export * from "./review-tables.ts";
+export * from "./worktree-tables.ts";
 
 // After a change here, `npm run migrations` writes the migration. Times are milliseconds since 1970.
-
-export const worktrees = sqliteTable("worktrees", {
-  id: text().primaryKey(),
-  /** As on runs. */
-  driver: text().notNull(),
-  kind: text().$type<WorktreeKind>().notNull(),
-  path: text().notNull(),
-  branch: text(),
-  base: text(),
-  /** Its files when it was made. Null until it is ready. */
-  start: json<Snapshot>(),
-  createdAt: integer().notNull(),
-  removedAt: integer(),
-});
 
 export const runs = sqliteTable(
   "runs",
@@ -49,7 +45,7 @@ export const runs = sqliteTable(
     /** The text of the skills that its steps and fixers invoke, as it was at the start. */
     skills: json<Record<string, SkillUse>>().notNull().default({}),
     /** The project's checks and the ticket, as they were at the start. */
-    checks: json<{ name: string; command: string }[]>().notNull().default([]),
+    checks: json<Check[]>().notNull().default([]),
     ticketAtStart: json<Record<string, unknown>>(),
     worktree: text().references(() => worktrees.id),
     start: json<Snapshot>(),
@@ -82,6 +78,7 @@ export const agents = sqliteTable(
     /** It has come up far enough to tell its state. */
     hasSpoken: flag(),
     isShell: flag(),
+    purpose: text().$type<Purpose>(),
     cwd: text().notNull(),
     ticket: text().references(() => tickets.id),
     run: text().references(() => runs.id),

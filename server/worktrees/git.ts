@@ -39,15 +39,21 @@ export type GitOptions = {
   mayDecline?: boolean;
   /** Git is ended once it has printed this much. */
   maxBytes?: number;
+  timeoutMs?: number;
 };
 
-export function git(cwd: string, args: string[], { env, input, mayDecline, maxBytes }: GitOptions = {}) {
+export function git(
+  cwd: string,
+  args: string[],
+  { env, input, mayDecline, maxBytes, timeoutMs }: GitOptions = {},
+) {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATORS.test(name)));
   const options = {
     cwd,
     env: { ...inherited, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", ...env },
     encoding: "latin1",
     maxBuffer: maxBytes ?? Infinity,
+    timeout: timeoutMs,
   } as const;
   return new Promise<Raw>((resolve, reject) => {
     const child = execFile("git", [...SETTINGS, ...args], options, (cause, stdout, stderr) => {
@@ -56,7 +62,9 @@ export function git(cwd: string, args: string[], { env, input, mayDecline, maxBy
         return resolve(stdout);
       }
       const said = readable(/^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? stderr);
-      const why = code === "ENOENT" ? "git is not installed, or the folder is gone" : headline(said, 300);
+      const late = cause.killed && "it did not answer in time";
+      const why =
+        code === "ENOENT" ? "git is not installed, or the folder is gone" : late || headline(said, 300);
       reject(new MusterError("unavailable", `Git failed in ${cwd}: ${why || cause.message}`, { cause }));
     });
     // Git may end without reading it, and its exit code then says why.

@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { writeFileSync } from "atomically";
 import { TAIL_CHARS } from "../../shared/combo.ts";
 import type { Tail } from "../../shared/handoff.ts";
-import { lastMessageOf } from "../agents/last-message.ts";
-import { outputFile } from "../agents/output.ts";
-import type { Project } from "../agents/project.ts";
-import { type AgentRow, neverRan, promptOf } from "../agents/queries.ts";
 import { listProviders } from "../providers/registry.ts";
 import { PRIVATE_FILE } from "../store/home.ts";
+import { lastMessageOf } from "./last-message.ts";
+import { outputFile } from "./output.ts";
+import type { Project } from "./project.ts";
+import { type AgentRow, neverRan, promptOf } from "./queries.ts";
 import { cutTail, frameShownIn, tailOf } from "./tail.ts";
 
 // The next step waits for the first of these, and for no more unless they fail to fill the tail.

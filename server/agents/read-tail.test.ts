@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
-import { outputFile } from "../agents/output.ts";
+import { outputFile } from "./output.ts";
 
 async function handedOn(muster, command) {
   const { run } = await muster.runCombo([{ kind: "check", command }], "--wait");

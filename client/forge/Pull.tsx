@@ -1,0 +1,3 @@
+import type { Subject } from "../review/subject.ts";
+
+export const Pull = (_props: Subject) => null;

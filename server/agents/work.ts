@@ -1,0 +1,164 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { and, desc, eq, isNotNull, isNull, ne, or, sql } from "drizzle-orm";
+import { MusterError } from "../../shared/error.ts";
+import { headline } from "../../shared/text.ts";
+import type { Code, OnWork, Work } from "../../shared/work.ts";
+import { projectConfig } from "../config/settings.ts";
+import { ticketIfAny } from "../record/ticket-queries.ts";
+import type { Db } from "../store/database.ts";
+import { candidatesFor, present, resolveAmong } from "../store/ids.ts";
+import { agents, runs, worktrees } from "../store/project-tables.ts";
+import {
+  baseCommit,
+  branchAt,
+  type CheckedOut,
+  checkedOutTrees,
+  HEADS,
+  mainBranch,
+  refOf,
+} from "../worktrees/branches.ts";
+import { commitOf, git, readable } from "../worktrees/git.ts";
+import { type WorktreeRow, worktreeRow, worktreeRows } from "../worktrees/queries.ts";
+import { findCheckout, requireCheckout } from "../worktrees/repository.ts";
+import { snapshot } from "../worktrees/snapshot.ts";
+import type { Project } from "./project.ts";
+import { branchOfPull, pullsBase } from "./pull-work.ts";
+import { agentRow } from "./queries.ts";
+
+const KINDS = ["agent", "run", "ticket", "worktree"] as const;
+
+/** `folder` counts while it exists, since its agent may have changed the branch there. */
+type Pointer = { folder?: string; branch?: string | null; agent?: string; ticket?: string | null };
+
+const ofWorktree = ({ path, branch }: WorktreeRow): Pointer => ({ folder: path, branch });
+
+function pointerOf(db: Db, root: string, prefix: string): Pointer {
+  const { id, kind, label } = resolveAmong(db, KINDS, prefix);
+  if (kind === "worktree") return ofWorktree(worktreeRow(db, id));
+  if (kind === "ticket") {
+    const onIt = and(eq(agents.ticket, id), eq(agents.isShell, false));
+    const last = db.select({ id: agents.id }).from(agents).where(onIt).orderBy(desc(agents.startedAt)).get();
+    if (last) return { ...pointerOf(db, root, last.id), agent: undefined };
+    throw new MusterError("not-found", `No agent has worked on "${headline(label, 60)}" yet.`);
+  }
+  if (kind === "run") {
+    const { worktree, ticket } = present(db.select().from(runs).where(eq(runs.id, id)).get());
+    return { ...(worktree ? ofWorktree(worktreeRow(db, worktree)) : { folder: root }), ticket };
+  }
+  const { run, worktree, cwd, ticket, isShell } = agentRow(db, id);
+  if (run) return pointerOf(db, root, run);
+  return {
+    ...(worktree ? ofWorktree(worktreeRow(db, worktree)) : { folder: cwd }),
+    ticket,
+    agent: isShell ? undefined : id,
+  };
+}
+
+async function follow(project: Project, name: string): Promise<Pointer> {
+  const { root, store } = project;
+  if (name === ".") return { folder: root };
+  if (name.startsWith("/")) return { folder: name };
+  const ofPull = await branchOfPull(project, name);
+  if (ofPull) return { branch: ofPull };
+  const branch = name.startsWith(HEADS) ? name.slice(HEADS.length) : name;
+  // Not by `rev-parse`, which would take "main~1" for a branch.
+  const refs = readable(await git(root, ["for-each-ref", "--format=%(refname)", refOf(branch)]));
+  if (refs.split("\n").includes(refOf(branch))) return { branch };
+  if (store.read((db) => KINDS.some((kind) => candidatesFor(db, kind, name).length > 0)))
+    return store.read((db) => pointerOf(db, root, name));
+  throw new MusterError(
+    "not-found",
+    `"${headline(name, 80)}" is no branch here, and no agent, run, ticket or worktree has that id.`,
+  );
+}
+
+async function treeAt(trees: CheckedOut[], folder: string | undefined) {
+  const top = folder && existsSync(folder) ? (await findCheckout(realpathSync(folder)))?.top : undefined;
+  return trees.find((tree) => tree.top === top);
+}
+
+/** Who has worked there last. Reviewers and commands do not count. */
+function workersOf(db: Db, worktree: string | undefined, folder: string | undefined) {
+  const couldWrite = and(eq(agents.isShell, false), or(isNull(agents.mode), ne(agents.mode, "read-only")));
+  const there = worktree
+    ? eq(agents.worktree, worktree)
+    : and(isNull(agents.worktree), eq(agents.cwd, folder ?? ""));
+  const { id, name, ticket, run } = agents;
+  const last = db
+    .select({ id, name, ticket, run })
+    .from(agents)
+    .where(and(there, couldWrite))
+    .orderBy(desc(agents.startedAt))
+    .get();
+  const ofRun = worktree
+    ? db
+        .select({ id: runs.id, name: runs.name, ticket: runs.ticket })
+        .from(runs)
+        .where(eq(runs.worktree, worktree))
+        .orderBy(sql`${runs.ticket} is null`, desc(runs.startedAt))
+        .get()
+    : undefined;
+  return {
+    agent: last?.id,
+    run: last?.run ?? ofRun?.id,
+    ticket: last?.ticket ?? ofRun?.ticket,
+    name: ofRun?.name ?? last?.name,
+  };
+}
+
+/** The branch that new work starts from and lands on, unless another is chosen. */
+export async function defaultBase(project: Project) {
+  const base = projectConfig(project).worktree.base ?? (await branchAt(project.root));
+  return base ?? (await mainBranch(project.root));
+}
+
+export async function findWork(project: Project, { work: name, base }: OnWork): Promise<Work> {
+  const { root, store } = project;
+  const [main, trees] = [await requireCheckout(root), await checkedOutTrees(root)];
+  const pointer = await follow(project, name);
+  const tree =
+    (await treeAt(trees, pointer.folder)) ?? trees.find(({ branch }) => branch && branch === pointer.branch);
+  const branch = tree ? tree.branch : (pointer.branch ?? undefined);
+  const key = branch ? refOf(branch) : tree?.top;
+  if (!key)
+    throw new MusterError("not-found", `${pointer.folder} is not a worktree of this repository, or is gone.`);
+  const folder = tree && resolve(tree.top, main.prefix);
+  const isCheckout = tree?.top === main.top;
+  const isIt = or(eq(worktrees.path, folder ?? ""), eq(worktrees.branch, branch ?? ""));
+  const row = store.read((db) =>
+    worktreeRows(db, and(eq(worktrees.driver, project.id), isNotNull(worktrees.branch), isIt)).at(-1),
+  );
+  const workers = store.read((db) => workersOf(db, isCheckout ? undefined : row?.id, folder));
+  // Anyone may have worked in the checkout, so there only the name tells whose ticket is meant.
+  const ticketId = pointer.ticket ?? (isCheckout ? undefined : workers.ticket);
+  const ticket = ticketId ? store.read((db) => ticketIfAny(db, ticketId)) : undefined;
+  const ownBase = (branch && store.read((db) => pullsBase(db, branch))) ?? row?.baseBranch;
+  const usual = () =>
+    isCheckout ? (projectConfig(project).worktree.base ?? mainBranch(root)) : defaultBase(project);
+  return {
+    ...{ key, branch, folder, top: tree?.top, isCheckout, ticket: ticket?.id },
+    title: ticket?.title ?? (isCheckout ? undefined : workers.name) ?? branch ?? basename(key),
+    baseBranch: base ?? ownBase ?? (await usual()),
+    worktree: row && !row.removedAt && !isCheckout ? row.id : undefined,
+    agent: pointer.agent ?? workers.agent,
+    run: isCheckout ? undefined : workers.run,
+  };
+}
+
+/** The work's code as it is now. `isDirty` says that some of it is not committed. */
+export async function codeOf(
+  project: Project,
+  { top, branch, baseBranch, key }: Work,
+): Promise<Code & { isDirty: boolean }> {
+  const { root } = project;
+  const [base, files] = await Promise.all([
+    baseCommit(root, baseBranch),
+    top ? snapshot(project, top) : null,
+  ]);
+  const head = files ? files.head : await commitOf(root, key);
+  if (!head) throw new MusterError("not-found", `${branch ?? key} has no commit, or has been deleted.`);
+  const committed = present((await commitOf(root, `${head}^{tree}`)) ?? undefined);
+  const tree = files?.tree ?? committed;
+  return { base, head, tree, isDirty: tree !== committed };
+}

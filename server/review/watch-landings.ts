@@ -1,0 +1,3 @@
+import type { Project } from "../agents/project.ts";
+
+export const watchLandings = (_project: Project, _onError: (error: unknown) => void) => async () => {};

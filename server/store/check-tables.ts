@@ -1,0 +1,3 @@
+import { sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+export const checkRuns = sqliteTable("check_runs", { id: text().primaryKey() });

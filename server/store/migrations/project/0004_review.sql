@@ -1,0 +1,39 @@
+CREATE TABLE `verdicts` (
+	`id` text PRIMARY KEY NOT NULL,
+	`driver` text NOT NULL,
+	`work` text NOT NULL,
+	`kind` text NOT NULL,
+	`by` text NOT NULL,
+	`passed` integer NOT NULL,
+	`base` text NOT NULL,
+	`head` text NOT NULL,
+	`tree` text NOT NULL,
+	`summary` text NOT NULL,
+	`evidence` text NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `verdicts_work` ON `verdicts` (`work`);--> statement-breakpoint
+CREATE TABLE `landings` (
+	`id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `rescues` (
+	`id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `pulls` (
+	`id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `review_comments` (
+	`id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `check_runs` (
+	`id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE `agents` ADD `purpose` text;--> statement-breakpoint
+ALTER TABLE `worktrees` ADD `base_branch` text;--> statement-breakpoint
+ALTER TABLE `worktrees` ADD `port` integer;

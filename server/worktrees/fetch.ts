@@ -1,0 +1,28 @@
+import { messageOf } from "../../shared/error.ts";
+import { createTurns } from "../../shared/in-turn.ts";
+import { upstreamOf } from "./branches.ts";
+import { git } from "./git.ts";
+
+const FETCH_MS = 20_000;
+
+// Two fetches of one branch fight over its lock.
+const inTurn = createTurns();
+
+/** Brings a branch's remote-tracking ref up to date, and gives the reason if a remote could not be reached. */
+export async function fetchBranch(folder: string, branch: string) {
+  const { remote, ref, tracking } = await upstreamOf(folder, branch);
+  if (!(await git(folder, ["remote"])).split("\n").includes(remote)) return undefined;
+  const fetch = [
+    "fetch",
+    "--quiet",
+    "--no-tags",
+    "--no-write-fetch-head",
+    "--",
+    remote,
+    `+${ref}:${tracking}`,
+  ];
+  return inTurn(folder, () => git(folder, fetch, { timeoutMs: FETCH_MS })).then(
+    () => undefined,
+    (error) => (messageOf(error).includes("couldn't find remote ref") ? undefined : messageOf(error)),
+  );
+}

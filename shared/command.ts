@@ -1,0 +1,19 @@
+import * as v from "valibot";
+import { Text, Title } from "./text.ts";
+
+export const ShellCommand = v.pipe(Text, v.trim(), v.nonEmpty("it is empty"));
+
+export const Subfolder = v.pipe(
+  Title,
+  v.check(
+    (folder) => !folder.startsWith("/") && !folder.split("/").includes(".."),
+    "it must be a folder inside the project, such as packages/web",
+  ),
+);
+
+/** Why Muster runs a shell command. All but a named `command` run unattended. */
+export type Purpose = "setup" | "teardown" | "check" | "command";
+
+/** Such as a dev server. */
+export const NamedCommand = v.object({ name: Title, command: ShellCommand, folder: v.optional(Subfolder) });
+export type NamedCommand = v.InferOutput<typeof NamedCommand>;
