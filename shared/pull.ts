@@ -1,0 +1,101 @@
+import * as v from "valibot";
+import type { ForgeKind } from "./forge.ts";
+import { Text, Title } from "./text.ts";
+import { OnWork } from "./work.ts";
+
+const Sha = v.pipe(v.string(), v.trim(), v.regex(/^[0-9a-f]{7,64}$/, "give a commit's SHA"));
+
+export const NewPull = v.object({
+  /** The commit that the person has seen. Nothing is pushed once the branch has moved on. */
+  head: Sha,
+  title: v.optional(Title),
+  body: v.optional(Text),
+  draft: v.optional(v.boolean()),
+  /** The remote branch's commit, where the push is to take its place. */
+  replace: v.optional(Sha),
+});
+export type NewPull = v.InferOutput<typeof NewPull>;
+export const OpenPull = v.object({ ...OnWork.entries, ...NewPull.entries });
+
+export const PullStrategy = v.picklist(["squash", "merge", "rebase"]);
+export type PullStrategy = v.InferOutput<typeof PullStrategy>;
+
+export const PullMerge = v.object({
+  head: Sha,
+  strategy: v.optional(PullStrategy),
+  /** A person's reason for merging in spite of the obstacles. */
+  override: v.optional(Title),
+});
+export type PullMerge = v.InferOutput<typeof PullMerge>;
+export const MergePull = v.object({ ...OnWork.entries, ...PullMerge.entries });
+
+export type PullState = "open" | "merged" | "closed";
+
+export type JobState = "passed" | "failed" | "running" | "skipped";
+export type CiJob = { name: string; state: JobState; url?: string };
+
+export type PullReviews = { approvedBy: string[]; changesAskedBy: string[]; openThreads: number };
+
+/** A pull or merge request, as it was when the forge was last asked. */
+export type Pull = {
+  kind: ForgeKind;
+  number: number;
+  url: string;
+  title: string;
+  state: PullState;
+  isDraft: boolean;
+  branch: string;
+  baseBranch: string;
+  head: string;
+  hasConflicts: boolean;
+  /** Null where the forge did not tell. */
+  jobs: CiJob[] | null;
+  reviews: PullReviews | null;
+  /** The commit on the base, once merged. */
+  landed: string | null;
+  /** When its failures and comments last went to the agent. */
+  sentAt: number | null;
+  /** Why this may be out of date, or not whole. */
+  problem: string | null;
+};
+
+/** The local branch, measured against the pull request's head. */
+export type Drift = "same" | "ahead" | "behind" | "diverged";
+
+/** `forge` is null for a repository with no remote on one, and `why` then says what to do. */
+export type PullView = {
+  forge: { kind: ForgeKind; repository: string } | null;
+  why?: string;
+  pull: Pull | null;
+  drift?: Drift;
+};
+
+export type ListedCommit = { sha: string; subject: string; author: string };
+
+/** What a push would do, for a person to read first. */
+export type PullPlan = {
+  kind: ForgeKind;
+  /** The repository and the branch that the commits go to. */
+  repository: string;
+  branch: string;
+  baseBranch: string;
+  head: string;
+  /** The newest of those that leave this machine, and how many do. */
+  commits: ListedCommit[];
+  total: number;
+  /** Commits on the remote branch that the work lacks. */
+  replaces?: { head: string; commits: ListedCommit[]; total: number };
+  title: string;
+  body: string;
+  /** The number of the open pull request that it updates. */
+  updates?: number;
+};
+
+export const pullNoun = (kind: ForgeKind) => (kind === "gitlab" ? "merge request" : "pull request");
+
+export const pullName = ({ kind, number }: { kind: ForgeKind; number: number }) =>
+  `${kind === "gitlab" ? "!" : "#"}${number}`;
+
+/** Undefined where no job has run. */
+export const ciState = (jobs: CiJob[]) =>
+  (["failed", "running", "passed"] as const).find((state) => jobs.some((job) => job.state === state));
