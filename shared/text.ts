@@ -15,6 +15,16 @@ export const IdPrefix = v.pipe(v.string(), v.minLength(4, "an id needs at least 
 
 export const shortId = (id: string) => id.slice(0, 4);
 
+export const shortSha = (sha: string) => sha.slice(0, 7);
+
+const NAMES_SHOWN = 20;
+
+/** "a, b, and 3 more" */
+export function named(names: string[], shown = NAMES_SHOWN) {
+  const more = names.length > shown ? `, and ${names.length - shown} more` : "";
+  return `${names.slice(0, shown).join(", ")}${more}`;
+}
+
 /** Drops every control character but line feed and tab, so that the text cannot drive a terminal. */
 export const withoutControls = (text: string) => text.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "");
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { and, eq, sql } from "drizzle-orm";
 import type { Verdict } from "../../shared/verdict.ts";
-import { type Code, isSameCode } from "../../shared/work.ts";
+import { type Code, isSameCode, isSameWork } from "../../shared/work.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { verdicts } from "../store/project-tables.ts";
@@ -36,4 +36,10 @@ export function standingVerdicts(db: Db, { work, driver }: Judged, now: Code): V
     ...verdict,
     stale: !isSameCode(verdict, now),
   }));
+}
+
+/** For a commit that Muster has made of exactly the files that were judged. */
+export function carryVerdicts(writer: Writer, judged: Judged, from: Code, head: string) {
+  for (const { id, ...code } of standingVerdicts(writer.db, judged, from))
+    if (isSameWork(code, from)) writer.update("verdict", { id, head: from.head }, { head });
 }

@@ -71,3 +71,13 @@ export async function mainBranch(folder: string) {
     `${folder} is on no branch. Name a base, or set worktree.base in .muster/config.json.`,
   );
 }
+
+/** A merge has begun in this tree, and is not committed yet. */
+export const isMerging = async (top: string) => (await commitOf(top, "MERGE_HEAD")) !== null;
+
+/** How many commits only `head` has, and how many only `base` has. */
+export async function distance(folder: string, { base, head }: { base: string; head: string }) {
+  const counts = await git(folder, ["rev-list", "--left-right", "--count", `${base}...${head}`, "--"]);
+  const [behind = 0, ahead = 0] = counts.split("\t").map(Number);
+  return { ahead, behind };
+}

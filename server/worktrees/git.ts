@@ -25,6 +25,7 @@ const LOCATORS =
  */
 export type Raw = string;
 export const bytesOf = (raw: Raw) => Buffer.from(raw, "latin1");
+export const rawOf = (text: string): Raw => Buffer.from(text).toString("latin1");
 export const readable = (raw: Raw) => bytesOf(raw).toString();
 export const pathIn = (folder: string, path: Raw) =>
   Buffer.concat([Buffer.from(`${folder}/`), bytesOf(path)]);

@@ -52,7 +52,7 @@ export function forgetIndex(place: TreePlace, folder: string) {
 export function pathspecs({ home }: TreePlace, folder: string) {
   const toHome = relative(folder, home);
   const state = STATE_FILES.map((name) => `:(exclude).muster/${name}`);
-  return ["--", ".", ...state, ...(toHome.startsWith("../") ? [] : [`:(exclude,literal)${toHome}`])];
+  return ["--", ".", ...state, ...(`${toHome}/`.startsWith("../") ? [] : [`:(exclude,literal)${toHome}`])];
 }
 
 /** Begins with the user's entries, for their modes and submodules, but with none of their flags or times. */
@@ -164,7 +164,7 @@ export function withFiles<T>(place: TreePlace, checkout: Checkout, use: (files: 
 }
 
 /** Git rereads the files that are as new as the index, so a copy with a later time would hide an edit. */
-function copyIndex(from: string, to: string) {
+export function copyIndex(from: string, to: string) {
   const seconds = Math.floor(statSync(from).mtimeMs / 1000);
   copyFileSync(from, to);
   utimesSync(to, seconds, seconds);

@@ -1,3 +1,34 @@
+CREATE TABLE `check_runs` (
+	`id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `review_comments` (
+	`id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `pulls` (
+	`id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `landings` (
+	`id` text PRIMARY KEY NOT NULL,
+	`driver` text NOT NULL,
+	`work` text NOT NULL,
+	`ticket` text,
+	`head` text NOT NULL,
+	`base_branch` text NOT NULL,
+	`commit` text NOT NULL,
+	`how` text NOT NULL,
+	`override` text,
+	`state` text NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `landings_work` ON `landings` (`work`);--> statement-breakpoint
+CREATE TABLE `rescues` (
+	`id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `verdicts` (
 	`id` text PRIMARY KEY NOT NULL,
 	`driver` text NOT NULL,
@@ -14,26 +45,6 @@ CREATE TABLE `verdicts` (
 );
 --> statement-breakpoint
 CREATE INDEX `verdicts_work` ON `verdicts` (`work`);--> statement-breakpoint
-CREATE TABLE `landings` (
-	`id` text PRIMARY KEY NOT NULL
-);
---> statement-breakpoint
-CREATE TABLE `rescues` (
-	`id` text PRIMARY KEY NOT NULL
-);
---> statement-breakpoint
-CREATE TABLE `pulls` (
-	`id` text PRIMARY KEY NOT NULL
-);
---> statement-breakpoint
-CREATE TABLE `review_comments` (
-	`id` text PRIMARY KEY NOT NULL
-);
---> statement-breakpoint
-CREATE TABLE `check_runs` (
-	`id` text PRIMARY KEY NOT NULL
-);
---> statement-breakpoint
 ALTER TABLE `agents` ADD `purpose` text;--> statement-breakpoint
 ALTER TABLE `worktrees` ADD `base_branch` text;--> statement-breakpoint
 ALTER TABLE `worktrees` ADD `port` integer;

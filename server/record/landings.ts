@@ -1,0 +1,75 @@
+import { randomUUID } from "node:crypto";
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import type { Landing, Override } from "../../shared/landing.ts";
+import { shortSha } from "../../shared/text.ts";
+import { CLOSED_STATUSES } from "../../shared/ticket.ts";
+import type { Db } from "../store/database.ts";
+import type { Writer } from "../store/history.ts";
+import { present } from "../store/ids.ts";
+import { landings } from "../store/project-tables.ts";
+import { createItem } from "./items.ts";
+import { ticketIfAny } from "./ticket-queries.ts";
+import { updateTicket } from "./tickets.ts";
+import type { Judged } from "./verdicts.ts";
+
+export type LandingRow = typeof landings.$inferSelect;
+
+export type NewLanding = Judged &
+  Pick<Landing, "head" | "baseBranch" | "commit" | "how"> & { ticket?: string | null; override?: Override };
+
+const landingRows = (db: Db, ...conditions: SQL[]) =>
+  db
+    .select()
+    .from(landings)
+    .where(and(...conditions))
+    .orderBy(sql`rowid`)
+    .all();
+
+export const begunLandings = (db: Db, driver: string) =>
+  landingRows(db, eq(landings.driver, driver), eq(landings.state, "begun"));
+
+export const toLanding = ({ driver: _driver, state: _state, ...landing }: LandingRow): Landing => landing;
+
+export function lastLanding(db: Db, { work, driver }: Judged) {
+  const row = landingRows(
+    db,
+    eq(landings.work, work),
+    eq(landings.driver, driver),
+    eq(landings.state, "landed"),
+  ).at(-1);
+  return row && toLanding(row);
+}
+
+/** The work's commit that was last merged. */
+export const landedHead = (db: Db, judged: Judged) => lastLanding(db, judged)?.head;
+
+export function beginLanding(writer: Writer, landing: NewLanding) {
+  const id = randomUUID();
+  writer.insert("landing", { id, ...landing, state: "begun", at: writer.now });
+  return present(landingRows(writer.db, eq(landings.id, id))[0]);
+}
+
+function describe({ commit, baseBranch, override }: LandingRow) {
+  const merged = `Merged into \`${baseBranch}\` as ${shortSha(commit)}.`;
+  if (!override) return merged;
+  const lacking = override.obstacles.map((obstacle) => `- ${obstacle}`);
+  return [`${merged} A person overrode:`, lacking.join("\n"), `Their reason: ${override.reason}`].join(
+    "\n\n",
+  );
+}
+
+/** The merge is a fact, so its ticket is done. */
+export function completeLanding(writer: Writer, row: LandingRow) {
+  writer.update("landing", row, { state: "landed" });
+  const ticket = ticketIfAny(writer.db, row.ticket);
+  if (ticket) createItem(writer, "comment", { ticket: ticket.id, text: describe(row) });
+  if (ticket && !CLOSED_STATUSES.includes(ticket.status))
+    updateTicket(writer, ticket.id, { status: "done" }, { judge: "merge" });
+  return toLanding(row);
+}
+
+/** For a merge that was made elsewhere. Safe to repeat. */
+export function recordLanded(writer: Writer, landing: NewLanding) {
+  const last = lastLanding(writer.db, landing);
+  return last?.head === landing.head ? last : completeLanding(writer, beginLanding(writer, landing));
+}

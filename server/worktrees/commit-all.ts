@@ -1,0 +1,74 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { MusterError, messageOf } from "../../shared/error.ts";
+import { named, withoutControls } from "../../shared/text.ts";
+import { git, pathIn, rawOf, readable, splitZ } from "./git.ts";
+import { copyIndex, entryAt, pathspecs } from "./private-index.ts";
+import { requireCheckout, snapshotFolder, type TreePlace } from "./repository.ts";
+
+const HOOKS_MS = 600_000;
+const SAID_CHARS = 2000;
+
+const refused = (why: string) => new MusterError("refused", `Nothing was committed: ${why}`);
+
+/** The checkout's hooks. A relative `core.hooksPath` would otherwise name those that an agent can edit. */
+async function usersHooks({ root }: TreePlace) {
+  const { top, common } = await requireCheckout(root);
+  // The last value is the one with which Muster turns hooks off.
+  const paths = splitZ(
+    readable(await git(top, ["config", "-z", "--type=path", "--get-all", "core.hooksPath"])),
+  );
+  return resolve(top, paths.at(-2) ?? join(common, "hooks"));
+}
+
+async function refuseMarkers(top: string) {
+  const unmerged = splitZ(await git(top, ["diff-files", "-z", "--name-only", "--diff-filter=U"]));
+  const marked = unmerged.filter(
+    (path) =>
+      entryAt(top, path)?.isFile() && /^(<{7}|>{7}) /m.test(readFileSync(pathIn(top, path), "latin1")),
+  );
+  if (marked.length > 0) throw refused(`conflict markers are still in ${named(marked.map(readable))}.`);
+}
+
+/** Commits every change in a tree. If a hook refuses, what the user had staged is as it was. */
+export async function commitAll(
+  place: TreePlace,
+  top: string,
+  message: string,
+  environment: Record<string, string>,
+) {
+  await refuseMarkers(top);
+  await git(top, ["var", "GIT_AUTHOR_IDENT"]).catch(() => {
+    throw refused('git does not know who you are. Set user.name and user.email with "git config".');
+  });
+  const index = readable(
+    await git(top, ["rev-parse", "--path-format=absolute", "--git-path", "index"]),
+  ).trim();
+  const scratch = join(snapshotFolder(place, "merges"), randomUUID());
+  const env = { PATH: environment.PATH ?? "", GIT_INDEX_FILE: scratch };
+  try {
+    if (existsSync(index)) copyIndex(index, scratch);
+    await git(top, ["add", "--all", ...pathspecs(place, top)], { env, mayDecline: true });
+    const commit = [
+      "-c",
+      `core.hooksPath=${await usersHooks(place)}`,
+      "commit",
+      "--quiet",
+      "--cleanup=whitespace",
+      "--file=-",
+    ];
+    await git(top, commit, { env, input: rawOf(message), timeoutMs: HOOKS_MS }).catch((error: Error) => {
+      // Its first line is the command, and the rest is what git and the hooks said.
+      const said = readable(messageOf(error.cause)).replace(/.*\n/, "").trim();
+      throw refused(
+        withoutControls(stripVTControlCharacters(said)).slice(-SAID_CHARS) ||
+          "a hook refused it, without a word.",
+      );
+    });
+  } finally {
+    rmSync(scratch, { force: true });
+  }
+  await git(top, ["reset", "--quiet"]);
+}
