@@ -55,11 +55,9 @@ test("an item of another project is answered from the list, and one key goes thr
   }
 });
 
-test("each event calls once, in two tabs and across reloads, and a finish is unread until it is seen", async ({
-  page,
-  context,
-  muster,
-}) => {
+test("each event calls once, in two tabs and across reloads, and a finish is unread until it is seen", {
+  tag: "@full",
+}, async ({ page, context, muster }) => {
   const calls = [];
   await context.grantPermissions(["notifications"]);
   await context.exposeFunction("called", (title) => calls.push(title));

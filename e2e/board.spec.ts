@@ -53,7 +53,7 @@ test("a move shows before the server answers, and goes back if that refuses", as
 test.describe("with a finger", () => {
   test.use({ hasTouch: true });
 
-  test("a held card drags, and a swipe scrolls", async ({ page, context, app, record }) => {
+  test("a held card drags, and a swipe scrolls", { tag: "@full" }, async ({ page, context, app, record }) => {
     for (let count = 0; count < 40; count++) await record.ticket(`card ${count}`);
     const chromium = await context.newCDPSession(page);
     const touch = (type, ...touchPoints) => chromium.send("Input.dispatchTouchEvent", { type, touchPoints });

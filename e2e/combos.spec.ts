@@ -255,7 +255,10 @@ test("problems show before a run, and the agent gets the prompt that was preview
   await expect(app.region("Failures by step")).toContainText("Build");
 });
 
-test("with 200 steps, an edit redraws one card and no more can be added", async ({ page, muster }) => {
+test("with 200 steps, an edit redraws one card and no more can be added", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   const steps = Array.from({ length: 200 }, (_, at) => shell(`S${at}`));
   const { step, field, press, chain } = await openBuilder(page, muster, steps);
   await step("S150").click();

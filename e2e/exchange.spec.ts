@@ -29,7 +29,7 @@ test("the project's AuricIDE board is offered, previewed, imported and exported"
   );
 });
 
-test("a sheet's dates and columns are settled in the preview", async ({ page, muster }) => {
+test("a sheet's dates and columns are settled in the preview", { tag: "@full" }, async ({ page, muster }) => {
   const app = appIn(page);
   writeFiles(muster.root, { "plan.csv": "Task;Due;Who\n<b>Cart</b>;01/02/2026;dev-a\n" });
   await openApp(page, muster);
@@ -45,7 +45,10 @@ test("a sheet's dates and columns are settled in the preview", async ({ page, mu
   ]);
 });
 
-test("a deleted record is restored from the page, and is empty only by choice", async ({ page, muster }) => {
+test("a deleted record is restored from the page, and is empty only by choice", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   const app = appIn(page);
   const deleteRecord = () => rmSync(join(muster.project, ".muster"), { recursive: true });
   await muster.json("ticket", "add", "Fix login");

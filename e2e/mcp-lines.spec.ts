@@ -29,7 +29,10 @@ for (const { cli, provider, name, args, tag = [] } of [
   test.describe(name, { tag }, () => {
     test.use({ clis: [cli] });
 
-    test("the line in Settings gives the record to the CLI in a bare terminal", async ({ muster, page }) => {
+    test("the line in Settings gives the record to the CLI in a bare terminal", { tag: "@full" }, async ({
+      muster,
+      page,
+    }) => {
       test.slow();
       await openApp(page, muster);
       await page.getByRole("link", { name: "Settings" }).click();

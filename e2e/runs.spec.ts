@@ -114,10 +114,9 @@ test("steps side by side get a tile each, where they are answered, taken over an
   await expect(app.attempt).toContainText("Ruled done");
 });
 
-test("a run is paused, fails, and is retried with another command, provider or earlier files", async ({
-  page,
-  muster,
-}) => {
+test("a run is paused, fails, and is retried with another command, provider or earlier files", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const app = await open(page, muster);
   const go = join(muster.root, "go");
   await muster.runCombo([

@@ -56,20 +56,22 @@ async function runResearch(muster, model, ...args) {
   return run;
 }
 
-test("Feature plans, waits, builds and fixes a check, on a CLI without modes", async ({ muster }) => {
+test("Feature plans, waits, builds and fixes a check, on a CLI without modes", { tag: "@full" }, async ({
+  muster,
+}) => {
   addShippedScript(muster);
   const { id } = await muster.json("ticket", "add", "Refund endpoint");
   await runFeature(muster, "--ticket", id);
 });
 
-test("Second opinion asks the user only about what stays disputed", async ({ muster }) => {
+test("Second opinion asks the user only about what stays disputed", { tag: "@full" }, async ({ muster }) => {
   addShippedScript(muster);
   expect(JSON.stringify(await runSecondOpinion(muster))).toMatch(/same.vendor/i);
   const sound = await start(muster, "Second opinion", "--input", "subject=Something sound");
   expect(states(sound)).toEqual(["succeeded", "skipped", "skipped"]);
 });
 
-test("Research sees only its brief, and its marked findings go on a ticket", async ({
+test("Research sees only its brief, and its marked findings go on a ticket", { tag: "@full" }, async ({
   page,
   muster,
   model,

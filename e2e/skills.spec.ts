@@ -4,10 +4,9 @@ import { appIn } from "./app.ts";
 import { writeFiles } from "./fixtures/files.ts";
 import { expect, openApp, test } from "./fixtures/test.ts";
 
-test("a skill is completed in a preset and at the launch, which starts on Enter and remembers", async ({
-  page,
-  muster,
-}) => {
+test("a skill is completed in a preset and at the launch, which starts on Enter and remembers", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const app = appIn(page);
   const prompt = app.dialog.getByLabel("Prompt");
   const offered = page.getByRole("listbox", { name: "Skills" }).getByRole("option");

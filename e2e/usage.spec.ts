@@ -3,7 +3,7 @@ import { expect, openApp, test } from "./fixtures/test.ts";
 
 test.use({ clis: ["claude", "codex"] });
 
-test("Claude Code meets a budget, resumes, and hands its ticket to Codex", async ({
+test("Claude Code meets a budget, resumes, and hands its ticket to Codex", { tag: "@full" }, async ({
   page,
   muster,
   model,

@@ -129,10 +129,9 @@ test("search finds text anywhere in the history, also across a wrap and in later
   await puppet.gets("k");
 });
 
-test("an ended agent's screen and history can be read and saved after Muster has stopped", async ({
-  page,
-  muster,
-}) => {
+test("an ended agent's screen and history can be read and saved after Muster has stopped", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const script = String.raw`seq -f 'line %g' 12000; printf '%0400d\n\033[32mthe end é漢'; sleep 600`;
   const whole = `${[...numbered(1, 12_000), "0".repeat(400), "the end é漢"].join("\n")}\n`;
   await openApp(page, muster);

@@ -120,7 +120,7 @@ test("the mouse and the focus are reported, also after a reload", async ({ page,
   await puppet.gets("\x1b[O");
 });
 
-test("copy and paste use each system's keys", async ({ page, muster }) => {
+test("copy and paste use each system's keys", { tag: "@full" }, async ({ page, muster }) => {
   const { puppet, tile } = await openPuppet(page, muster);
   const long = "long ".repeat(50).trim();
   await puppet.print(`\x1b[?2004hone 漢字 two\r\n${long}`);

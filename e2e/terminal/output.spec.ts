@@ -126,11 +126,9 @@ const ANSWERS = [
   "]4;1;rgb:ffff/7a7a/7a7a\x1b\\",
 ];
 
-test("queries get one answer however many tabs watch, and the tab last typed in sets the size", async ({
-  page,
-  context,
-  muster,
-}) => {
+test("queries get one answer however many tabs watch, and the tab last typed in sets the size", {
+  tag: "@full",
+}, async ({ page, context, muster }) => {
   const puppet = await startPuppet(muster);
   async function ask(mark, ...tiles) {
     await puppet.print(QUERIES.map((query) => `\x1b${query}`).join("") + mark);

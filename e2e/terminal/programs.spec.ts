@@ -45,7 +45,7 @@ for (const [command, landmark] of [
   ["less -N prices.js", "price9"],
   ["htop --delay=100 --pid=$$", "F1Help"],
 ]) {
-  test(`${command.split(" ")[0]} stays right`, async ({ page, muster }) => {
+  test(`${command.split(" ")[0]} stays right`, { tag: "@full" }, async ({ page, muster }) => {
     writeFiles(muster.project, { "prices.js": SOURCE.join("\n") });
     await openApp(page, muster);
     await staysRight(page, muster, (await startShell(muster, command)).id, landmark);

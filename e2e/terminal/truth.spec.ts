@@ -75,7 +75,8 @@ function stalePaint({ terminal }) {
 }
 
 for (const [seed, count, tag] of [
-  [1, 120, []],
+  [1, 60, []],
+  [2, 120, ["@full"]],
   [3, 600, ["@full"]],
 ]) {
   test(`a page that comes and goes shows what a terminal that saw every byte does (seed ${seed})`, {

@@ -8,7 +8,9 @@ import { createTicket } from "../record/tickets.ts";
 import { briefingOn } from "./briefing.ts";
 import { ticketPrompt } from "./prompt.ts";
 
-test("every launch from a ticket carries the record as it then stands", async ({ muster }) => {
+test("every launch from a ticket carries the record as it then stands", { tags: ["full"] }, async ({
+  muster,
+}) => {
   await muster.addScripted();
   const saved = join(muster.root, "prompt");
   const { id } = await muster.json(

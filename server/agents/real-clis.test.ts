@@ -37,6 +37,7 @@ test.for(PROVIDERS)("%s runs headless as a step, and reports through MCP", async
 
 test.for(PROVIDERS)(
   "%s, headless and quiet, is reminded once and then answered in its conversation",
+  { tags: ["full"] },
   async (provider) => {
     const { run } = await muster.runCombo(
       [{ provider, headless: true, prompt: "[[say Nothing to add.]]" }],
@@ -85,28 +86,32 @@ test.for(PROVIDERS)(
   },
 );
 
-test.for(PROVIDERS)("%s is told a ticket's record, and adds to it within its limits", async (provider) => {
-  const { id } = await muster.json("ticket", "add", "Fix login", "--criterion", "Safari works");
-  await muster.json("decision", "add", "Use cookies", "--reason", `Told to ${provider}`, "--ticket", id);
-  const prompt = Object.entries({
-    record_decision: { kind: "rejected", title: "Tokens", reason: "They leak" },
-    update_ticket: { id, criteria: ["Anything"], epicId: null, status: "in_review" },
-    report_result: { status: "done", summary: "It works" },
-    get_ticket_context: { ticketId: id },
-  }).map(([tool, input]) => `[[mcp ${tool} ${JSON.stringify(input)}]]`);
-  const step = { provider, headless: true, mode: "read-only", prompt: `${prompt.join(" ")} [[result]]` };
-  const { run } = await muster.runCombo([step], "--ticket", id, "--wait");
+test.for(PROVIDERS)(
+  "%s is told a ticket's record, and adds to it within its limits",
+  { tags: ["full"] },
+  async (provider) => {
+    const { id } = await muster.json("ticket", "add", "Fix login", "--criterion", "Safari works");
+    await muster.json("decision", "add", "Use cookies", "--reason", `Told to ${provider}`, "--ticket", id);
+    const prompt = Object.entries({
+      record_decision: { kind: "rejected", title: "Tokens", reason: "They leak" },
+      update_ticket: { id, criteria: ["Anything"], epicId: null, status: "in_review" },
+      report_result: { status: "done", summary: "It works" },
+      get_ticket_context: { ticketId: id },
+    }).map(([tool, input]) => `[[mcp ${tool} ${JSON.stringify(input)}]]`);
+    const step = { provider, headless: true, mode: "read-only", prompt: `${prompt.join(" ")} [[result]]` };
+    const { run } = await muster.runCombo([step], "--ticket", id, "--wait");
 
-  expect(model.prompts()).toContainEqual(expect.stringContaining(`Reason: Told to ${provider}`));
-  const screen = await muster.json("agent", "screen", run.steps[0].agent, "--scrollback");
-  expect(screen.text.replace(/\s/g, "")).toContain('summary":"Itworks');
-  expect(await muster.json("ticket", "context", id)).toMatchObject({
-    ...{
-      status: "in_review",
-      criteria: ["Safari works"],
-      proposals: [{ fields: { criteria: ["Anything"] } }],
-    },
-    rejectedApproaches: [{ title: "Tokens", author: { kind: "agent", id: run.steps[0].agent } }],
-    lastHandoff: { summary: "It works" },
-  });
-});
+    expect(model.prompts()).toContainEqual(expect.stringContaining(`Reason: Told to ${provider}`));
+    const screen = await muster.json("agent", "screen", run.steps[0].agent, "--scrollback");
+    expect(screen.text.replace(/\s/g, "")).toContain('summary":"Itworks');
+    expect(await muster.json("ticket", "context", id)).toMatchObject({
+      ...{
+        status: "in_review",
+        criteria: ["Safari works"],
+        proposals: [{ fields: { criteria: ["Anything"] } }],
+      },
+      rejectedApproaches: [{ title: "Tokens", author: { kind: "agent", id: run.steps[0].agent } }],
+      lastHandoff: { summary: "It works" },
+    });
+  },
+);

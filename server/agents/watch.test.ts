@@ -7,7 +7,9 @@ const start = (muster, provider, name, ...rest) =>
 const states = async (muster) =>
   Object.fromEntries((await muster.json("agent", "list")).map(({ name, state }) => [name, state]));
 
-test("only an agent that makes no progress stalls, also across a restart", async ({ muster }) => {
+test("only an agent that makes no progress stalls, also across a restart", { tags: ["full"] }, async ({
+  muster,
+}) => {
   await muster.addScripted();
   writeFiles(muster.project, { ".muster/config.json": { stallSeconds: 3 } });
   const go = join(muster.root, "go");

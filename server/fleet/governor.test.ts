@@ -49,9 +49,9 @@ test("agents past the limit queue in order, across projects, and Stop all ends t
   expect(await isRunning(pid)).toBe(false);
 });
 
-test("a budget warns at 80% and interrupts at 100%, and what is unknown stays unknown", async ({
-  muster,
-}) => {
+test("a budget warns at 80% and interrupts at 100%, and what is unknown stays unknown", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await addProviders(muster);
   const ticket = await muster.json("ticket", "add", "Refunds");
   await muster.json("limits", "--agent-tokens", "1000");
@@ -92,7 +92,9 @@ test("a budget warns at 80% and interrupts at 100%, and what is unknown stays un
   await becomes(muster, held, { state: "interrupted", reason: "Has reached its budget of 0.03 min" });
 });
 
-test("a usage limit holds its provider's queue, and the agent retries at the reset", async ({ muster }) => {
+test("a usage limit holds its provider's queue, and the agent retries at the reset", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await addProviders(muster);
   const limited = await start(
     muster,

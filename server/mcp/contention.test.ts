@@ -9,9 +9,10 @@ import { attempt, call } from "./test-calls.ts";
 
 const times = (count, make) => Promise.all(Array.from({ length: count }, make));
 
-test("16 processes claim 1,000 tickets, each once and with no error", { timeout: 120_000 }, async ({
-  muster,
-}) => {
+test("16 processes claim 1,000 tickets, each once and with no error", {
+  tags: ["full"],
+  timeout: 120_000,
+}, async ({ muster }) => {
   const clients = await times(16, () => muster.mcp());
   const store = await openProjectStore(muster.home, muster.project);
   const created = await store.write(PERSON, (writer) =>

@@ -20,9 +20,9 @@ function addRecorder(muster, id, fields = {}) {
 }
 const screenOf = async (muster, id, ...flags) => (await muster.json("agent", "screen", id, ...flags)).text;
 
-test("after a stop, an agent resumes its conversation, or else starts afresh with what is known", async ({
-  muster,
-}) => {
+test("after a stop, an agent resumes its conversation, or else starts afresh with what is known", {
+  tags: ["full"],
+}, async ({ muster }) => {
   const remembering = addRecorder(muster, "remembers", {
     interactive: { args: [["--resume", "{{session}}"], ["{{prompt}}"]] },
   });
@@ -114,7 +114,7 @@ test("an agent that is resumed into the queue still hands on its tail", async ({
   await expect.poll(given).toMatch(/last\nwords/);
 });
 
-test("resuming or continuing a step carries its run on", async ({ muster }) => {
+test("resuming or continuing a step carries its run on", { tags: ["full"] }, async ({ muster }) => {
   await muster.addScripted();
   addRecorder(muster, "stuck");
   const steps = [

@@ -12,7 +12,9 @@ import { check, group, inProject, shell } from "./test-steps.ts";
 // Each server is killed after this many more entries in the history, so the points do not depend on the machine's speed.
 const WRITES_BETWEEN_KILLS = fc.sample(fc.noBias(fc.integer({ min: 1, max: 3 })), { seed: 6, numRuns: 200 });
 
-test("kill -9 at many points neither repeats nor skips a step", { timeout: 300_000 }, async ({ muster }) => {
+test("kill -9 at many points neither repeats nor skips a step", { tags: ["full"], timeout: 300_000 }, async ({
+  muster,
+}) => {
   const log = join(muster.root, "log");
   const note = (word) => `echo ${word} >> ${log}`;
   const member = (file) => shell(`${note("member")}; echo x >> ${file}`);

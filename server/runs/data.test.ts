@@ -145,7 +145,7 @@ test("an input serves as a list by its lines, and as a condition by the word fal
   expect(attempts).toMatchObject([{ label: "1: a" }, { label: "2: b" }, { state: "skipped" }]);
 });
 
-test("a skill that is edited does not change a run in flight", async ({ muster }) => {
+test("a skill that is edited does not change a run in flight", { tags: ["full"] }, async ({ muster }) => {
   await muster.addScripted();
   const write = (text) => writeFiles(muster.project, { ".claude/commands/tidy.md": text });
   write("Old words");

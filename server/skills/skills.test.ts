@@ -97,7 +97,9 @@ test("a CLI that does not know a skill gets its text, in any step", async () => 
   expect(shell).toBe(steps[4].prompt);
 });
 
-test("real CLIs run their own skills, and get the text where they would not", async () => {
+test("real CLIs run their own skills, and get the text where they would not", {
+  tags: ["full"],
+}, async () => {
   async function heard(provider, ...args) {
     const before = model.requests.length;
     const { id } = await muster.json("agent", "start", "--provider", provider, "--headless", ...args);

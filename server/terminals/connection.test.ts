@@ -202,7 +202,7 @@ test("without bracketed paste, submit takes one line and refuses several", async
     .toBe("one\r\x1b[200~a\rb\x1b[201~\r");
 });
 
-test("submit fails when the program does not read", async () => {
+test("submit fails when the program does not read", { tags: ["full"] }, async () => {
   const host = await startHost();
   const id = await host.run("stty raw -echo; echo ready; sleep 600");
   await host.shows(id, "ready");

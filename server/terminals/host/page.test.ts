@@ -68,7 +68,9 @@ test("the focus is reported once for all pages, and the mouse only while it is t
   expect(typed()).toBe("\x1b[Iabc\x1b[Od");
 });
 
-test("a flood beside a page that has stopped reading takes bounded memory, and others are still served", async () => {
+test("a flood beside a page that has stopped reading takes bounded memory, and others are still served", {
+  tags: ["full"],
+}, async () => {
   const host = await startHost();
   const bystander = await host.run("cat");
   const flood = await host.run(
