@@ -4,6 +4,7 @@ import { LaunchChoices } from "./preset.ts";
 import type { Result } from "./result.ts";
 import { IdPrefix, Title } from "./text.ts";
 import type { Usage } from "./usage.ts";
+import { Where } from "./worktree.ts";
 
 export type AgentState =
   | "queued"
@@ -22,8 +23,7 @@ export const NewAgent = v.strictObject({
   ticket: v.optional(IdPrefix),
   /** Starts even if the ticket is blocked, or shares paths with another live ticket. */
   goAhead: v.optional(v.boolean()),
-  /** Works in a new worktree, on a branch of its own. */
-  worktree: v.optional(v.boolean()),
+  ...Where.entries,
 });
 export type NewAgent = v.InferOutput<typeof NewAgent>;
 
@@ -62,6 +62,8 @@ export type Agent = {
   lane?: number;
   worktree?: string;
   branch?: string;
+  /** What did not go as asked when its worktree was made. */
+  notes?: string[];
   result?: Result;
   /** The agent whose work it took over. */
   continues?: string;

@@ -15,6 +15,7 @@ import { type Values, withVariables } from "../providers/variables.ts";
 import { ensurePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../store/home.ts";
 import { stateFolder } from "../store/project-folder.ts";
 import type { StartRequest } from "../terminals/protocol.ts";
+import { portVariables } from "../worktrees/ports.ts";
 import { findWorktreeRow } from "../worktrees/queries.ts";
 import type { Project } from "./project.ts";
 import type { AgentRow } from "./queries.ts";
@@ -57,8 +58,8 @@ export function installCommand(home: string, cliScript: string) {
 
 /** The prompt as variables, or the file to read as standard input. */
 function handOver(
-  { home }: Project,
-  { id, cwd, worktree }: AgentRow,
+  { home, root }: Project,
+  { id, cwd }: AgentRow,
   launch: Launch,
   prompt: string,
 ): Record<string, string> {
@@ -67,8 +68,8 @@ function handOver(
   const isInside = launch.prompt === "argument" && !uses(launch, "prompt.folder");
   const file = promptFile(isInside ? stateFolder(cwd) : home, id);
   ensurePrivateFolder(dirname(file));
-  // A worktree lacks the project's .muster/.gitignore, which is not committed.
-  if (isInside && worktree) replaceFile(join(dirname(file), ".gitignore"), "*\n", { fsync: false });
+  // Only the checkout's own folder has a .muster/.gitignore.
+  if (isInside && cwd !== root) replaceFile(join(dirname(file), ".gitignore"), "*\n", { fsync: false });
   writeFileSync(file, prompt, { mode: PRIVATE_FILE });
   if (launch.prompt === "stdin") return { stdin: file };
   return {
@@ -77,9 +78,17 @@ function handOver(
   };
 }
 
+const treeOf = ({ store }: Project, { worktree }: AgentRow) =>
+  worktree === null ? undefined : store.read((db) => findWorktreeRow(db, worktree));
+
 /** Such an agent is meant to see its brief, and nothing of the project. */
-const isInEmptyFolder = ({ store }: Project, { worktree }: AgentRow) =>
-  worktree !== null && store.read((db) => findWorktreeRow(db, worktree))?.kind === "empty";
+const isInEmptyFolder = (project: Project, agent: AgentRow) => treeOf(project, agent)?.kind === "empty";
+
+function treeVariables(project: Project, agent: AgentRow) {
+  const tree = treeOf(project, agent);
+  if (!tree || tree.kind === "empty") return undefined;
+  return { MUSTER_CHECKOUT: project.root, ...(tree.port !== null && portVariables(tree.port)) };
+}
 
 function valuesFor(project: Project, agent: AgentRow, resume: string | undefined): Values {
   const { home, root } = project;
@@ -130,6 +139,7 @@ export function startRequest(
     ...(isUnattended && UNATTENDED),
     MUSTER_HOME: home,
     MUSTER_PROJECT: root,
+    ...treeVariables(project, agent),
     // A shell that the user opens has the user's rights. Any command may run what an agent wrote.
     ...((!provider.shell || agent.run || agent.purpose) && { MUSTER_AGENT: agent.id }),
     ...(isInEmptyFolder(project, agent) && { MUSTER_ONLY_REPORTS: "1" }),

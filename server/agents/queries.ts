@@ -7,7 +7,7 @@ import type { Db } from "../store/database.ts";
 import { preparedForIds, present, resolveId } from "../store/ids.ts";
 import { prepared } from "../store/prepared.ts";
 import { agents } from "../store/project-tables.ts";
-import { worktreeRow } from "../worktrees/queries.ts";
+import { type WorktreeRow, worktreeRow } from "../worktrees/queries.ts";
 import { usageOfAgents } from "./usage.ts";
 
 // A prompt can be a megabyte, and only the start needs it.
@@ -49,7 +49,7 @@ export const uncountedAgentRows = polled(eq(agents.isCounted, false));
 
 export const limitedAgentRows = polled(isNotNull(agents.limit));
 
-function toAgent(row: AgentRow, result?: Result, usage?: Usage, branch?: string | null): Agent {
+function toAgent(row: AgentRow, result?: Result, usage?: Usage, tree?: WorktreeRow): Agent {
   const { id, name, provider, headless, state, since, alive, exitCode, signal, pid, cwd, startedAt } = row;
   return {
     ...{ id, name, provider, state, alive, exitCode, signal, pid, cwd, headless, since, startedAt, result },
@@ -61,7 +61,8 @@ function toAgent(row: AgentRow, result?: Result, usage?: Usage, branch?: string 
     run: row.run ?? undefined,
     lane: row.run ? row.lane : undefined,
     worktree: row.worktree ?? undefined,
-    branch: branch ?? undefined,
+    branch: tree?.branch ?? undefined,
+    notes: tree?.notes.length && !row.purpose ? tree.notes : undefined,
     continues: row.continues ?? undefined,
     warning: row.warning ?? undefined,
     limit: row.limit ?? undefined,
@@ -75,8 +76,8 @@ export function listAgents(db: Db, ids?: string[]) {
   const rows = ids ? agentsById(db, ids) : agentRows(db);
   const found = rows.map(({ id }) => id);
   const [results, usage] = [latestResults(db, found), usageOfAgents(db, found)];
-  const branchOf = ({ worktree }: AgentRow) => worktree && worktreeRow(db, worktree).branch;
-  return rows.map((row) => toAgent(row, results.get(row.id), usage.get(row.id), branchOf(row)));
+  const treeOf = ({ worktree }: AgentRow) => (worktree ? worktreeRow(db, worktree) : undefined);
+  return rows.map((row) => toAgent(row, results.get(row.id), usage.get(row.id), treeOf(row)));
 }
 
 export const getAgent = (db: Db, prefix: string) =>

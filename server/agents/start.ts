@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Agent, NewAgent } from "../../shared/agent.ts";
 import { MusterError } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
@@ -8,13 +7,14 @@ import { releaseDeadOwners, startOnTicket } from "../record/claims.ts";
 import { ticketRow } from "../record/ticket-queries.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
-import { discardWorktree, ensureWorktree } from "../worktrees/worktrees.ts";
+import { worktreeRow } from "../worktrees/queries.ts";
 import { acceptAgent, planAgent } from "./accept.ts";
 import { briefingOn } from "./briefing.ts";
 import type { Project } from "./project.ts";
 import { promptAlone, ticketPrompt } from "./prompt.ts";
 import { getAgent } from "./queries.ts";
 import { syncAgent } from "./sync.ts";
+import { type Site, startAt } from "./trees.ts";
 
 const NAME_CHARS = 60;
 
@@ -24,30 +24,29 @@ export async function startAgent(project: Project, request: NewAgent): Promise<A
     throw new MusterError("invalid", "A headless agent needs a prompt or a ticket.");
   }
   const ticketIn = (db: Db) => (request.ticket === undefined ? undefined : ticketRow(db, request.ticket));
-  const title = project.store.read(ticketIn)?.title;
+  const onTicket = project.store.read(ticketIn);
   const name =
-    request.name ?? title ?? request.preset ?? (headline(plan.prompt, NAME_CHARS) || plan.provider.name);
+    request.name ??
+    onTicket?.title ??
+    request.preset ??
+    (headline(plan.prompt, NAME_CHARS) || plan.provider.name);
   await project.host();
-  const tree = request.worktree
-    ? await ensureWorktree(project, { id: randomUUID(), kind: "branch", name, source: project.root })
-    : undefined;
 
-  const accept = (writer: Writer) => {
+  const accept = (writer: Writer, { cwd, worktree, base }: Site) => {
     releaseDeadOwners(writer);
     const ticket = ticketIn(writer.db);
     const prompt =
       ticket && canBeBriefed(plan.provider, plan.headless)
         ? ticketPrompt(briefingOn(writer.db, ticket.id), plan.skill?.text ?? plan.prompt, plan.hasMcp)
         : promptAlone(plan);
-    const where = tree && { cwd: tree.path, worktree: tree.id };
-    const id = acceptAgent(writer, project, { ...plan, prompt }, { name, ticket: ticket?.id, ...where });
+    if (worktree) writer.update("worktree", worktreeRow(writer.db, worktree), { baseBranch: base });
+    const id = acceptAgent(writer, project, { ...plan, prompt }, { name, ticket: ticket?.id, cwd, worktree });
     if (ticket) startOnTicket(writer, ticket, { id }, request.goAhead);
     return id;
   };
-  const id = await project.store.write(PERSON, accept, { durable: true }).catch(async (error) => {
-    if (tree) await discardWorktree(project, tree.id);
-    throw error;
-  });
+  const id = await startAt(project, request, { name, ticket: onTicket?.id }, (site) =>
+    project.store.write(PERSON, (writer) => accept(writer, site), { durable: true }),
+  );
   await syncAgent(project, id);
   return project.store.read((db) => getAgent(db, id));
 }

@@ -10,6 +10,7 @@ import type { Ending, HostCalls, TerminalStatus } from "../terminals/protocol.ts
 import { releaseFiles, reportsFile, startRequest } from "./launch.ts";
 import type { Project } from "./project.ts";
 import { type AgentRow, agentRow, promptOf } from "./queries.ts";
+import { holdForSetup } from "./setup.ts";
 import { afterEnding, afterSignal, become } from "./state.ts";
 import { failingLine } from "./status/last-words.ts";
 
@@ -72,16 +73,22 @@ function start(project: Project, host: HostCalls, row: AgentRow, env: Record<str
   }
 }
 
-async function sync(project: Project, id: string) {
+async function sync(project: Project, id: string): Promise<void> {
   const read = () => project.store.read((db) => agentRow(db, id));
+  const isDue = (row: AgentRow) => row.state === "queued" && !row.stoppedBy && row.driver === project.id;
   const env = read().state === "queued" ? await project.environment() : {};
+  const hold = isDue(read()) ? await holdForSetup(project, read()) : undefined;
+  if (hold?.kind === "waits") await syncAgent(project, hold.on);
   const host = await project.host();
   const found = await host.status(id);
   const row = read();
   if (!row.alive) return;
   let status = found?.attempt === row.attempt ? found : null;
-  if (!status && row.state === "queued" && !row.stoppedBy && row.driver === project.id) {
-    const reason = project.whyWaiting(id);
+  if (!status && isDue(row)) {
+    if (hold?.kind === "failed")
+      return applyStatus(project, endedAs(row, { kind: "unstarted", at: Date.now(), reason: hold.reason }));
+    const reason = hold?.reason ?? project.whyWaiting(id);
+    if (reason === row.reason) return;
     if (reason) return project.store.write(MUSTER, (writer) => keepWaiting(writer, id, reason));
     status = await start(project, host, row, env);
   } else if (status && !status.ending && row.stoppedBy) {

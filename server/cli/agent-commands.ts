@@ -7,6 +7,7 @@ import { type Call, callOf } from "./call.ts";
 import { agentDetails, agentList, attentionList } from "./format.ts";
 import { asSeconds, GO_AHEAD, textOrStdin } from "./input.ts";
 import { waitUntil } from "./wait.ts";
+import { whereIn, withWhereOptions } from "./where-options.ts";
 
 const withLaunchOptions = (command: Command) =>
   command
@@ -23,7 +24,7 @@ function printStarted(call: Call, agent: Agent) {
 export function addAgentCommands(program: Command) {
   const agent = program.command("agent").description("start, watch and stop agents");
 
-  withLaunchOptions(agent.command("start [prompt]"))
+  withWhereOptions(withLaunchOptions(agent.command("start [prompt]")))
     .description(
       'start an agent; "-" reads the prompt from standard input, and "--" goes before one that starts with a dash',
     )
@@ -31,14 +32,13 @@ export function addAgentCommands(program: Command) {
     .option("--preset <name>", "take what is not given from this preset")
     .option("--ticket <id>", "claim this ticket, and put it in the prompt")
     .option("--go-ahead", GO_AHEAD)
-    .option("--worktree", "work in a new git worktree, on a branch of its own")
     .option("--name <name>", "what to call the agent")
     .action(async (prompt: string | undefined, options: NewAgent, command: Command) => {
       if (!options.provider && !options.preset) command.error("error: give --provider or --preset");
       const call = callOf(command);
       const json = parse(
         NewAgent,
-        { ...options, prompt: prompt && (await textOrStdin(prompt)) },
+        { ...options, ...whereIn(options), prompt: prompt && (await textOrStdin(prompt)) },
         "The agent",
       );
       const { routes, param } = await call.project();

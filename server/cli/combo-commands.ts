@@ -6,11 +6,13 @@ import type { Catalog } from "../../shared/config.ts";
 import { MusterError, parse } from "../../shared/error.ts";
 import type { Budget } from "../../shared/settings.ts";
 import { headline } from "../../shared/text.ts";
+import type { Where } from "../../shared/worktree.ts";
 import { type Call, callOf } from "./call.ts";
 import { table } from "./format.ts";
 import { GO_AHEAD } from "./input.ts";
 import { showRun } from "./run-commands.ts";
 import { addInput, budgetIn, WAIT, withBudgetOptions } from "./run-options.ts";
+import { whereIn, withWhereOptions } from "./where-options.ts";
 
 async function comboNamed(nameOrFile: string) {
   const isFile = /\.json$/i.test(nameOrFile) || statSync(nameOrFile, { throwIfNoEntry: false })?.isFile();
@@ -35,32 +37,31 @@ async function wholeCombo(call: Call, nameOrFile: string) {
   );
 }
 
-type RunOptions = Budget & {
-  ticket?: string;
-  input?: Inputs;
-  worktree?: boolean;
-  goAhead?: boolean;
-  wait?: boolean;
-};
+type RunOptions = Budget &
+  Where & {
+    ticket?: string;
+    input?: Inputs;
+    goAhead?: boolean;
+    wait?: boolean;
+  };
 
 export function addComboCommands(program: Command) {
   const combo = program.command("combo").description("list, check and run chains of steps");
 
-  withBudgetOptions(combo.command("run <name-or-file>"))
+  withWhereOptions(withBudgetOptions(combo.command("run <name-or-file>")))
     .description("start a run of a saved combo, or of one in a file")
     .option("--ticket <id>", "claim this ticket, and give it to every step")
     .option("--input <name=text>", "one of the combo's inputs; repeat for more", addInput)
-    .option("--worktree", "work on a new branch in a new worktree")
     .option("--go-ahead", GO_AHEAD)
     .option("--wait", WAIT)
     .action(async (nameOrFile: string, options: RunOptions, command: Command) => {
       const call = callOf(command);
-      const { ticket, input: inputs, worktree, goAhead } = options;
+      const { ticket, input: inputs, goAhead } = options;
       const json = {
         combo: await comboNamed(nameOrFile),
         ticket,
         inputs,
-        worktree,
+        ...whereIn(options),
         goAhead,
         budget: await budgetIn(options, () => wholeCombo(call, nameOrFile)),
       };

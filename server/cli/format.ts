@@ -68,6 +68,7 @@ export function agentDetails(agent: Agent) {
     model,
     mode,
     branch: agent.branch,
+    note: agent.notes?.join(" "),
     pid,
     cwd,
     ticket,

@@ -1,15 +1,17 @@
 import { randomUUID } from "node:crypto";
+import { relative } from "node:path";
 import { ownValue } from "../../shared/collections.ts";
 import type { Combo, Inputs } from "../../shared/combo.ts";
 import { MusterError } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
 import type { NewRun, Run } from "../../shared/run.ts";
+import type { Snapshot, Where } from "../../shared/worktree.ts";
 import type { Project } from "../agents/project.ts";
+import { type Site, startAt } from "../agents/trees.ts";
 import { COMBOS, findSaved } from "../config/saved.ts";
 import { releaseDeadOwners, startOnTicket } from "../record/claims.ts";
 import { ticketRow } from "../record/ticket-queries.ts";
 import type { Writer } from "../store/history.ts";
-import { discardWorktree, ensureWorktree } from "../worktrees/worktrees.ts";
 import { ticketFacts } from "./built-in-checks.ts";
 import { onceUnderWay } from "./control.ts";
 import { lookAtFiles } from "./files.ts";
@@ -33,7 +35,7 @@ function settleInputs({ name: combo, inputs = [] }: Combo, given: Inputs = {}): 
   return Object.fromEntries(settled);
 }
 
-export async function startRun(project: Project, request: NewRun): Promise<Run> {
+export async function startRun(project: Project, request: NewRun & Where): Promise<Run> {
   const { store } = project;
   const asked = typeof request.combo === "string" ? findSaved(project, COMBOS, request.combo) : request.combo;
   const named = request.ticket;
@@ -47,38 +49,23 @@ export async function startRun(project: Project, request: NewRun): Promise<Run> 
   await project.host();
 
   const id = randomUUID();
-  const worktree = request.worktree
-    ? await ensureWorktree(project, {
-        id: randomUUID(),
-        kind: "branch",
-        name: ticket?.title ?? combo.name,
-        source: project.root,
-      })
-    : undefined;
-  const start = await lookAtFiles(project, id, worktree?.path ?? project.root);
-  const accept = (writer: Writer) => {
+  const accept = (writer: Writer, site: Site, start: Snapshot | null) => {
     const { db, now } = writer;
     releaseDeadOwners(writer);
-    const notes = problems.map(({ step, message }) => ({ at: now, text: `${step}: ${message}` }));
+    const notes = [...site.notes, ...problems.map(({ step, message }) => `${step}: ${message}`)];
     writer.insert("run", {
-      ...{
-        id,
-        driver: project.id,
-        name: combo.name,
-        ticket: ticket?.id,
-        worktree: worktree?.id,
-        start,
-        inputs,
-      },
-      ...{ ...frozen, combo: { ...combo, budget: request.budget ?? combo.budget }, events: notes },
+      ...{ id, driver: project.id, name: combo.name, ticket: ticket?.id, start, inputs },
+      ...{ worktree: site.worktree, base: site.base, folder: relative(site.folder, site.cwd) || undefined },
+      ...{ ...frozen, combo: { ...combo, budget: request.budget ?? combo.budget } },
+      events: notes.map((text) => ({ at: now, text })),
       ...{ state: "running", stopRequested: false, since: now, startedAt: now },
       ticketAtStart: ticket && ticketFacts(db, ticket.id),
     });
     if (ticket) startOnTicket(writer, ticketRow(db, ticket.id), { id }, request.goAhead);
   };
-  await store.write(PERSON, accept, { durable: true }).catch(async (error) => {
-    if (worktree) await discardWorktree(project, worktree.id);
-    throw error;
+  await startAt(project, request, { name: ticket?.title ?? combo.name, ticket: ticket?.id }, async (site) => {
+    const start = await lookAtFiles(project, id, site.folder);
+    await store.write(PERSON, (writer) => accept(writer, site, start), { durable: true });
   });
   return onceUnderWay(project, id);
 }

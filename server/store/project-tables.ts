@@ -48,6 +48,10 @@ export const runs = sqliteTable(
     checks: json<Check[]>().notNull().default([]),
     ticketAtStart: json<Record<string, unknown>>(),
     worktree: text().references(() => worktrees.id),
+    /** Where its steps work, from the project's folder. */
+    folder: text(),
+    /** The base that was named for a run on existing work. */
+    base: text(),
     start: json<Snapshot>(),
     /** Its files when it ended. Null while it goes on. */
     end: json<Snapshot>(),

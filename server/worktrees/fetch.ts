@@ -8,14 +8,14 @@ const FETCH_MS = 20_000;
 // Two fetches of one branch fight over its lock.
 const inTurn = createTurns();
 
-/** Brings a branch's remote-tracking ref up to date, and gives the reason if a remote could not be reached. */
-export async function fetchBranch(folder: string, branch: string) {
+async function fetchNow(folder: string, branch: string) {
   const { remote, ref, tracking } = await upstreamOf(folder, branch);
   if (!(await git(folder, ["remote"])).split("\n").includes(remote)) return undefined;
   const fetch = [
     "fetch",
     "--quiet",
     "--no-tags",
+    "--no-recurse-submodules",
     "--no-write-fetch-head",
     "--",
     remote,
@@ -25,4 +25,17 @@ export async function fetchBranch(folder: string, branch: string) {
     () => undefined,
     (error) => (messageOf(error).includes("couldn't find remote ref") ? undefined : messageOf(error)),
   );
+}
+
+const underWay = new Map<string, Promise<string | undefined>>();
+
+/**
+ * Brings a branch's remote-tracking ref up to date, and gives the reason if a remote could not be reached. Those who
+ * ask while a fetch is under way share it.
+ */
+export function fetchBranch(folder: string, branch: string) {
+  const key = `${folder}\0${branch}`;
+  const fetching = underWay.get(key) ?? fetchNow(folder, branch).finally(() => underWay.delete(key));
+  underWay.set(key, fetching);
+  return fetching;
 }

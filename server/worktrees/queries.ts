@@ -12,3 +12,11 @@ export const worktreeRows = (db: Db, where?: SQL): WorktreeRow[] =>
 export const findWorktreeRow = (db: Db, id: string) => worktreeRows(db, eq(worktrees.id, id)).at(0);
 
 export const worktreeRow = (db: Db, id: string) => present(findWorktreeRow(db, id));
+
+/** Of removed worktrees too, since their verdicts and pull requests go by that name. */
+export const worktreeBranches = (db: Db) =>
+  db
+    .select({ branch: worktrees.branch })
+    .from(worktrees)
+    .all()
+    .flatMap(({ branch }) => branch ?? []);

@@ -10,6 +10,9 @@ export type TreePlace = { home: string; root: string; id: string; store: Project
 /** Where a folder lies in its checkout. `prefix` leads from `top` to it, and `common` is the main `.git`. */
 export type Checkout = { folder: string; top: string; prefix: string; common: string };
 
+/** Both paths must be real ones. */
+export const isInside = (folder: string, path: string) => `${path}/`.startsWith(join(folder, "/"));
+
 const known = new Map<string, Checkout>();
 
 /** Null without git, outside a repository, and in a folder that the repository ignores. */

@@ -30,7 +30,7 @@ test("a branch begins at the last commit, and a step's tree with all that a chec
   const branch = await make("branch");
   expect(branch.branch).toBe(`muster/fix-cafe-${branch.id.slice(0, 8)}`);
   expect(inFolder(branch.path).sh("git status --short --ignored; git branch --show-current")).toBe(
-    `${branch.branch}\n`,
+    `!! .env\n${branch.branch}\n`,
   );
 
   const copy = await make("copy");

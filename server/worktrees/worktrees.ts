@@ -1,35 +1,35 @@
+import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { execa } from "execa";
 import { MusterError } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { createTurns } from "../../shared/in-turn.ts";
-import type { Snapshot, WorktreeKind } from "../../shared/worktree.ts";
-import { ensurePrivateFolder, findHome } from "../store/home.ts";
-import { present } from "../store/ids.ts";
-import { editsBetween, writeEdits } from "./edits.ts";
+import { shortId, utcDayOf } from "../../shared/text.ts";
+import type { WorktreeKind } from "../../shared/worktree.ts";
+import type { Place } from "../config/place.ts";
+import { projectConfig } from "../config/settings.ts";
+import { findHome } from "../store/home.ts";
+import { listBranches } from "./branch-list.ts";
+import { branchName, slugOf } from "./branch-name.ts";
+import { type Filling, fill } from "./fill.ts";
 import { commitOf, git } from "./git.ts";
-import { bringIgnored } from "./ignored-files.ts";
-import { forgetIndex, withFiles } from "./private-index.ts";
-import { findWorktreeRow, type WorktreeRow, worktreeRow } from "./queries.ts";
+import { reservePorts } from "./ports.ts";
+import { forgetIndex } from "./private-index.ts";
+import { findWorktreeRow, type WorktreeRow, worktreeBranches, worktreeRow } from "./queries.ts";
 import { findCheckout, requireCheckout, type TreePlace } from "./repository.ts";
-import { snapshot } from "./snapshot.ts";
 
-export type NewWorktree = { id: string; kind: WorktreeKind; name: string; source: string };
-
-const SLUG_CHARS = 32;
-const NO_FILES: Snapshot = { head: null, tree: "4b825dc642cb6eb9a060e54bf8d69288fbee4904" };
-
-const slugOf = (name: string) =>
-  name
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/\p{M}/gu, "")
-    .replace(/[^a-z0-9]+/g, "-")
-    .slice(0, SLUG_CHARS)
-    .replace(/^-|-$/g, "") || "work";
+export type NewWorktree = Pick<Filling, "source" | "files"> & {
+  id: string;
+  kind: WorktreeKind;
+  name: string;
+  ticket?: string;
+  /** Where a `branch` begins, if not at the source's last commit. With `branch`, it is on that existing one. */
+  from?: { baseBranch: string; commit: string; branch?: string };
+  notes?: string[];
+};
 
 const worktreesFolder = (home: string) => join(home, "worktrees");
 
@@ -49,21 +49,41 @@ export async function startingPoint(source: string) {
   );
 }
 
-async function plan(place: TreePlace, { id, kind, name, source }: NewWorktree) {
+async function locate(place: TreePlace, { id, kind, name, source }: NewWorktree) {
   const taken = (leaf: string) => existsSync(join(worktreesFolder(place.home), leaf));
   const short = `${slugOf(name)}-${id.slice(0, 8)}`;
   const leaf = taken(short) ? `${slugOf(name)}-${id}` : short;
   if (kind === "empty") {
     const parent = isInRepository(place.home) ? outsideFolder(place) : worktreesFolder(place.home);
-    return { path: join(parent, leaf), branch: null, base: null };
+    return { path: join(parent, leaf), base: null };
   }
   const { prefix, base } = await startingPoint(source);
-  const path = resolve(worktreesFolder(place.home), leaf, prefix);
-  return { path, branch: kind === "branch" ? `muster/${leaf}` : null, base };
+  return { path: resolve(worktreesFolder(place.home), leaf, prefix), base };
+}
+
+async function record(place: TreePlace & Place, request: NewWorktree) {
+  const { id, kind, name, source, ticket, from } = request;
+  const { path, base } = await locate(place, request);
+  const inGit = kind === "branch" && !from?.branch ? await listBranches(source) : undefined;
+  const template = inGit && projectConfig(place).worktree.branch;
+  await place.store.write(MUSTER, (writer) => {
+    const values = { name, id: id.slice(0, 8), ticket: shortId(ticket ?? ""), date: utcDayOf(writer.now) };
+    // Inside the write, so that it sees the names of those that are being made beside it.
+    const newBranch =
+      inGit &&
+      template &&
+      branchName(template, values, [...inGit.local, ...inGit.remote, ...worktreeBranches(writer.db)]);
+    writer.insert("worktree", {
+      ...{ id, kind, driver: place.id, path, base: from?.commit ?? base, baseBranch: from?.baseBranch },
+      ...{ branch: from?.branch ?? newBranch, isBorrowed: from?.branch !== undefined, createdAt: writer.now },
+    });
+  });
 }
 
 /** The whole of a worktree: `path` is deeper where the project is a subfolder of its repository. */
-export function topOf(place: TreePlace, { path, driver }: WorktreeRow) {
+export function topOf(place: TreePlace, { path, driver, kind }: WorktreeRow) {
+  if (kind === "adopted")
+    throw new MusterError("refused", `Muster did not make the worktree ${path}, so it leaves it alone.`);
   // A record can arrive with a repository, so its paths are not trusted.
   for (const parent of driver === place.id ? [worktreesFolder(place.home), outsideFolder(place)] : []) {
     const [leaf] = relative(parent, path).split("/");
@@ -75,6 +95,13 @@ export function topOf(place: TreePlace, { path, driver }: WorktreeRow) {
   );
 }
 
+/** After `git worktree move`, its registration belongs to a folder that still exists. */
+const hasMoved = (registration: string) =>
+  readFile(join(registration, "gitdir"), "utf8").then(
+    (text) => text.trim() !== "" && existsSync(resolve(registration, text.trim())),
+    () => false,
+  );
+
 /** Not by `git worktree remove`, which refuses one that is half made, nor by `prune`, which takes the user's too. */
 async function clear(place: TreePlace, row: WorktreeRow) {
   const top = topOf(place, row);
@@ -85,39 +112,12 @@ async function clear(place: TreePlace, row: WorktreeRow) {
     await rm(top, everything);
   });
   const checkout = row.kind === "empty" ? null : await findCheckout(place.root);
-  if (checkout) await rm(join(checkout.common, "worktrees", basename(top)), everything);
-  forgetIndex(place, row.path);
+  const registration = checkout && join(checkout.common, "worktrees", basename(top));
+  if (registration && !(await hasMoved(registration))) await rm(registration, everything);
+  for (const folder of [top, row.path]) forgetIndex(place, folder);
 }
 
 const inTurn = createTurns();
-
-async function checkOut(place: TreePlace, row: WorktreeRow, source: string) {
-  const { common, base } = await startingPoint(source);
-  const [top, { branch }] = [topOf(place, row), row];
-  let at = ["--detach", top, base];
-  if (branch) {
-    await rm(join(common, "refs/heads", `${branch}.lock`), { force: true });
-    at = (await commitOf(source, `refs/heads/${branch}`)) ? [top, branch] : ["-b", branch, top, base];
-  }
-  // Git fails on a neighbour that is half registered.
-  await inTurn(common, () => git(source, ["worktree", "add", "--quiet", "--no-checkout", ...at]));
-  await git(top, ["read-tree", "--reset", "-u", "HEAD"]);
-}
-
-async function fill(place: TreePlace, row: WorktreeRow, source: string) {
-  ensurePrivateFolder(dirname(topOf(place, row)));
-  if (row.kind !== "empty") await checkOut(place, row, source);
-  if (!existsSync(row.path)) ensurePrivateFolder(row.path);
-  if (row.kind === "empty") return NO_FILES;
-  if (row.kind !== "branch") {
-    const { tree } = present((await snapshot(place, source)) ?? undefined);
-    await withFiles(place, await requireCheckout(row.path), async (files) =>
-      writeEdits(files, await editsBetween(files, files.tree, tree)),
-    );
-    await bringIgnored(place, source, row.path);
-  }
-  return present((await snapshot(place, row.path)) ?? undefined);
-}
 
 function update({ store }: TreePlace, id: string, fields: Partial<WorktreeRow>) {
   return store.write(
@@ -131,21 +131,32 @@ function update({ store }: TreePlace, id: string, fields: Partial<WorktreeRow>) 
 }
 
 /** Makes the worktree unless it is ready. The row comes first and `start` last, so a half-made one is made again. */
-export function ensureWorktree(place: TreePlace, request: NewWorktree): Promise<WorktreeRow> {
-  const { id, kind, source } = request;
+export function ensureWorktree(place: TreePlace & Place, request: NewWorktree): Promise<WorktreeRow> {
+  const { id, source, files, notes = [] } = request;
   return inTurn(id, async () => {
     const found = place.store.read((db) => findWorktreeRow(db, id));
+    if (found?.kind === "adopted" && existsSync(found.path)) return found;
+    if (found?.kind === "adopted")
+      throw new MusterError("not-found", `The worktree ${found.path} is gone. Start again on its branch.`);
     if (found?.start && !found.removedAt && existsSync(topOf(place, found))) return found;
-    if (!found) {
-      const planned = await plan(place, request);
-      await place.store.write(MUSTER, (writer) =>
-        writer.insert("worktree", { id, kind, driver: place.id, ...planned, createdAt: writer.now }),
-      );
-    }
+    if (!found) await record(place, request);
     const row = await update(place, id, { start: null, removedAt: null });
     await clear(place, row);
-    const start = await fill(place, row, source);
-    return update(place, id, { start, base: (found?.start && row.branch && row.base) || start.head });
+    const filled = await fill(place, row, { top: topOf(place, row), source, files });
+    return update(place, id, { ...filled, notes: [...notes, ...(filled.notes ?? [])] });
+  });
+}
+
+/** Gives a worktree of the user's own a row and ports, so that agents and runs can name it. Its files stay as they are. */
+export async function adoptWorktree(
+  place: TreePlace,
+  { top, ...tree }: { top: string; path: string; branch?: string; baseBranch: string },
+) {
+  const [id, port, base] = [randomUUID(), await reservePorts(place.home, top), await commitOf(top)];
+  return place.store.write(MUSTER, (writer) => {
+    const row = { id, kind: "adopted", driver: place.id, isBorrowed: true, createdAt: writer.now } as const;
+    writer.insert("worktree", { ...row, ...tree, port, base });
+    return worktreeRow(writer.db, id);
   });
 }
 
@@ -156,14 +167,14 @@ async function dropIfUnused({ root }: TreePlace, branch: string, base: string) {
   }
 }
 
-/** Deletes the worktree with whatever is in it. Its branch stays if it has commits. Safe to repeat. */
+/** Deletes the worktree with whatever is in it. Its branch stays if it has commits, or is borrowed. Safe to repeat. */
 export function discardWorktree(place: TreePlace, id: string): Promise<void> {
   return inTurn(id, async () => {
     const row = place.store.read((db) => findWorktreeRow(db, id));
-    if (!row) return;
+    if (!row || row.kind === "adopted") return;
     // First, so that what a crash leaves of it is never taken for a whole one.
     if (!row.removedAt) await update(place, id, { removedAt: Date.now() });
     await clear(place, row);
-    if (row.branch && row.base) await dropIfUnused(place, row.branch, row.base);
+    if (row.branch && row.base && !row.isBorrowed) await dropIfUnused(place, row.branch, row.base);
   });
 }

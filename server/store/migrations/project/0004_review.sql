@@ -46,5 +46,12 @@ CREATE TABLE `verdicts` (
 --> statement-breakpoint
 CREATE INDEX `verdicts_work` ON `verdicts` (`work`);--> statement-breakpoint
 ALTER TABLE `agents` ADD `purpose` text;--> statement-breakpoint
+ALTER TABLE `runs` ADD `folder` text;--> statement-breakpoint
+ALTER TABLE `runs` ADD `base` text;--> statement-breakpoint
 ALTER TABLE `worktrees` ADD `base_branch` text;--> statement-breakpoint
+ALTER TABLE `worktrees` ADD `is_borrowed` integer DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE `worktrees` ADD `copied` text DEFAULT '{}' NOT NULL;--> statement-breakpoint
+ALTER TABLE `worktrees` ADD `notes` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE `worktrees` ADD `awaits_setup_of` text;--> statement-breakpoint
+ALTER TABLE `worktrees` ADD `setup` text;--> statement-breakpoint
 ALTER TABLE `worktrees` ADD `port` integer;

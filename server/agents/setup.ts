@@ -1,0 +1,91 @@
+import { MUSTER } from "../../shared/history.ts";
+import { createTurns } from "../../shared/in-turn.ts";
+import { headline, shortId } from "../../shared/text.ts";
+import { projectConfig } from "../config/settings.ts";
+import type { Writer } from "../store/history.ts";
+import { bringIgnored } from "../worktrees/ignored-files.ts";
+import { type WorktreeRow, worktreeRow } from "../worktrees/queries.ts";
+import { acceptAgent, planAgent } from "./accept.ts";
+import type { Project } from "./project.ts";
+import { type AgentRow, agentRow, promptOf } from "./queries.ts";
+
+/** Why an agent cannot start in its worktree. `on` is the set-up's agent. */
+export type Hold = { kind: "waits"; reason: string; on: string } | { kind: "failed"; reason: string };
+
+const COMMAND_CHARS = 60;
+
+const change = (writer: Writer, id: string, fields: Partial<WorktreeRow>) =>
+  writer.update("worktree", worktreeRow(writer.db, id), fields);
+
+const named = ({ store }: Project, setup: string) =>
+  `"${headline(
+    store.read((db) => promptOf(db, setup)),
+    COMMAND_CHARS,
+  )}"`;
+
+const waitsOn = (project: Project, on: string): Hold => ({
+  kind: "waits",
+  reason: `Waits for the set-up ${named(project, on)}`,
+  on,
+});
+
+function failedWith(project: Project, { id, state, reason }: AgentRow): Hold {
+  const how = state === "error" ? "failed" : `was ${state}`;
+  return {
+    kind: "failed",
+    reason:
+      `The set-up ${named(project, id)} (${shortId(id)}) ${how}; a retry runs it again. ${reason ?? ""}`.trim(),
+  };
+}
+
+async function begin(project: Project, tree: WorktreeRow, command: string) {
+  const plan = await planAgent(project, { provider: "shell", headless: true, prompt: command });
+  const accept = (writer: Writer) => {
+    const details = { purpose: "setup", name: "Set-up", cwd: tree.path, worktree: tree.id } as const;
+    const setup = acceptAgent(writer, project, plan, details);
+    if (tree.setup) writer.update("agent", agentRow(writer.db, tree.setup), { dismissedAt: writer.now });
+    change(writer, tree.id, { setup });
+    return setup;
+  };
+  return project.store.write(MUSTER, accept, { durable: true });
+}
+
+/** A set-up that ended badly fails those who waited for it. Whoever comes later runs it again, as it is set by then. */
+async function advance(project: Project, id: string, agent: AgentRow): Promise<Hold | undefined> {
+  const { store } = project;
+  const tree = store.read((db) => worktreeRow(db, id));
+  if (!tree.awaitsSetupOf || tree.removedAt) return undefined;
+  const last = store.read((db) => (tree.setup ? agentRow(db, tree.setup) : undefined));
+  if (last?.alive) return waitsOn(project, last.id);
+  if (last?.state !== "finished") {
+    if (last && last.since >= agent.launchedAt) return failedWith(project, last);
+    const { setup } = projectConfig(project).worktree;
+    if (setup) return waitsOn(project, await begin(project, tree, setup));
+  }
+  await store.write(MUSTER, (writer) => change(writer, id, { awaitsSetupOf: null }));
+  return undefined;
+}
+
+/** A person's shell is how a set-up gets mended. Reading another's branch must not run its install scripts. */
+const goesWithout = ({ purpose, isShell, headless, mode, skipsQueue }: AgentRow, tree: WorktreeRow) =>
+  purpose === "setup" ||
+  purpose === "teardown" ||
+  skipsQueue ||
+  (isShell && !headless && !purpose) ||
+  (mode === "read-only" && tree.isBorrowed);
+
+const inTurn = createTurns();
+
+/** Has the set-up run that a queued agent's worktree needs. All that it goes by is in the rows, so a crash loses nothing. */
+export async function holdForSetup(project: Project, agent: AgentRow): Promise<Hold | undefined> {
+  const rowOf = (id: string | null | undefined) =>
+    id ? project.store.read((db) => worktreeRow(db, id)) : undefined;
+  const tree = rowOf(agent.worktree);
+  const source = rowOf(tree?.awaitsSetupOf);
+  if (!tree || !source || goesWithout(agent, source)) return undefined;
+  const hold = await inTurn(source.id, () => advance(project, source.id, agent));
+  if (hold || tree.id === source.id) return hold;
+  await bringIgnored(project, source.path, tree.path);
+  await project.store.write(MUSTER, (writer) => change(writer, tree.id, { awaitsSetupOf: null }));
+  return undefined;
+}

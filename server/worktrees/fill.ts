@@ -1,0 +1,115 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { and, eq, isNull } from "drizzle-orm";
+import { createTurns } from "../../shared/in-turn.ts";
+import type { Snapshot } from "../../shared/worktree.ts";
+import type { Place } from "../config/place.ts";
+import { configAsWritten, projectConfig } from "../config/settings.ts";
+import { ensurePrivateFolder } from "../store/home.ts";
+import { present } from "../store/ids.ts";
+import { worktrees } from "../store/project-tables.ts";
+import { refOf } from "./branches.ts";
+import { copyListed } from "./copy-files.ts";
+import { editsBetween, writeEdits } from "./edits.ts";
+import { commitOf, git, readable } from "./git.ts";
+import { bringIgnored } from "./ignored-files.ts";
+import { withSnapshots } from "./merging.ts";
+import { reservePorts } from "./ports.ts";
+import { type Files, withFiles } from "./private-index.ts";
+import { type WorktreeRow, worktreeRows } from "./queries.ts";
+import { requireCheckout, type TreePlace } from "./repository.ts";
+import { snapshot } from "./snapshot.ts";
+import { readySubmodules } from "./submodules.ts";
+
+/** `files` takes the place of the source's own, for the whole repository. */
+export type Filling = { top: string; source: string; files?: { head: string; tree: string } };
+
+const NO_FILES: Snapshot = { head: null, tree: "4b825dc642cb6eb9a060e54bf8d69288fbee4904" };
+
+const filesIn = async (place: TreePlace, folder: string) =>
+  present((await snapshot(place, folder)) ?? undefined);
+
+/** Git holds a branch for a tree even after its folder has been deleted by hand. */
+async function isHeldByLostTree(source: string, branch: string) {
+  const entries = readable(await git(source, ["worktree", "list", "--porcelain", "-z"])).split("\0\0");
+  const holders = entries.filter((entry) => entry.split("\0").includes(`branch ${refOf(branch)}`));
+  return holders.length > 0 && holders.every((entry) => entry.includes("\0prunable"));
+}
+
+const inTurn = createTurns();
+
+async function checkOut({ top, source }: Filling, branch: string | null, commit: string) {
+  const { common } = await requireCheckout(source);
+  async function placement() {
+    if (!branch) return ["--detach", top, commit];
+    if (!(await commitOf(source, refOf(branch)))) return ["--no-track", "-b", branch, top, commit];
+    return [...((await isHeldByLostTree(source, branch)) ? ["--force"] : []), "--", top, branch];
+  }
+  if (branch) await rm(join(common, `${refOf(branch)}.lock`), { force: true });
+  // Git fails on a neighbour that is half registered.
+  await inTurn(common, async () =>
+    git(source, ["worktree", "add", "--quiet", "--no-checkout", ...(await placement())]),
+  );
+  await git(top, ["read-tree", "--reset", "-u", "HEAD"]);
+}
+
+function configNotes(place: Place) {
+  const { worktree, isWithheld, error } = projectConfig(place);
+  if (error) return [`The worktree was made without the project's settings. ${error}`];
+  return isWithheld && !isDeepStrictEqual(worktree, configAsWritten(place).worktree)
+    ? ['The worktree settings in .muster/config.json were not used: the file waits for "muster trust".']
+    : [];
+}
+
+async function fillBranch(place: TreePlace & Place, row: WorktreeRow, filling: Filling) {
+  const { copy, setup } = projectConfig(place).worktree;
+  await checkOut(filling, row.branch, present(row.base ?? undefined));
+  if (!existsSync(row.path)) ensurePrivateFolder(row.path);
+  const { top, prefix } = await requireCheckout(filling.source);
+  const ofSubmodules = await readySubmodules(filling.top, top);
+  const { copied, notes } = await copyListed(place, row.path, copy);
+  return {
+    copied: Object.fromEntries(Object.entries(copied).map(([path, hash]) => [prefix + path, hash])),
+    notes: [...configNotes(place), ...notes, ...ofSubmodules],
+    awaitsSetupOf: setup ? row.id : null,
+  };
+}
+
+async function fillStep(place: TreePlace, row: WorktreeRow, filling: Filling) {
+  const { top, source, files } = filling;
+  const { head, tree } = files ?? (await filesIn(place, source));
+  await checkOut(filling, null, present(head ?? undefined));
+  if (!existsSync(row.path)) ensurePrivateFolder(row.path);
+  await withFiles(place, await requireCheckout(files ? top : row.path), async (own) => {
+    // A merged or committed tree has objects that only the repository holds.
+    const all: Files = { ...own, git: (args, options) => own.git(args, { ...options, borrows: true }) };
+    await writeEdits(all, await editsBetween(all, own.tree, tree));
+  });
+  const pinned = async (path: string) =>
+    /^160000 commit (\w+)/.exec(await withSnapshots(place, ["ls-tree", tree, "--", `./${path}`]))?.[1];
+  const notes = await readySubmodules(top, (await requireCheckout(source)).top, pinned);
+  const isSource = and(eq(worktrees.path, source), isNull(worktrees.removedAt));
+  const awaitsSetupOf = place.store.read((db) => worktreeRows(db, isSource).at(-1)?.awaitsSetupOf) ?? null;
+  // What a set-up is still installing is brought when it has ended.
+  if (!awaitsSetupOf) await bringIgnored(place, source, row.path);
+  return { base: head, notes, awaitsSetupOf };
+}
+
+/** Gives a worktree its files and ports, and returns what its row is to say of them. */
+export async function fill(
+  place: TreePlace & Place,
+  row: WorktreeRow,
+  filling: Filling,
+): Promise<Partial<WorktreeRow>> {
+  ensurePrivateFolder(dirname(filling.top));
+  if (row.kind === "empty") {
+    ensurePrivateFolder(row.path);
+    return { start: NO_FILES };
+  }
+  const filled = await (row.branch ? fillBranch : fillStep)(place, row, filling);
+  const [start, port] = await Promise.all([filesIn(place, row.path), reservePorts(place.home, filling.top)]);
+  const ofPorts = port === null ? ["No port range is free. Remove worktrees that you no longer need."] : [];
+  return { ...filled, start, port, setup: null, notes: [...filled.notes, ...ofPorts] };
+}
