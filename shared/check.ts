@@ -2,10 +2,24 @@ import * as v from "valibot";
 import { NamedCommand } from "./command.ts";
 import { MAX_PATHS } from "./limits.ts";
 import { Title } from "./text.ts";
+import type { Verdict } from "./verdict.ts";
 
 export const Check = v.object({
   ...NamedCommand.entries,
-  /** Files, folders and globs. With them, it runs only for a change that touches one. */
+  /** Files, folders and globs. With them, it runs only for a change that touches one. A leading `!` leaves out. */
   paths: v.optional(v.pipe(v.array(Title), v.maxLength(MAX_PATHS))),
 });
 export type Check = v.InferOutput<typeof Check>;
+
+export type ProposedCheck = Check & { source: string };
+
+/** `unread` says which CI files could not be read, and why. */
+export type Proposal = { checks: ProposedCheck[]; unread: string[] };
+
+/** Whether the verdict came from this check as it is defined now. */
+export const isVerdictOf = ({ kind, by, evidence }: Verdict, { name, command, folder }: Check) =>
+  kind === "check" && by === name && evidence.command === command && evidence.folder === folder;
+
+/** Verdicts go by name, so two checks cannot share one. */
+export const repeatedCheck = (checks: Check[]) =>
+  checks.find(({ name }, at) => checks.findIndex((other) => other.name === name) < at)?.name;

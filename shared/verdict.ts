@@ -8,6 +8,7 @@ export type Evidence = {
   agent?: string;
   run?: string;
   command?: string;
+  folder?: string;
   exitCode?: number | null;
   tail?: Tail;
 };

@@ -1,3 +1,134 @@
+import { describeExit } from "../../shared/agent.ts";
+import type { CheckRunOutcome, CheckRunStep } from "../../shared/check-run.ts";
+import { messageOf } from "../../shared/error.ts";
+import { MUSTER } from "../../shared/history.ts";
+import { headline } from "../../shared/text.ts";
+import { startCommand } from "../agents/commands.ts";
+import { stopAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
+import { type AgentRow, agentRow } from "../agents/queries.ts";
+import { readTail } from "../agents/read-tail.ts";
+import { recordVerdict } from "../record/verdicts.ts";
+import type { Writer } from "../store/history.ts";
+import { worktreeRow } from "../worktrees/queries.ts";
+import { discardWorktree } from "../worktrees/worktrees.ts";
+import { scriptOf } from "./check-config.ts";
+import { makeCopy } from "./check-copy.ts";
+import { type CheckRunRow, checkRunRow, openCheckRuns } from "./check-queries.ts";
+import { checkVerdict, hasSpoken } from "./check-verdict.ts";
 
-export const watchChecks = (_project: Project, _onError: (error: unknown) => void) => async () => {};
+const TAIL_CHARS = 8000;
+const TITLE_CHARS = 60;
+
+/** The first outcome stays. */
+export function concludeChecks(writer: Writer, id: string, outcome: CheckRunOutcome, reason?: string) {
+  const run = checkRunRow(writer.db, id);
+  if (!run.outcome) writer.update("checkRun", run, { outcome, reason });
+}
+
+function amendStep(writer: Writer, id: string, at: number, fields: Partial<CheckRunStep>) {
+  const run = checkRunRow(writer.db, id);
+  const steps = run.steps.map((step, index) => (index === at ? { ...step, ...fields } : step));
+  writer.update("checkRun", run, { steps });
+}
+
+async function begin(project: Project, run: CheckRunRow, step: CheckRunStep, at: number) {
+  const { store } = project;
+  const cwd = at === 0 ? await makeCopy(project, run) : store.read((db) => worktreeRow(db, run.id)).path;
+  if (store.read((db) => checkRunRow(db, run.id)).outcome) return;
+  const name = `${step.name} · ${headline(run.title, TITLE_CHARS)}`;
+  await startCommand(
+    project,
+    { purpose: "check", name, command: scriptOf(step), cwd, worktree: run.id },
+    (writer, agent) => amendStep(writer, run.id, at, { agent }),
+  );
+}
+
+function whySilent({ name }: CheckRunStep, { state, reason }: AgentRow): [CheckRunOutcome, string] {
+  if (state === "stopped") return ["stopped", `"${name}" was stopped before it finished.`];
+  if (state === "interrupted") return ["interrupted", `"${name}" was interrupted: ${reason}.`];
+  return ["failed", `"${name}" could not start: ${reason}`];
+}
+
+async function settle(project: Project, run: CheckRunRow, step: CheckRunStep, at: number, agent: AgentRow) {
+  const { store } = project;
+  if (!hasSpoken(agent))
+    return store.write(MUSTER, (writer) => concludeChecks(writer, run.id, ...whySilent(step, agent)));
+  const passed = agent.exitCode === 0;
+  const tail = await readTail(project, agent, TAIL_CHARS);
+  const judged = { work: run.work, driver: run.driver };
+  await store.write(MUSTER, (writer) => {
+    const verdict = step.isSetup
+      ? undefined
+      : recordVerdict(writer, judged, run, checkVerdict(step, agent, { tail }));
+    amendStep(writer, run.id, at, { passed, verdict });
+    if (passed || !step.isSetup) return;
+    const why = agent.reason ?? `Ended with ${describeExit(agent)}`;
+    concludeChecks(
+      writer,
+      run.id,
+      "failed",
+      `The set-up command failed on the merge, so no check ran. ${why}`,
+    );
+  });
+}
+
+async function tidy(project: Project, run: CheckRunRow) {
+  try {
+    const last = run.steps.findLast(({ agent }) => agent)?.agent;
+    if (last) await stopAgent(project, last);
+    await discardWorktree(project, run.id);
+  } finally {
+    await project.store.write(MUSTER, (writer) => writer.update("checkRun", run, { endedAt: writer.now }));
+  }
+}
+
+/** What the rows call for next: nothing while a command runs. */
+function nextMove(project: Project, run: CheckRunRow): (() => Promise<unknown>) | undefined {
+  const { store } = project;
+  if (run.outcome) return () => tidy(project, run);
+  const at = run.steps.findIndex(({ passed }) => passed === undefined);
+  const step = run.steps[at];
+  if (!step) return () => store.write(MUSTER, (writer) => concludeChecks(writer, run.id, "finished"));
+  const { agent: id } = step;
+  const agent = id ? store.read((db) => agentRow(db, id)) : undefined;
+  if (agent?.alive) return undefined;
+  return () =>
+    (agent ? settle(project, run, step, at, agent) : begin(project, run, step, at)).catch((error) =>
+      store.write(MUSTER, (writer) => concludeChecks(writer, run.id, "failed", messageOf(error))),
+    );
+}
+
+/** Carries each run of the checks on from its row, so a restart loses nothing. Returns the way to stop. */
+export function watchChecks(project: Project, onError: (error: unknown) => void) {
+  const underWay = new Map<string, Promise<unknown>>();
+  let isHalted = false;
+
+  function look() {
+    const open = isHalted ? [] : project.store.read((db) => openCheckRuns(db, project.id));
+    for (const run of open) {
+      // The runs of one work take turns, so that its latest verdict is that of the latest request.
+      const hasTurn = run.outcome || open.find(({ work }) => work === run.work) === run;
+      const move = hasTurn && !underWay.has(run.id) && nextMove(project, run);
+      if (!move) continue;
+      const done = move().finally(() => underWay.delete(run.id));
+      underWay.set(run.id, done.then(look).catch(onError));
+    }
+  }
+
+  function lookSafely() {
+    try {
+      look();
+    } catch (error) {
+      if (project.store.isAsOpened()) onError(error);
+    }
+  }
+
+  const stopWatching = project.store.watch(lookSafely);
+  lookSafely();
+  return async () => {
+    isHalted = true;
+    stopWatching();
+    await Promise.all(underWay.values());
+  };
+}

@@ -1,7 +1,9 @@
+import type { Check } from "../../shared/check.ts";
 import { ownValue } from "../../shared/collections.ts";
 import { membersOf, type SingleStep, type Step } from "../../shared/combo.ts";
 import { MAX_STEPS } from "../../shared/limits.ts";
 import { headline } from "../../shared/text.ts";
+import { scriptOf } from "../review/check-config.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { addAttempt, type NewAttempt } from "./log.ts";
@@ -17,6 +19,10 @@ const LABEL_CHARS = 60;
 type Wanted = Omit<NewAttempt, "step" | "lane"> & { definition?: SingleStep };
 
 const skipped = (path: string): Wanted[] => [{ state: "skipped", decision: `Skipped: ${path} is empty` }];
+const NOT_CALLED_FOR: Wanted = {
+  state: "skipped",
+  decision: "Skipped: the change touches none of its paths",
+};
 const failed = (reason: string): Wanted[] => [{ state: "failed", reason }];
 
 const linesOf = (text: string) => text.split("\n").flatMap((line) => line.trim() || []);
@@ -33,22 +39,23 @@ function forEachEntry(value: unknown, path: string): Wanted[] {
   }));
 }
 
-function wantedFor(db: Db, run: RunRow, step: Step, member: SingleStep): Wanted[] {
+function wantedFor(db: Db, run: RunRow, step: Step, member: SingleStep, due: Check[]): Wanted[] {
   const unmet = [step.when, member.when].find((path) => path && isEmpty(valueAt(db, run, path)));
   if (unmet) return skipped(unmet);
   if (member.kind === "agent" && member.each) return forEachEntry(valueAt(db, run, member.each), member.each);
   if (member.kind === "check" && member.builtin === "project-checks" && run.checks.length > 0)
-    return run.checks.map(({ name, command }) => ({
-      label: name,
-      definition: { ...member, builtin: undefined, command },
+    return run.checks.map((check) => ({
+      label: check.name,
+      definition: { ...member, builtin: undefined, command: scriptOf(check) },
+      ...(!due.some(({ name }) => name === check.name) && NOT_CALLED_FOR),
     }));
   return [{ label: ownValue(run.labels, member.name) }];
 }
 
 const spreadsOut = (member: SingleStep) => member.kind === "agent" && member.each && member.tree !== "run";
 
-/** Writes down an attempt for each member that has none. Nothing starts yet. */
-export function enter(writer: Writer, run: RunRow, { step, attempts }: Stage) {
+/** Writes down an attempt for each member that has none. Nothing starts yet. `due` is from `checksDue`. */
+export function enter(writer: Writer, run: RunRow, { step, attempts }: Stage, due = run.checks) {
   let firstLane = 0;
   for (const member of membersOf(step)) {
     const lanes = spreadsOut(member) ? LANES_OF_A_LIST : 1;
@@ -56,7 +63,7 @@ export function enter(writer: Writer, run: RunRow, { step, attempts }: Stage) {
     const isEntered = attempts.some((attempt) => attempt.step === member.name);
     for (const [at, { definition, ...wanted }] of (isEntered
       ? []
-      : wantedFor(writer.db, run, step, member)
+      : wantedFor(writer.db, run, step, member, due)
     ).entries())
       addAttempt(writer, run, definition ?? member, {
         ...wanted,

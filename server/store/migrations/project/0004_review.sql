@@ -1,7 +1,23 @@
 CREATE TABLE `check_runs` (
-	`id` text PRIMARY KEY NOT NULL
+	`id` text PRIMARY KEY NOT NULL,
+	`driver` text NOT NULL,
+	`work` text NOT NULL,
+	`title` text NOT NULL,
+	`base` text NOT NULL,
+	`head` text NOT NULL,
+	`tree` text NOT NULL,
+	`merged` text NOT NULL,
+	`source` text NOT NULL,
+	`steps` text NOT NULL,
+	`notes` text NOT NULL,
+	`outcome` text,
+	`reason` text,
+	`started_at` integer NOT NULL,
+	`ended_at` integer
 );
 --> statement-breakpoint
+CREATE INDEX `check_runs_work` ON `check_runs` (`work`);--> statement-breakpoint
+CREATE INDEX `check_runs_ended` ON `check_runs` (`ended_at`);--> statement-breakpoint
 CREATE TABLE `review_comments` (
 	`id` text PRIMARY KEY NOT NULL
 );
