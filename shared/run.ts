@@ -6,7 +6,7 @@ import type { Result } from "./result.ts";
 import { Budget } from "./settings.ts";
 import { IdPrefix, Text, Title } from "./text.ts";
 import type { Usage } from "./usage.ts";
-import type { Snapshot } from "./worktree.ts";
+import { type Snapshot, Where } from "./worktree.ts";
 
 export type RunState = "running" | "waiting" | "succeeded" | "failed" | "stopped" | "interrupted";
 export type StepState = RunState | "pending" | "skipped";
@@ -21,8 +21,7 @@ export const NewRun = v.strictObject({
   /** A saved combo's name, or a whole combo. */
   combo: v.lazy((input) => (typeof input === "string" ? Title : Combo)),
   ...ofStart,
-  /** Works on a new branch in a new worktree, and not in the checkout. */
-  worktree: v.optional(v.boolean()),
+  ...Where.entries,
   /** In place of the combo's. */
   budget: v.optional(Budget),
   /** As for an agent. */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import type { AgentStep } from "../../shared/combo.ts";
+import { join } from "node:path";
+import { type AgentStep, everyStep } from "../../shared/combo.ts";
 import { MusterError } from "../../shared/error.ts";
 import type { LaunchChoices } from "../../shared/preset.ts";
 import { invocationIn } from "../../shared/skill.ts";
@@ -36,6 +37,14 @@ async function planAsFrozen(
   return { ...(await planAgent(project, { ...choices, prompt: skill?.text ?? prompt })), prompt, skill };
 }
 
+/** A project's check names its own folder. */
+function subfolderOf({ folder, combo }: RunRow, { step, tree, isFix }: AttemptRow) {
+  const isProjects = everyStep(combo.steps).some(
+    (one) => one.name === step && "builtin" in one && one.builtin,
+  );
+  return tree === "empty" || (isProjects && !isFix) ? "" : (folder ?? "");
+}
+
 /** Gets ready what an attempt needs. All of it may be repeated after a crash. */
 export async function prepareAttempt(project: Project, { run, overBudget }: Position, attempt: AttemptRow) {
   const { id, step, tree, definition } = attempt;
@@ -60,7 +69,7 @@ export async function prepareAttempt(project: Project, { run, overBudget }: Posi
     plan,
     diff,
     before: apart?.start ?? ofRun,
-    cwd: apart?.path ?? folder,
+    cwd: join(apart?.path ?? folder, subfolderOf(run, attempt)),
     worktree: apart?.id ?? run.worktree,
   };
 }
