@@ -69,6 +69,18 @@ const Mirror = v.strictObject({
 });
 export type Mirror = v.InferOutput<typeof Mirror>;
 
+/** For a CLI that trusts folders by a JSON file of paths, and so takes a worktree for a stranger. */
+const FolderTrust = v.strictObject({
+  /** The first whose variables are set counts. */
+  file: v.pipe(Words, v.nonEmpty()),
+  /** The variable that names another file in its place. */
+  variable: v.string(),
+  /** The values that trust a path, and the folder around it. Any other denies. */
+  folder: v.string(),
+  parent: v.optional(v.string()),
+});
+export type FolderTrust = v.InferOutput<typeof FolderTrust>;
+
 /** A number in a transcript's lines, by dotted paths. */
 const Count = v.strictObject({
   add: v.pipe(v.array(v.string()), v.nonEmpty()),
@@ -121,6 +133,8 @@ const Mode = v.strictObject({
   description: v.optional(v.string()),
   args: v.optional(Words, []),
   env: v.optional(Variables),
+  /** Arguments after `command` that run a program, given last, with no more rights than this mode has. */
+  sandbox: v.optional(Words),
   /** Other names that choose this mode. */
   aliases: v.optional(v.array(v.string())),
 });
@@ -188,6 +202,7 @@ export const Provider = v.pipe(
     /** Written to the agent's own folder before it starts. */
     files: v.optional(SupportFiles),
     mirror: v.optional(Mirror),
+    trust: v.optional(FolderTrust),
     transcript: v.optional(Transcript),
     version: v.optional(Command),
     /** The command that a person runs to get the CLI. */

@@ -46,3 +46,17 @@ export type ListedWorktree = Worktree & {
   agents: string[];
   run?: string;
 };
+
+export type StartingPoints = {
+  /** Why the project can have no worktree. */
+  lacks?: string;
+  base?: string;
+  /** The latest first. A remote one is only on `origin`. */
+  branches: { name: string; isRemote?: boolean }[];
+  trees: { top: string; branch?: string; isCheckout: boolean }[];
+  /** Subfolders that hold a package. */
+  folders: string[];
+  setup?: string;
+  /** Why a new worktree would go without the project's settings. */
+  warning?: string;
+};

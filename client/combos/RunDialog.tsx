@@ -8,9 +8,11 @@ import type { Budget } from "../../shared/settings.ts";
 import { headline } from "../../shared/text.ts";
 import { createFetched } from "../api/fetched.ts";
 import { type Project, routes, useProject } from "../api/project.ts";
-import { nameOf } from "../launch/ChoiceFields.tsx";
+import { modeOf, nameOf } from "../launch/ChoiceFields.tsx";
 import { createGoAhead, GoAhead } from "../launch/GoAhead.tsx";
 import { TicketSelect } from "../launch/TicketSelect.tsx";
+import { WhereFields } from "../launch/WhereFields.tsx";
+import { createWhere, mayWrite } from "../launch/where.ts";
 import { Checks } from "../settings/Checks.tsx";
 import { Roles } from "../settings/Roles.tsx";
 import { Problem } from "../ui/action.tsx";
@@ -26,15 +28,19 @@ import { ProblemList } from "./ProblemList.tsx";
 import { isBlocking } from "./problems.ts";
 
 /** `file` tells two combos of one name apart. */
-type Options = { combo?: string; file?: string; ticket?: string };
+type Options = { combo?: string; file?: string; ticket?: string; on?: string };
 
 export const openRun = (options: Options = {}) =>
   openDialog((close) => <RunDialog {...options} onClose={close} />);
 
-const PLACES = [
-  { id: "checkout", label: "The checkout" },
-  { id: "worktree", label: "A new worktree, on its own branch" },
-];
+/** Whether an agent of the combo may change the run's files. */
+const writes = (project: Project, combo: Combo | undefined) =>
+  everyStep(combo?.steps ?? [])
+    .flatMap((step) => [
+      step.kind === "agent" && step.tree !== "copy" && step.tree !== "empty" ? step : undefined,
+      step.onFail?.fix,
+    ])
+    .some((agent) => agent && mayWrite(modeOf(project, choicesOf(project, agent))));
 
 function rolesIn(project: Project, combo: Combo | undefined) {
   const agents = everyStep(combo?.steps ?? [])
@@ -67,7 +73,7 @@ function RunDialog(props: Options & { onClose(): void }) {
   const combo = createMemo(() => file()?.value);
   const [ticket, setTicket] = createSignal(props.ticket);
   const [inputs, setInputs] = createSignal<Inputs>({});
-  const [place, setPlace] = createSignal("checkout");
+  const where = createWhere(() => writes(project, combo()), props.on);
   const [ownBudget, setBudget] = createSignal<Budget>();
   const budget = () => ownBudget() ?? combo()?.budget;
   const goAhead = createGoAhead(ticket);
@@ -102,7 +108,8 @@ function RunDialog(props: Options & { onClose(): void }) {
         inputs: Object.fromEntries(asked),
         budget: ownBudget(),
       },
-      ...{ worktree: place() === "worktree", goAhead: goAhead.isGiven() },
+      ...(await where.asked()),
+      goAhead: goAhead.isGiven(),
     };
     started = await answerOf(routes.runs.$post({ param, json }));
   }
@@ -117,7 +124,7 @@ function RunDialog(props: Options & { onClose(): void }) {
       title="Run a combo"
       class="run-combo"
       submit="Run"
-      cannotSubmit={goAhead.isMissing() || isBlocked() || hasUnsavedChecks()}
+      cannotSubmit={goAhead.isMissing() || where.isMissing() || isBlocked() || hasUnsavedChecks()}
       aside={hasUnsavedChecks() && <span class="dim">Save or discard your changes to the checks first.</span>}
       onSubmit={submit}
       onClose={close}
@@ -134,10 +141,8 @@ function RunDialog(props: Options & { onClose(): void }) {
         autofocus
       />
       <Problem>{file()?.error}</Problem>
-      <div class="fields">
-        <TicketSelect value={ticket()} onChange={setTicket} />
-        <Select label="Works in" options={PLACES} value={place()} onChange={setPlace} />
-      </div>
+      <TicketSelect value={ticket()} onChange={setTicket} />
+      <WhereFields of={where} />
       <InputFields inputs={combo()?.inputs} value={inputs()} onChange={setInputs} />
       <Fold title="Budget" set={[describeBudget(budget()) || "No limit"]}>
         <BudgetFields value={budget()} onChange={setBudget} />

@@ -30,6 +30,9 @@ const holderOf = (project: Project, { provider, role }: Choices) =>
 export const providerOf = (project: Project, choices: Choices) =>
   project.provider(choices.provider ?? holderOf(project, choices)?.provider);
 
+export const modeOf = (project: Project, choices: Choices) =>
+  choices.mode ?? holderOf(project, choices)?.mode ?? providerOf(project, choices)?.defaultMode;
+
 /** "Codex", or "Reviewer: Codex" */
 export function nameOf(project: Project, choices: Choices) {
   const name = providerOf(project, choices)?.name ?? choices.provider;
@@ -37,14 +40,14 @@ export function nameOf(project: Project, choices: Choices) {
 }
 
 export function wordsFor(project: Project, choices: Choices) {
-  const { model, mode, headless } = choices;
+  const { model, headless } = choices;
   const known = providerOf(project, choices);
   const holder = holderOf(project, choices);
   return [
     nameOf(project, choices),
     holder?.isSameVendor && "same vendor",
     model ?? holder?.model,
-    !(holder && hasNoModes(known)) && (mode ?? holder?.mode ?? known?.defaultMode),
+    !(holder && hasNoModes(known)) && modeOf(project, choices),
     hasNoModes(known) && "runs as it is",
     headless && "headless",
   ].flatMap((word) => word || []);

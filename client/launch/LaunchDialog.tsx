@@ -6,16 +6,25 @@ import { LaunchChoices } from "../../shared/preset.ts";
 import { routes, useProject } from "../api/project.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
-import { Checkbox, Select } from "../ui/Field.tsx";
+import { Select } from "../ui/Field.tsx";
 import { createStored } from "../ui/stored.ts";
 import type { Beside } from "../wall/placement.ts";
 import { useWall } from "../wall/wall.ts";
-import { ChoiceFields, type Choices, firstProvider, hasNoModes, providerOf } from "./ChoiceFields.tsx";
+import {
+  ChoiceFields,
+  type Choices,
+  firstProvider,
+  hasNoModes,
+  modeOf,
+  providerOf,
+} from "./ChoiceFields.tsx";
 import { createGoAhead, GoAhead } from "./GoAhead.tsx";
 import { openPreset } from "./PresetDialog.tsx";
 import { TicketSelect } from "./TicketSelect.tsx";
+import { WhereFields } from "./WhereFields.tsx";
+import { createWhere, mayWrite } from "./where.ts";
 
-type Options = { ticket?: string; beside?: Beside };
+type Options = { ticket?: string; on?: string; beside?: Beside };
 
 const lastChoices = createStored("launch", v.omit(LaunchChoices, ["prompt"]), {});
 
@@ -29,7 +38,6 @@ function LaunchDialog(props: Options & { onClose(): void }) {
   const project = useProject();
   const wall = useWall();
   const [ticket, setTicket] = createSignal(props.ticket);
-  const [hasWorktree, setHasWorktree] = createSignal(false);
   const goAhead = createGoAhead(ticket);
   const [chosenPreset, setPreset] = createSignal<string>();
   const [changed, setChanged] = createSignal<Choices>(unsent ? { prompt: unsent } : {});
@@ -39,6 +47,7 @@ function LaunchDialog(props: Options & { onClose(): void }) {
       ({ name, value }) => name === lastChoices.value().preset && value && value.mode !== "full",
     );
   const preset = () => chosenPreset() ?? lastPreset()?.name ?? "";
+  const where = createWhere(() => ticket() !== undefined && mayWrite(modeOf(project, choices())), props.on);
   let started: Agent | undefined;
 
   function choices(): Choices {
@@ -65,7 +74,7 @@ function LaunchDialog(props: Options & { onClose(): void }) {
       name,
       ticket: ticket(),
       goAhead: goAhead.isGiven(),
-      worktree: hasWorktree(),
+      ...(await where.asked()),
     };
     started = await answerOf(routes.agents.$post({ param: project.param, json }));
     // Full access is chosen anew each time.
@@ -90,7 +99,7 @@ function LaunchDialog(props: Options & { onClose(): void }) {
     <Dialog
       title="New agent"
       submit="Start"
-      cannotSubmit={goAhead.isMissing()}
+      cannotSubmit={goAhead.isMissing() || where.isMissing()}
       onSubmit={start}
       onClose={close}
       aside={
@@ -124,9 +133,7 @@ function LaunchDialog(props: Options & { onClose(): void }) {
         submitsOnEnter
         autofocus
       />
-      <Checkbox value={hasWorktree()} onChange={setHasWorktree}>
-        Worktree <span class="dim">Works on a branch of its own, from the last commit</span>
-      </Checkbox>
+      <WhereFields of={where} />
       <GoAhead of={goAhead} />
     </Dialog>
   );

@@ -1,19 +1,22 @@
 import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join, relative } from "node:path";
 import { writeFileSync as replaceFile } from "atomically";
+import { eq } from "drizzle-orm";
 import { quote } from "shell-quote";
 import { MusterError } from "../../shared/error.ts";
-import type { Launch } from "../../shared/provider.ts";
+import type { Launch, Provider } from "../../shared/provider.ts";
 import { projectConfig } from "../config/settings.ts";
 import { checkValues } from "../providers/checks.ts";
 import { buildArgv, canResume, launchFor, uses } from "../providers/command.ts";
 import type { Environment } from "../providers/environment.ts";
+import { extendTrust } from "../providers/folder-trust.ts";
 import { buildMirror, dissolveMirror } from "../providers/mirror.ts";
 import { findProvider, listProviders } from "../providers/registry.ts";
 import { writeSupportFiles } from "../providers/support-files.ts";
 import { type Values, withVariables } from "../providers/variables.ts";
 import { ensurePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../store/home.ts";
 import { stateFolder } from "../store/project-folder.ts";
+import { attempts } from "../store/project-tables.ts";
 import type { StartRequest } from "../terminals/protocol.ts";
 import { portVariables } from "../worktrees/ports.ts";
 import { findWorktreeRow } from "../worktrees/queries.ts";
@@ -84,19 +87,36 @@ const treeOf = ({ store }: Project, { worktree }: AgentRow) =>
 /** Such an agent is meant to see its brief, and nothing of the project. */
 const isInEmptyFolder = (project: Project, agent: AgentRow) => treeOf(project, agent)?.kind === "empty";
 
-function treeVariables(project: Project, agent: AgentRow) {
+const isReviewer = ({ store }: Project, { id, run }: AgentRow) =>
+  run !== null &&
+  store
+    .read((db) =>
+      db.select({ definition: attempts.definition }).from(attempts).where(eq(attempts.agent, id)).all(),
+    )
+    .some(({ definition }) => "review" in definition);
+
+const onlyReports = (project: Project, agent: AgentRow) =>
+  isInEmptyFolder(project, agent) || isReviewer(project, agent);
+
+function treeVariables(project: Project, agent: AgentRow, { trust }: Provider, env: Environment) {
+  const { home, root } = project;
+  const { id, cwd } = agent;
   const tree = treeOf(project, agent);
   if (!tree || tree.kind === "empty") return undefined;
-  return { MUSTER_CHECKOUT: project.root, ...(tree.port !== null && portVariables(tree.port)) };
+  const original = join(root, relative(tree.path, cwd));
+  return {
+    MUSTER_CHECKOUT: root,
+    ...(tree.port !== null && portVariables(tree.port)),
+    ...(trust && extendTrust(trust, env, { cwd, original, support: supportFolder(home, id) })),
+  };
 }
 
 function valuesFor(project: Project, agent: AgentRow, resume: string | undefined): Values {
   const { home, root } = project;
   const checks = agent.mode === "edit" ? projectConfig(project).checks : [];
-  const isInEmpty = isInEmptyFolder(project, agent);
-  const whose = ["--agent", agent.id, ...(isInEmpty ? ["--only", "report_result"] : [])];
+  const whose = ["--agent", agent.id, ...(onlyReports(project, agent) ? ["--only", "report_result"] : [])];
   return {
-    "cwd.empty": isInEmpty ? "true" : "",
+    "cwd.empty": isInEmptyFolder(project, agent) ? "true" : "",
     ...(resume ? { session: resume } : { "session.new": agent.id }),
     ...checkValues(checks.map(({ command }) => command)),
     folder: supportFolder(home, agent.id),
@@ -139,15 +159,15 @@ export function startRequest(
     ...(isUnattended && UNATTENDED),
     MUSTER_HOME: home,
     MUSTER_PROJECT: root,
-    ...treeVariables(project, agent),
     // A shell that the user opens has the user's rights. Any command may run what an agent wrote.
     ...((!provider.shell || agent.run || agent.purpose) && { MUSTER_AGENT: agent.id }),
-    ...(isInEmptyFolder(project, agent) && { MUSTER_ONLY_REPORTS: "1" }),
+    ...(onlyReports(project, agent) && { MUSTER_ONLY_REPORTS: "1" }),
   };
   env.PATH = [commandFolder(home), env.PATH].join(delimiter);
 
   const folder = ensurePrivateFolder(supportFolder(home, agent.id));
   appendFileSync(reportsFile(home, agent.id), "", { mode: PRIVATE_FILE });
+  Object.assign(env, treeVariables(project, agent, provider, env));
   writeSupportFiles(folder, provider.files, env, values);
   if (provider.mirror) env[provider.mirror.variable] = buildMirror(folder, provider.mirror, env, values);
 

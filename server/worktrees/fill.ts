@@ -55,12 +55,13 @@ async function checkOut({ top, source }: Filling, branch: string | null, commit:
   await git(top, ["read-tree", "--reset", "-u", "HEAD"]);
 }
 
-function configNotes(place: Place) {
+/** Why the project's worktree settings do not apply, if they do not. */
+export function whyUnconfigured(place: Place) {
   const { worktree, isWithheld, error } = projectConfig(place);
-  if (error) return [`The worktree was made without the project's settings. ${error}`];
+  if (error) return `The project's worktree settings are not used. ${error}`;
   return isWithheld && !isDeepStrictEqual(worktree, configAsWritten(place).worktree)
-    ? ['The worktree settings in .muster/config.json were not used: the file waits for "muster trust".']
-    : [];
+    ? 'The worktree settings in .muster/config.json are not used until you trust that file, in Settings or with "muster trust".'
+    : undefined;
 }
 
 async function fillBranch(place: TreePlace & Place, row: WorktreeRow, filling: Filling) {
@@ -72,7 +73,7 @@ async function fillBranch(place: TreePlace & Place, row: WorktreeRow, filling: F
   const { copied, notes } = await copyListed(place, row.path, copy);
   return {
     copied: Object.fromEntries(Object.entries(copied).map(([path, hash]) => [prefix + path, hash])),
-    notes: [...configNotes(place), ...notes, ...ofSubmodules],
+    notes: [whyUnconfigured(place) ?? [], notes, ofSubmodules].flat(),
     awaitsSetupOf: setup ? row.id : null,
   };
 }
