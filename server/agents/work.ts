@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { and, desc, eq, isNotNull, isNull, ne, or, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, isNull, or } from "drizzle-orm";
 import { MusterError } from "../../shared/error.ts";
 import { headline } from "../../shared/text.ts";
 import type { Code, OnWork, Work } from "../../shared/work.ts";
@@ -21,15 +21,22 @@ import {
 import { commitOf, git, readable } from "../worktrees/git.ts";
 import { type WorktreeRow, worktreeRow, worktreeRows } from "../worktrees/queries.ts";
 import { findCheckout, requireCheckout } from "../worktrees/repository.ts";
-import { snapshot } from "../worktrees/snapshot.ts";
+import { wholeSnapshot } from "../worktrees/whole-snapshot.ts";
 import type { Project } from "./project.ts";
 import { branchOfPull, pullsBase } from "./pull-work.ts";
 import { agentRow } from "./queries.ts";
+import { workersOf } from "./workers.ts";
 
 const KINDS = ["agent", "run", "ticket", "worktree"] as const;
 
 /** `folder` counts while it exists, since its agent may have changed the branch there. */
-type Pointer = { folder?: string; branch?: string | null; agent?: string; ticket?: string | null };
+type Pointer = {
+  folder?: string;
+  branch?: string | null;
+  agent?: string;
+  ticket?: string | null;
+  base?: string | null;
+};
 
 const ofWorktree = ({ path, branch }: WorktreeRow): Pointer => ({ folder: path, branch });
 
@@ -37,14 +44,14 @@ function pointerOf(db: Db, root: string, prefix: string): Pointer {
   const { id, kind, label } = resolveAmong(db, KINDS, prefix);
   if (kind === "worktree") return ofWorktree(worktreeRow(db, id));
   if (kind === "ticket") {
-    const onIt = and(eq(agents.ticket, id), eq(agents.isShell, false));
+    const onIt = and(eq(agents.ticket, id), isNull(agents.purpose));
     const last = db.select({ id: agents.id }).from(agents).where(onIt).orderBy(desc(agents.startedAt)).get();
     if (last) return { ...pointerOf(db, root, last.id), agent: undefined };
     throw new MusterError("not-found", `No agent has worked on "${headline(label, 60)}" yet.`);
   }
   if (kind === "run") {
-    const { worktree, ticket } = present(db.select().from(runs).where(eq(runs.id, id)).get());
-    return { ...(worktree ? ofWorktree(worktreeRow(db, worktree)) : { folder: root }), ticket };
+    const { worktree, ticket, base } = present(db.select().from(runs).where(eq(runs.id, id)).get());
+    return { ...(worktree ? ofWorktree(worktreeRow(db, worktree)) : { folder: root }), ticket, base };
   }
   const { run, worktree, cwd, ticket, isShell } = agentRow(db, id);
   if (run) return pointerOf(db, root, run);
@@ -76,35 +83,6 @@ async function follow(project: Project, name: string): Promise<Pointer> {
 async function treeAt(trees: CheckedOut[], folder: string | undefined) {
   const top = folder && existsSync(folder) ? (await findCheckout(realpathSync(folder)))?.top : undefined;
   return trees.find((tree) => tree.top === top);
-}
-
-/** Who has worked there last. Reviewers and commands do not count. */
-function workersOf(db: Db, worktree: string | undefined, folder: string | undefined) {
-  const couldWrite = and(eq(agents.isShell, false), or(isNull(agents.mode), ne(agents.mode, "read-only")));
-  const there = worktree
-    ? eq(agents.worktree, worktree)
-    : and(isNull(agents.worktree), eq(agents.cwd, folder ?? ""));
-  const { id, name, ticket, run } = agents;
-  const last = db
-    .select({ id, name, ticket, run })
-    .from(agents)
-    .where(and(there, couldWrite))
-    .orderBy(desc(agents.startedAt))
-    .get();
-  const ofRun = worktree
-    ? db
-        .select({ id: runs.id, name: runs.name, ticket: runs.ticket })
-        .from(runs)
-        .where(eq(runs.worktree, worktree))
-        .orderBy(sql`${runs.ticket} is null`, desc(runs.startedAt))
-        .get()
-    : undefined;
-  return {
-    agent: last?.id,
-    run: last?.run ?? ofRun?.id,
-    ticket: last?.ticket ?? ofRun?.ticket,
-    name: ofRun?.name ?? last?.name,
-  };
 }
 
 /** The branch that new work starts from and lands on, unless another is chosen. */
@@ -139,7 +117,7 @@ export async function findWork(project: Project, { work: name, base }: OnWork): 
   return {
     ...{ key, branch, folder, top: tree?.top, isCheckout, ticket: ticket?.id },
     title: ticket?.title ?? (isCheckout ? undefined : workers.name) ?? branch ?? basename(key),
-    baseBranch: base ?? ownBase ?? (await usual()),
+    baseBranch: base ?? pointer.base ?? ownBase ?? (await usual()),
     worktree: row && !row.removedAt && !isCheckout ? row.id : undefined,
     agent: pointer.agent ?? workers.agent,
     run: isCheckout ? undefined : workers.run,
@@ -154,7 +132,7 @@ export async function codeOf(
   const { root } = project;
   const [base, files] = await Promise.all([
     baseCommit(root, baseBranch),
-    top ? snapshot(project, top) : null,
+    top ? wholeSnapshot(project, top) : null,
   ]);
   const head = files ? files.head : await commitOf(root, key);
   if (!head) throw new MusterError("not-found", `${branch ?? key} has no commit, or has been deleted.`);

@@ -1,12 +1,12 @@
-import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import { named, withoutControls } from "../../shared/text.ts";
 import { git, pathIn, rawOf, readable, splitZ } from "./git.ts";
-import { copyIndex, entryAt, pathspecs } from "./private-index.ts";
-import { requireCheckout, snapshotFolder, type TreePlace } from "./repository.ts";
+import { entryAt, pathspecs } from "./private-index.ts";
+import { requireCheckout, type TreePlace } from "./repository.ts";
+import { withIndexCopy } from "./whole-snapshot.ts";
 
 const HOOKS_MS = 600_000;
 const SAID_CHARS = 2000;
@@ -43,32 +43,19 @@ export async function commitAll(
   await git(top, ["var", "GIT_AUTHOR_IDENT"]).catch(() => {
     throw refused('git does not know who you are. Set user.name and user.email with "git config".');
   });
-  const index = readable(
-    await git(top, ["rev-parse", "--path-format=absolute", "--git-path", "index"]),
-  ).trim();
-  const scratch = join(snapshotFolder(place, "merges"), randomUUID());
-  const env = { PATH: environment.PATH ?? "", GIT_INDEX_FILE: scratch };
-  try {
-    if (existsSync(index)) copyIndex(index, scratch);
-    await git(top, ["add", "--all", ...pathspecs(place, top)], { env, mayDecline: true });
-    const commit = [
-      "-c",
-      `core.hooksPath=${await usersHooks(place)}`,
-      "commit",
-      "--quiet",
-      "--cleanup=whitespace",
-      "--file=-",
-    ];
+  const hooks = ["-c", `core.hooksPath=${await usersHooks(place)}`];
+  await withIndexCopy(place, top, async (index) => {
+    const env = { PATH: environment.PATH ?? "", GIT_INDEX_FILE: index };
+    await git(top, ["add", "--all", "--sparse", ...pathspecs(place, top)], { env, mayDecline: true });
+    const commit = [...hooks, "commit", "--quiet", "--cleanup=whitespace", "--file=-"];
     await git(top, commit, { env, input: rawOf(message), timeoutMs: HOOKS_MS }).catch((error: Error) => {
       // Its first line is the command, and the rest is what git and the hooks said.
-      const said = readable(messageOf(error.cause)).replace(/.*\n/, "").trim();
-      throw refused(
-        withoutControls(stripVTControlCharacters(said)).slice(-SAID_CHARS) ||
-          "a hook refused it, without a word.",
+      const said = withoutControls(stripVTControlCharacters(readable(messageOf(error.cause)))).replace(
+        /.*\n/,
+        "",
       );
+      throw refused(said.trim().slice(-SAID_CHARS) || "a hook refused it, without a word.");
     });
-  } finally {
-    rmSync(scratch, { force: true });
-  }
+  });
   await git(top, ["reset", "--quiet"]);
 }

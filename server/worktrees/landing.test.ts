@@ -5,6 +5,7 @@ import { advanceBranch } from "./advance.ts";
 import { commitAll } from "./commit-all.ts";
 import { commitOnto, mergeInRepository } from "./merge-commits.ts";
 import { inFolder, scratchRepository } from "./test-repository.ts";
+import { wholeSnapshot } from "./whole-snapshot.ts";
 
 /** `work` has two commits, and `main`, which is checked out, has one more than when it branched. */
 async function diverged(more = "") {
@@ -94,5 +95,15 @@ test("a commit runs the checkout's hooks and never the tree's, and a refusal lea
   await commit();
   expect(tree.sh("git status --porcelain; git log -1 --format=%B; git ls-files")).toBe(
     "Ändern\n\n# Kept\n\na\nhooks/pre-commit\n",
+  );
+});
+
+test("what a sparse checkout leaves out is neither shown nor committed as deleted", async () => {
+  const { place, root, sh } = await scratchRepository({ "in/a": "1\n", "out/b": "1\n" });
+  sh("git config user.name U; git config user.email u@localhost; git sparse-checkout set in; echo 2 > in/a");
+  const { tree } = await wholeSnapshot(place, root);
+  await commitAll(place, root, "Edit", { PATH: process.env.PATH });
+  expect(sh("git show --format=%T --name-status; git status --porcelain; ls")).toBe(
+    `${tree}\n\nM\tin/a\nin\n`,
   );
 });

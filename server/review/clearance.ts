@@ -1,0 +1,48 @@
+import { type Check, isVerdictOf } from "../../shared/check.ts";
+import type { Verdict } from "../../shared/verdict.ts";
+import { type Code, isSameWork, type Work } from "../../shared/work.ts";
+import type { Project } from "../agents/project.ts";
+import { standingVerdicts } from "../record/verdicts.ts";
+import { configRefusal } from "./check-config.ts";
+import { checksFor } from "./checks.ts";
+
+function checkObstacle(check: Check, verdicts: Verdict[], code: Code) {
+  const { name } = check;
+  const verdict = verdicts.find(({ kind, by }) => kind === "check" && by === name);
+  if (!verdict) return `The check "${name}" has not run`;
+  if (!isVerdictOf(verdict, check)) return `The check "${name}" has changed since it ran`;
+  if (verdict.stale)
+    return `The check "${name}" is stale: ${isSameWork(verdict, code) ? "the base has moved" : "the work has changed"}`;
+  return verdict.passed ? undefined : `The check "${name}" failed`;
+}
+
+/** A rejection is of the work's files, so neither a move of the base nor an empty commit lifts it. */
+const rejections = (verdicts: Verdict[], code: Code) =>
+  verdicts
+    .filter(({ kind, passed, tree }) => kind !== "check" && !passed && tree === code.tree)
+    .map(({ kind, by }) => (kind === "person" ? "A person rejected it" : `"${by}" rejected it`));
+
+function obstaclesIn(verdicts: Verdict[], checks: Check[], code: Code) {
+  const obstacles = [
+    ...checks.flatMap((check) => checkObstacle(check, verdicts, code) ?? []),
+    ...rejections(verdicts, code),
+  ];
+  const isVouchedFor =
+    checks.length > 0 || verdicts.some(({ kind, passed, stale }) => kind !== "check" && passed && !stale);
+  return obstacles.length > 0 || isVouchedFor
+    ? obstacles
+    : ["No check applies, and this code has no fresh approval"];
+}
+
+/** What stands between this code and a merge. */
+export async function clearance(project: Project, work: Work, code: Code) {
+  const unread = configRefusal(project)?.replace(/\.$/, "");
+  const checks = unread ? [] : await checksFor(project, work, code);
+  const verdicts = project.store.read((db) =>
+    standingVerdicts(db, { work: work.key, driver: project.id }, code),
+  );
+  return {
+    verdicts,
+    obstacles: unread ? [unread, ...rejections(verdicts, code)] : obstaclesIn(verdicts, checks, code),
+  };
+}

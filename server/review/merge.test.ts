@@ -1,0 +1,142 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeFiles } from "../../e2e/fixtures/files.ts";
+import { projectWith } from "../../e2e/fixtures/project.ts";
+import { expect, test } from "../../e2e/fixtures/vitest.ts";
+
+const checks = [{ name: "apart", command: "! { test -e left && test -e right; }" }];
+
+const refusal = async (muster, ...args) => {
+  const { exitCode, stderr } = await muster.run(args);
+  expect(exitCode).toBe(1);
+  return stderr;
+};
+
+test("an agent's work lands only with fresh verdicts on the merged result, and its ticket is then done", async ({
+  muster,
+}) => {
+  await muster.addScripted();
+  const { sh } = await projectWith(muster, { checks });
+  const ticket = await muster.json("ticket", "add", "Add the left side");
+  const { id } = await muster.json(
+    "agent",
+    "start",
+    "--provider",
+    "plain",
+    "--worktree",
+    "--ticket",
+    ticket.id,
+    "[[sh echo 1 > left]]",
+  );
+  await muster.json("agent", "wait", id);
+
+  await muster.json("check", id);
+  expect(await refusal(muster, "merge", id)).toContain("uncommitted changes");
+  await muster.json("commit", id, "--no-edit");
+
+  // The verdict has followed the commit, and only the base now makes it stale.
+  await sh("echo 1 > right; git add right; git commit -qm right");
+  expect(await refusal(muster, "merge", id)).toContain('"apart" is stale: the base has moved');
+  expect((await muster.run(["check", id])).exitCode).toBe(1);
+  expect(await refusal(muster, "merge", id)).toContain('"apart" failed');
+
+  await sh("git mv right middle; git commit -qm middle");
+  await muster.json("check", id);
+  const landing = await muster.json("merge", id, "--strategy", "squash");
+  expect(landing).toMatchObject({ commit: await sh("git rev-parse main"), override: null });
+  expect(await sh("git log -1 --format=%s; ls; git status --porcelain -uno")).toBe(
+    "Add the left side\nREADME.md\nleft\nmiddle",
+  );
+  expect(await muster.json("ticket", "show", ticket.id)).toMatchObject({ status: "done" });
+});
+
+test("an override is recorded, a merge happens once, and a conflict changes nothing", async ({ muster }) => {
+  const { sh, branch } = await projectWith(muster, {});
+  await branch("one", "echo one > README.md");
+  await branch("two", "echo two > README.md");
+  expect(await refusal(muster, "merge", "one")).toContain("no fresh approval");
+
+  const both = await Promise.all(
+    [1, 2].map(() => muster.run(["--json", "merge", "one", "--override", "Only docs"])),
+  );
+  expect(both.map(({ exitCode }) => exitCode).sort()).toEqual([0, 1]);
+  expect(JSON.parse(both.map(({ stdout }) => stdout).join("")).override).toEqual({
+    reason: "Only docs",
+    obstacles: [expect.stringContaining("no fresh approval")],
+  });
+
+  const everything = "git for-each-ref; git status --porcelain; cat README.md";
+  const before = await sh(everything);
+  expect(await refusal(muster, "merge", "two", "--override", "Hurry")).toContain(
+    "conflicts with main in README.md",
+  );
+  expect(await sh(everything)).toBe(before);
+});
+
+test("a conflict goes to the agent, and a branch is brought up to date", { tags: ["full"] }, async ({
+  muster,
+}) => {
+  await muster.addScripted();
+  const { sh } = await projectWith(muster, { checks });
+  const { id, cwd } = await muster.json(
+    "agent",
+    "start",
+    "--provider",
+    "scripted",
+    "--worktree",
+    "[[sh echo mine > README.md]]",
+  );
+  await muster.json("agent", "wait", id);
+  await muster.json("commit", id, "-m", "Mine");
+  await sh("echo 1 > other; git add other; git commit -qm other");
+  expect(await muster.json("update", id)).toMatchObject({ gained: 1 });
+  expect(existsSync(join(cwd, "other"))).toBe(true);
+
+  await sh("echo theirs > README.md; git commit -qam theirs");
+  expect(await refusal(muster, "update", id)).toContain("in README.md");
+  await muster.json("update", id, "--hand-over");
+  await expect.poll(async () => (await muster.json("agent", "screen", id)).text).toContain('"README.md"');
+  expect(readFileSync(join(cwd, "README.md"), "utf8")).toMatch(/<{7}.*mine.*theirs/s);
+  expect(await refusal(muster, "commit", id, "--no-edit")).toContain(
+    "conflict markers are still in README.md",
+  );
+
+  writeFiles(cwd, { "README.md": "both\n" });
+  await muster.json("commit", id, "--no-edit");
+  await muster.json("check", id);
+  await muster.json("merge", id);
+  expect(await sh("cat README.md")).toBe("both");
+});
+
+test("a merge that a crash cuts short is recorded after the restart", { tags: ["full"] }, async ({
+  muster,
+}) => {
+  const { sh } = await projectWith(muster, {});
+  await muster.addScripted();
+  const ticket = await muster.json("ticket", "add", "Crash");
+  const { id } = await muster.json(
+    "agent",
+    "start",
+    "--provider",
+    "plain",
+    "--worktree",
+    "--ticket",
+    ticket.id,
+    "[[sh echo 1 > new]]",
+  );
+  await muster.json("agent", "wait", id);
+  await muster.json("commit", id, "--no-edit");
+
+  // A filter runs while git writes the checkout's files, which is just before the base moves.
+  const { serverPid } = await muster.json("status");
+  writeFiles(muster.root, { "crash.sh": `kill -9 ${serverPid}; cat\n` });
+  await sh(
+    `git config filter.crash.smudge "sh ${muster.root}/crash.sh"; echo "new filter=crash" > .git/info/attributes`,
+  );
+  await refusal(muster, "merge", id, "--override", "Test");
+  await sh("rm .git/info/attributes");
+
+  await muster.json("agent", "list");
+  await expect.poll(() => muster.json("ticket", "show", ticket.id)).toMatchObject({ status: "done" });
+  expect(await sh("git rev-list --merges --count main; cat new")).toBe("1\n1");
+});
