@@ -11,7 +11,7 @@ export const Check = v.object({
 });
 export type Check = v.InferOutput<typeof Check>;
 
-export type ProposedCheck = Check & { source: string };
+export type ProposedCheck = Check & { source: string; isFromCi?: boolean };
 
 /** `unread` says which CI files could not be read, and why. */
 export type Proposal = { checks: ProposedCheck[]; unread: string[] };

@@ -1,3 +1,4 @@
+import type { Check } from "../../shared/check.ts";
 import type { Judgement, StandingVerdict } from "../../shared/check-run.ts";
 import { headline, shortSha } from "../../shared/text.ts";
 import { brief, table } from "./format.ts";
@@ -21,6 +22,21 @@ export const checkResults = (verdicts: StandingVerdict[], whenNone: string) =>
     ...verdicts.filter(({ passed }) => !passed).flatMap(outputOf),
     table(HEAD, verdicts.map(rowOf), whenNone),
   ].join("\n\n");
+
+/** Each command is shown whole, since a person confirms it from here. */
+export const checkList = (checks: (Check & { source?: string })[]) =>
+  checks
+    .map(({ name, command, folder, paths, source }) =>
+      [
+        source ? `${name}  (from ${source})` : name,
+        `$ ${command}`,
+        ...(folder ? [`in ${folder}`] : []),
+        ...(paths?.length ? [`when these change: ${paths.join(", ")}`] : []),
+      ]
+        .join("\n")
+        .replaceAll("\n", "\n    "),
+    )
+    .join("\n");
 
 export function judgementTable({ verdicts, checks, refusal }: Judgement) {
   const silent = checks

@@ -1,20 +1,30 @@
 import { Hono } from "hono";
-import { NewCheckRun } from "../../shared/check-run.ts";
+import * as v from "valibot";
+import { Check } from "../../shared/check.ts";
+import { NewCheckRun, OnCode } from "../../shared/check-run.ts";
 import { OnWork } from "../../shared/work.ts";
 import { findWork } from "../agents/work.ts";
+import { addChecks, proposeChecks } from "../review/check-proposals.ts";
 import { startChecks, stopChecks } from "../review/checks.ts";
 import { judgementOf, resultOfRun } from "../review/judgement.ts";
 import { body, type InProject, query } from "./requests.ts";
 
 export const checkRoutes = new Hono<InProject>()
-  .get("/", query(OnWork), async (c) => {
-    const { project } = c.var;
-    return c.json(await judgementOf(project, await findWork(project, c.req.valid("query"))));
+  .get("/", query(OnCode), async (c) => {
+    const [{ project }, { code, ...on }] = [c.var, c.req.valid("query")];
+    const [base = "", head = "", tree = ""] = code?.split(" ") ?? [];
+    return c.json(
+      await judgementOf(project, await findWork(project, on), code ? { base, head, tree } : undefined),
+    );
   })
   .post("/", body(NewCheckRun), async (c) => {
     const [{ project }, request] = [c.var, c.req.valid("json")];
     return c.json(await startChecks(project, await findWork(project, request), request.only));
   })
+  .get("/proposal", async (c) => c.json(await proposeChecks(c.var.project)))
+  .post("/add", body(v.array(Check)), async (c) =>
+    c.json(await addChecks(c.var.project, c.req.valid("json"))),
+  )
   .post("/stop", body(OnWork), async (c) => {
     const { project } = c.var;
     return c.json(await stopChecks(project, await findWork(project, c.req.valid("json"))));

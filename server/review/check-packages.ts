@@ -6,6 +6,7 @@ import { projectConfig } from "../config/settings.ts";
 import { forkPoint } from "../worktrees/branches.ts";
 import { git, readable, splitZ } from "../worktrees/git.ts";
 import { withSnapshots } from "../worktrees/merging.ts";
+import { worktreeRow } from "../worktrees/queries.ts";
 
 const LISTS_PACKAGES =
   /^(package\.json|(package-lock|npm-shrinkwrap|composer)\.json|pnpm-(lock|workspace)\.yaml|.*\.lockb?|go\.(mod|sum)|Gemfile|pyproject\.toml|requirements.*\.txt)$/;
@@ -41,14 +42,15 @@ type Supply = { source: string; setup?: string; note?: string };
 /** Where the copy's ignored files come from, and whether its packages have to be installed afresh. */
 export async function supplyFor(
   project: Project,
-  { folder }: Work,
+  { folder, worktree }: Work,
   code: Code,
   merged: string,
 ): Promise<Supply> {
   const { root } = project;
   const { setup } = projectConfig(project).worktree;
   if (setup) {
-    if (!folder) return { source: root, setup };
+    const isUnready = worktree && project.store.read((db) => worktreeRow(db, worktree)).awaitsSetupOf;
+    if (!folder || isUnready) return { source: root, setup };
     // An agent may have edited a list of packages, and installed nothing.
     const fork = (await forkPoint(root, code.base, code.head)) ?? code.base;
     const changed = await Promise.all(

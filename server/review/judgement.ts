@@ -28,8 +28,8 @@ function withWhyStale(verdict: Verdict, now: Code, checks: Check[]): StandingVer
   return { ...verdict, stale: whyStale !== undefined, whyStale };
 }
 
-export async function judgementOf(project: Project, work: Work): Promise<Judgement> {
-  const { base, head, tree } = await codeOf(project, work);
+export async function judgementOf(project: Project, work: Work, shown?: Code): Promise<Judgement> {
+  const { base, head, tree } = shown ?? (await codeOf(project, work));
   const code = { base, head, tree };
   const { checks } = projectConfig(project);
   const due = (await checksFor(project, work, code)).map(({ name }) => name);
