@@ -1,4 +1,6 @@
 import * as v from "valibot";
+import { ACTION_NAMES, MAX_DIFF_KB } from "./action.ts";
+import { Strategy } from "./landing.ts";
 import { MAX_PATHS, MAX_STEPS } from "./limits.ts";
 import { LaunchChoices } from "./preset.ts";
 import { Budget, Positive } from "./settings.ts";
@@ -21,6 +23,10 @@ const agentSettings = {
   /** The time limit. Waiting for a person or for a place does not count. */
   minutes: v.optional(Positive),
   tailChars: v.optional(wholeNumber(0, MAX_TAIL_CHARS)),
+  /** A path to a list of files, folders and globs. It fails if it changes any other file. */
+  files: v.optional(Title),
+  /** It fails if it commits. */
+  noCommit: v.optional(v.boolean()),
 };
 
 export const Fixer = v.strictObject(agentSettings);
@@ -31,6 +37,8 @@ export const OnFail = v.strictObject({
   fix: v.optional(Fixer),
   from: v.optional(Title),
   rounds: v.optional(wholeNumber(1, MAX_ROUNDS), 1),
+  /** Once the rounds are spent, a person decides on what remains. Otherwise the run fails. */
+  thenAsk: v.optional(v.boolean()),
 });
 export type OnFail = v.InferOutput<typeof OnFail>;
 
@@ -51,6 +59,8 @@ export const AgentStep = v.strictObject({
   ...agentSettings,
   /** A JSON Schema that the data of a `done` result must fit. */
   schema: v.optional(v.record(v.string(), v.unknown())),
+  /** It judges the gathered diff, blind, and reports this in place of a `schema`. */
+  review: v.optional(v.picklist(["findings", "mutations"])),
 });
 export type AgentStep = v.InferOutput<typeof AgentStep>;
 
@@ -73,15 +83,20 @@ export const CheckStep = v.strictObject({
 });
 export type CheckStep = v.InferOutput<typeof CheckStep>;
 
-export const ACTIONS = { "verify-quotes": "Fetch each finding's page, and look for its quote" };
-export type ActionName = keyof typeof ACTIONS;
-
 export const ActionStep = v.strictObject({
   kind: v.literal("action"),
   ...common,
-  action: v.picklist(Object.keys(ACTIONS) as ActionName[]),
+  action: v.picklist(ACTION_NAMES),
   /** A path to what it works on. */
   input: v.optional(Title),
+  /** For `gather-diff`: a larger diff is refused. */
+  maxKb: v.optional(wholeNumber(1, MAX_DIFF_KB)),
+  /** For each command that it reruns. */
+  minutes: v.optional(Positive),
+  /** For `open-pr`. */
+  draft: v.optional(v.boolean()),
+  /** For `merge`. */
+  strategy: v.optional(Strategy),
 });
 export type ActionStep = v.InferOutput<typeof ActionStep>;
 

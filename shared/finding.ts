@@ -53,7 +53,7 @@ export function webAddress(text: string, base?: URL) {
 }
 
 /** Only an action's data counts: Muster made that, and no agent. */
-export function researchOf({ kind, handoff }: Attempt) {
+export function researchOf({ action, handoff }: Attempt) {
   const parsed = v.safeParse(CheckedResearch, handoff?.data);
-  return kind === "action" && parsed.success ? parsed.output : undefined;
+  return action === "verify-quotes" && parsed.success ? parsed.output : undefined;
 }

@@ -2,12 +2,14 @@ import * as v from "valibot";
 import { Text, Title } from "./text.ts";
 
 /** What shipped combos and presets name in place of a provider. The user says once who takes each. */
-export const Role = v.picklist(["worker", "reviewer", "cheap-reviewer"]);
+export const Role = v.picklist(["worker", "reviewer", "second-reviewer", "third-reviewer", "cheap-reviewer"]);
 export type Role = v.InferOutput<typeof Role>;
 
 export const ROLE_NAMES: Record<Role, string> = {
   worker: "Worker",
   reviewer: "Reviewer",
+  "second-reviewer": "Second reviewer",
+  "third-reviewer": "Third reviewer",
   "cheap-reviewer": "Cheap reviewer",
 };
 

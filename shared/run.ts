@@ -1,4 +1,6 @@
 import * as v from "valibot";
+import type { ActionName, Offer, Rerun } from "./action.ts";
+import type { Review } from "./agent-review.ts";
 import { Combo, Inputs, type Step, type Tree } from "./combo.ts";
 import type { Handoff } from "./handoff.ts";
 import { LaunchChoices } from "./preset.ts";
@@ -45,6 +47,13 @@ export type OnStep = v.InferOutput<typeof OnStep>;
 export const Decision = v.strictObject({ ...OnStep.entries, note: v.optional(Text) });
 export type Decision = v.InferOutput<typeof Decision>;
 
+/** `message` replaces the draft, where approving leads to a commit. */
+export const Approval = v.strictObject({
+  ...Decision.entries,
+  message: v.optional(v.pipe(Text, v.trim(), v.nonEmpty("it is empty"))),
+});
+export type Approval = v.InferOutput<typeof Approval>;
+
 export const NewRuling = v.strictObject({ ...Decision.entries, status: v.picklist(["done", "failed"]) });
 export type NewRuling = v.InferOutput<typeof NewRuling>;
 
@@ -76,7 +85,14 @@ export type Need =
   /** A dialog or an error, in the agent's terminal. */
   | "terminal"
   | "stalled"
+  /** A model's command would run with more rights than its step had: allow it, or rule. */
+  | "command"
+  /** No reproduction bears a blocker out: confirm or dismiss it. */
+  | "blocker"
   | "hand-back";
+
+/** The label of the approval that takes a step's place when its rounds are spent. */
+export const DESIGN_PROBLEM = "design problem";
 
 export type RunEvent = { at: number; text: string };
 
@@ -85,6 +101,10 @@ export type Attempt = {
   id: string;
   step: string;
   kind: Exclude<Step["kind"], "parallel">;
+  action?: ActionName;
+  rerun?: Rerun;
+  /** An approval's, where it lets the run commit, push or merge. */
+  offer?: Offer;
   isFix: boolean;
   /** Tells the attempts of one step apart, as a check's name does. */
   label?: string;
@@ -178,6 +198,8 @@ export type Run = Omit<RunSummary, "steps"> & {
   usage: Usage;
   /** Oldest first. */
   attempts: Attempt[];
+  /** Its latest merged findings. */
+  review?: Review;
   /** What happened to the run as a whole. */
   events: RunEvent[];
 };

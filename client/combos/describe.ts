@@ -1,4 +1,5 @@
-import { ACTIONS, BUILT_IN_CHECKS, type Fixer, type Step, type Tree } from "../../shared/combo.ts";
+import { ACTIONS } from "../../shared/action.ts";
+import { BUILT_IN_CHECKS, type Fixer, membersOf, type Step, type Tree } from "../../shared/combo.ts";
 import { overPreset } from "../../shared/preset.ts";
 import { headline } from "../../shared/text.ts";
 import type { Project } from "../api/project.ts";
@@ -38,7 +39,9 @@ export function tagsOf(project: Project, step: Step) {
     ...(agent ? wordsFor(project, choicesOf(project, agent)) : []),
     works?.minutes && `${works.minutes} min limit`,
     works?.tree && works.tree !== "run" && TREES[works.tree].toLowerCase(),
-    agent?.schema && "gives data",
+    agent?.review ? `reports ${agent.review}` : agent?.schema && "gives data",
+    agent?.files && `only ${shortPath(agent.files)}`,
+    agent?.noCommit && "no commit",
     agent?.each && `for each of ${shortPath(agent.each)}`,
     step.when && `if ${shortPath(step.when)}`,
   ].flatMap((tag) => tag || []);
@@ -55,7 +58,7 @@ export function gistOf(project: Project, step: Step) {
       return BUILT_IN_CHECKS[step.builtin] + (paths ? `: ${paths}` : "");
     }
     case "action":
-      return ACTIONS[step.action];
+      return ACTIONS[step.action].does;
     case "approval":
       return headline(step.prompt ?? "") || "Waits for you, with the evidence in view";
     case "parallel":
@@ -66,9 +69,14 @@ export function gistOf(project: Project, step: Step) {
 /** "fix, back to Build, twice at most" */
 export function failureOf({ name, onFail }: Step) {
   if (!onFail) return undefined;
-  const { fix, from = name, rounds } = onFail;
+  const { fix, from = name, rounds, thenAsk } = onFail;
   const times = ["once", "twice at most"][rounds - 1] ?? `${rounds} times at most`;
-  return [fix && "fix", from === name ? !fix && "try again" : `back to ${from}`, times]
+  return [
+    fix && "fix",
+    from === name ? !fix && "try again" : `back to ${from}`,
+    times,
+    thenAsk && "then to you",
+  ]
     .filter(Boolean)
     .join(", ");
 }
@@ -76,6 +84,9 @@ export function failureOf({ name, onFail }: Step) {
 /** What passes from one step to the next. */
 export function handoffOf(project: Project, from: Step, to: Step) {
   if (to.kind === "agent" && to.tree === "empty") return "only what its prompt names";
+  if (membersOf(to).length > 0 && membersOf(to).every((step) => step.kind === "agent" && step.review))
+    return "the whole diff, and no handoff";
+  if (from.kind === "agent" && from.review) return "its findings";
   switch (from.kind) {
     case "agent":
       return [

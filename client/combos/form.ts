@@ -50,7 +50,11 @@ export function tidy({ name, steps, inputs, budget, ...rest }: Combo): Combo {
   };
 }
 
-const LABELS: Record<string, string> = { minutes: "time limit", tailChars: "tail length" };
+const LABELS: Record<string, string> = {
+  minutes: "time limit",
+  tailChars: "tail length",
+  maxKb: "largest diff",
+};
 
 function problemOf(issue: v.BaseIssue<unknown>): Problem {
   const path = issue.path ?? [];

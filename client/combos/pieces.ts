@@ -1,4 +1,5 @@
-import { ACTIONS, BUILT_IN_CHECKS, type BuiltInCheck, type Step } from "../../shared/combo.ts";
+import { ACTION_NAMES, ACTIONS } from "../../shared/action.ts";
+import { BUILT_IN_CHECKS, type BuiltInCheck, type Step } from "../../shared/combo.ts";
 import type { ConfigFile } from "../../shared/config.ts";
 import type { Preset } from "../../shared/preset.ts";
 import type { Skill } from "../../shared/skill.ts";
@@ -37,10 +38,8 @@ const FIXED = [
   ...(Object.keys(CHECK_NAMES) as BuiltInCheck[]).map((builtin) =>
     piece("Gates", { kind: "check", name: CHECK_NAMES[builtin], builtin }, BUILT_IN_CHECKS[builtin]),
   ),
-  piece(
-    "Actions",
-    { kind: "action", name: "Verify quotes", action: "verify-quotes" },
-    ACTIONS["verify-quotes"],
+  ...ACTION_NAMES.map((action) =>
+    piece("Actions", { kind: "action", name: ACTIONS[action].name, action }, ACTIONS[action].does),
   ),
 ];
 

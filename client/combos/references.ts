@@ -15,11 +15,12 @@ function rewritten<Kind extends Step>(step: Kind, path: Rewrite, name: Rewrite):
     next.onFail = {
       ...next.onFail,
       from: from && name(from),
-      fix: fix && { ...fix, prompt: inText(fix.prompt, path) },
+      fix: fix && { ...fix, prompt: inText(fix.prompt, path), files: fix.files && path(fix.files) },
     };
   }
   if (next.kind === "agent" || next.kind === "approval") next.prompt = inText(next.prompt, path);
   if (next.kind === "agent") next.each &&= path(next.each);
+  if (next.kind === "agent") next.files &&= path(next.files);
   if (next.kind === "action") next.input &&= path(next.input);
   if (next.kind === "parallel") next.steps = next.steps.map((member) => rewritten(member, path, name));
   return next as Kind;

@@ -1,5 +1,7 @@
 import { For, type JSX, Show } from "solid-js";
+import { RIGHTS_WORDS } from "../../shared/action.ts";
 import { describeExit } from "../../shared/agent.ts";
+import { reviewOf } from "../../shared/agent-review.ts";
 import type { CheckResult, Ruling, Tail } from "../../shared/handoff.ts";
 import type { Result } from "../../shared/result.ts";
 import type { Attempt, Run } from "../../shared/run.ts";
@@ -8,11 +10,19 @@ import { State } from "../ui/State.tsx";
 import { ChangedFiles } from "./Changes.tsx";
 import { Findings } from "./Findings.tsx";
 import { Fold, Listing } from "./Fold.tsx";
+import { RunReview } from "./RunReview.tsx";
 
 /** What an attempt left, with what Muster saw for itself kept apart from what the agent says. */
 export function Evidence(props: { run: Run; attempt: Attempt; isWhole?: boolean }) {
   const handoff = () => props.attempt.handoff;
   const claim = () => handoff()?.claim ?? props.attempt.result;
+  // The latest stands at the top of the run.
+  const earlierReview = () => {
+    const { id, action } = props.attempt;
+    return action === "merge-findings" && id !== props.run.review?.attempt && handoff()?.data
+      ? reviewOf(props.run.attempts, id)
+      : undefined;
+  };
   const isTailNews = () =>
     props.isWhole || props.attempt.state !== "succeeded" || !(claim() || handoff()?.check || handoff()?.data);
   return (
@@ -22,6 +32,10 @@ export function Evidence(props: { run: Run; attempt: Attempt; isWhole?: boolean 
       </Show>
       <Show when={claim()}>{(claim) => <Claim claim={claim()} />}</Show>
       <Show when={handoff()?.check}>{(check) => <Check check={check()} />}</Show>
+      <Show when={props.attempt.rerun?.rights}>
+        {(rights) => <Fact name="Rights">{RIGHTS_WORDS[rights()]}</Fact>}
+      </Show>
+      <Show when={earlierReview()}>{(review) => <RunReview run={props.run} review={review()} />}</Show>
       <Findings run={props.run} attempt={props.attempt} />
       <Show when={Boolean(handoff()?.changed?.total) && handoff()?.changed}>
         {(changed) => (

@@ -1,7 +1,8 @@
 import { A } from "@solidjs/router";
 import { createSignal, For, Match, onMount, Show, Switch } from "solid-js";
+import { describeOffer } from "../../shared/action.ts";
 import type { Ruling } from "../../shared/handoff.ts";
-import type { Attempt, Need as NeedKind, Run } from "../../shared/run.ts";
+import { type Attempt, DESIGN_PROBLEM, type Need as NeedKind, type Run } from "../../shared/run.ts";
 import { useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
 import { drafts } from "../ui/drafts.ts";
@@ -12,6 +13,8 @@ import { Diff } from "./Changes.tsx";
 import { controlsOf } from "./controls.ts";
 import { Claim, Evidence, Fact } from "./Evidence.tsx";
 import { Fold } from "./Fold.tsx";
+import { HeldCommand } from "./ReviewFinding.tsx";
+import { diffHref, RunReview } from "./RunReview.tsx";
 import { attemptIn, nameOf } from "./run.ts";
 
 const TITLES: Record<NeedKind, string> = {
@@ -20,6 +23,8 @@ const TITLES: Record<NeedKind, string> = {
   ruling: "needs your word",
   terminal: "needs you in its terminal",
   stalled: "has stalled",
+  command: "has a command for you to allow",
+  blocker: "has a blocker for you to judge",
   "hand-back": "is in your hands",
 };
 
@@ -29,11 +34,23 @@ type Props = { run: Run; attempt: Attempt; takesFocus?: boolean };
 
 /** What an attempt asks of a person, with what they need to know and the ways to reply. */
 export function Need(props: Props) {
+  const review = () => (props.attempt.rerun?.finding ? props.run.review : undefined);
+  return (
+    <Show when={review()} fallback={<Request {...props} />}>
+      {(review) => <RunReview run={props.run} review={review()} />}
+    </Show>
+  );
+}
+
+function Request(props: Props) {
   const project = useProject();
   const [wantsToRule, setWantsToRule] = createSignal(props.takesFocus ?? false);
   // A field here would pass for the way to answer the dialog on its screen.
   const isInTerminal = () => needOf(props.attempt) === "terminal" || needOf(props.attempt) === "stalled";
-  const title = () => `${nameOf(props.attempt)} ${TITLES[needOf(props.attempt) ?? "ruling"]}`;
+  const title = () =>
+    props.attempt.label === DESIGN_PROBLEM
+      ? `${props.attempt.step} has a design problem for you`
+      : `${nameOf(props.attempt)} ${TITLES[needOf(props.attempt) ?? "ruling"]}`;
   const claim = () => needOf(props.attempt) !== "terminal" && props.attempt.result;
   return (
     <section class="need notice stack" aria-label={title()}>
@@ -44,6 +61,9 @@ export function Need(props: Props) {
       <Switch>
         <Match when={props.attempt.kind === "approval"}>
           <Approval {...props} />
+        </Match>
+        <Match when={props.attempt.need === "command" && props.attempt.rerun?.command}>
+          {(command) => <HeldCommand command={command()} />}
         </Match>
         <Match when={props.attempt.isTakenOver}>
           <p>Its reminder, its time limit and the next step wait until you hand it back.</p>
@@ -71,6 +91,7 @@ export function Need(props: Props) {
 }
 
 function Approval(props: Props) {
+  const project = useProject();
   const givers = () => props.attempt.received.flatMap(({ attempt }) => attemptIn(props.run, attempt) ?? []);
   return (
     <>
@@ -94,6 +115,19 @@ function Approval(props: Props) {
           </Fact>
         </div>
       </Show>
+      <Show when={props.attempt.offer}>
+        {(offer) => (
+          <div class="line wrap giver">
+            <A
+              class="button"
+              href={diffHref(project, { work: props.run.id, baseBranch: offer().baseBranch })}
+            >
+              Open the diff
+            </A>
+            <p class="grow words">{describeOffer(offer())}</p>
+          </div>
+        )}
+      </Show>
     </>
   );
 }
@@ -109,7 +143,11 @@ function Reply(props: Props) {
   const need = () => needOf(props.attempt);
   const takesAnswer = () =>
     need() === "answers" || (need() === "ruling" && props.attempt.agent !== undefined);
-  const send = async (work: () => unknown) => (await action.run(work)) && drafts.remove(draft);
+  const messageDraft = `${draft}.message`;
+  const message = () => drafts.get(messageDraft)?.text ?? props.attempt.offer?.message;
+  async function send(work: () => unknown) {
+    if (await action.run(work)) for (const key of [draft, messageDraft]) drafts.remove(key);
+  }
   const rule = (status: Ruling["status"]) => controls.rule(id, { status, note: note() });
 
   const Button = (button: { act(): unknown; isPrimary?: boolean; disabled?: boolean; children: string }) => (
@@ -128,6 +166,16 @@ function Reply(props: Props) {
 
   return (
     <div class="reply stack">
+      <Show when={message() !== undefined}>
+        <div class="field typed">
+          <TextArea
+            label="Commit message"
+            rows={3}
+            value={message() ?? ""}
+            onChange={(text) => drafts.set(messageDraft, { text, base: "" })}
+          />
+        </div>
+      </Show>
       <TextArea
         label={takesAnswer() ? "Answer" : "Note"}
         placeholder={
@@ -149,16 +197,24 @@ function Reply(props: Props) {
           when={need() !== "approval"}
           fallback={
             <>
-              <Button act={() => controls.decide("approve", id, note())} isPrimary>
+              <Button
+                act={() => controls.approve({ attempt: id, note: note(), message: message() })}
+                isPrimary
+              >
                 Approve
               </Button>
-              <Button act={() => controls.decide("reject", id, note())}>Reject</Button>
+              <Button act={() => controls.reject({ attempt: id, note: note() })}>Reject</Button>
             </>
           }
         >
           <Show when={takesAnswer()}>
             <Button act={() => controls.answer(id, text())} disabled={!note()} isPrimary>
               Send the answer
+            </Button>
+          </Show>
+          <Show when={need() === "command"}>
+            <Button act={() => controls.allow(id)} isPrimary>
+              Run it
             </Button>
           </Show>
           <Show when={need() === "hand-back"}>

@@ -7,6 +7,7 @@ import { createClock } from "./clock.ts";
 import { Loaded } from "./Loaded.tsx";
 import { Need, needOf } from "./Need.tsx";
 import { RunHeader } from "./RunHeader.tsx";
+import { RunReview } from "./RunReview.tsx";
 import { attemptIn, createRun } from "./run.ts";
 import { Timeline } from "./Timeline.tsx";
 
@@ -48,7 +49,9 @@ function Body(props: { run: Run; now: number }) {
 
   return (
     <>
-      <For each={needs()}>{(attempt) => <Need run={props.run} attempt={attempt} />}</For>
+      <For each={needs().filter(({ rerun }) => !rerun?.finding)}>
+        {(attempt) => <Need run={props.run} attempt={attempt} />}
+      </For>
       <Show when={needs().length === 0 && props.run.reason}>
         <p class="line halt" role="status">
           <Mark tone={runLook(props.run).tone} />
@@ -57,6 +60,7 @@ function Body(props: { run: Run; now: number }) {
           </span>
         </p>
       </Show>
+      <Show when={props.run.review}>{(review) => <RunReview run={props.run} review={review()} />}</Show>
       <Timeline run={props.run} now={props.now} chosen={chosen()} onChoose={choose} />
       <Show when={chosen()} keyed>
         {(attempt) => (

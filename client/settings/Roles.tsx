@@ -10,6 +10,8 @@ import { createAction, Problem } from "../ui/action.tsx";
 const DUTIES: Record<Role, string> = {
   worker: "Plans, builds and researches",
   reviewer: "Judges the worker's work",
+  "second-reviewer": "Reads beside the reviewer",
+  "third-reviewer": "Reads beside them both",
   "cheap-reviewer": "Skims for slips",
 };
 

@@ -1,3 +1,23 @@
 import type { Command } from "commander";
+import { answerOf } from "../../shared/answer.ts";
+import { MusterError } from "../../shared/error.ts";
+import { callOf } from "./call.ts";
+import { reviewDetails } from "./findings-format.ts";
 
-export function addAgentReviewCommands(_program: Command) {}
+export function addAgentReviewCommands(program: Command) {
+  program
+    .command("findings <run>")
+    .description("print a run's latest agent review; exit 1 unless it approves")
+    .action(async (id: string, _options, command: Command) => {
+      const call = callOf(command);
+      const { route, param } = await call.item("runs", id);
+      const { review } = await answerOf(route.$get({ param }));
+      if (!review)
+        throw new MusterError(
+          "not-found",
+          `That run has no findings. "muster run show ${id}" says where it stands.`,
+        );
+      call.print(review, reviewDetails);
+      if (review.verdict !== "approve") process.exitCode = 1;
+    });
+}

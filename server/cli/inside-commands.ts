@@ -30,7 +30,7 @@ export function addInsideCommands(program: Command) {
         "The report",
       );
       const { submitResult } = await import("../runs/report.ts");
-      const result = await call.withStore((store) => submitResult(store, call.actor, report));
+      const result = await call.withStore((store) => submitResult(call.home, store, call.actor, report));
       call.print(result, () => `Reported ${result.status}.`);
     });
 

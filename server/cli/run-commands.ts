@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { answerOf } from "../../shared/answer.ts";
-import { parse } from "../../shared/error.ts";
-import { type Decision, NewRuling, type Retry, type Run } from "../../shared/run.ts";
+import { MusterError, parse } from "../../shared/error.ts";
+import { type Approval, isActive, NewRuling, type Retry, type Run } from "../../shared/run.ts";
 import type { Budget } from "../../shared/settings.ts";
 import { asJsonLines } from "../../shared/trace.ts";
 import { type Call, callOf } from "./call.ts";
@@ -30,11 +30,20 @@ export const showRun = (call: Call, run: Run, waits = false) =>
 
 const runAt = (call: Call, id: string) => call.item("runs", id);
 
-type Options = Decision & Omit<Retry, "budget"> & Budget & { wait?: boolean };
+type Options = Approval & Omit<Retry, "budget"> & Budget & { wait?: boolean };
 type Request = (target: Awaited<ReturnType<typeof runAt>>, options: Options, word: string) => Promise<Run>;
 
 const decisionIn = ({ step, attempt, note }: Options) => ({ step, attempt, note });
 const stepIn = ({ step, attempt }: Options) => ({ step, attempt });
+
+function verificationOf({ review }: Run, number: string) {
+  const open = review?.findings.filter(({ checks }) => checks.some(isActive)) ?? [];
+  const found = open.find((finding) => String(finding.number) === number)?.checks.find(isActive);
+  if (found) return found.id;
+  const others =
+    open.length > 0 ? `These do: ${open.map((finding) => finding.number).join(", ")}.` : "None does.";
+  throw new MusterError("refused", `No blocker with the number ${number} waits to be verified. ${others}`);
+}
 
 export function addRunCommands(program: Command) {
   const run = program.command("run").description("follow, steer and retry runs");
@@ -97,10 +106,33 @@ export function addRunCommands(program: Command) {
     answerOf(route.resume.$post({ param })),
   ).option("--wait", WAIT);
 
-  for (const verb of ["approve", "reject"] as const) {
-    addOnStep(`${verb} <id>`, `${verb} the approval that a run waits at`, ({ route, param }, options) =>
-      answerOf(route[verb].$post({ param, json: decisionIn(options) })),
-    ).option(...NOTE);
+  addOnStep("approve <id>", "approve the approval that a run waits at", ({ route, param }, options) =>
+    answerOf(route.approve.$post({ param, json: { ...decisionIn(options), message: options.message } })),
+  )
+    .option(...NOTE)
+    .option("-m, --message <text>", "in place of the drafted commit message");
+  addOnStep("reject <id>", "reject the approval that a run waits at", ({ route, param }, options) =>
+    answerOf(route.reject.$post({ param, json: decisionIn(options) })),
+  ).option(...NOTE);
+  addOnStep(
+    "allow <id>",
+    "let a command that a model wrote run with your rights",
+    ({ route, param }, options) => answerOf(route.allow.$post({ param, json: stepIn(options) })),
+  );
+  for (const [verb, status] of [
+    ["confirm", "done"],
+    ["dismiss", "failed"],
+  ] as const) {
+    add(
+      `${verb} <id> <number>`,
+      `${verb} a blocker that waits to be verified`,
+      async ({ route, param }, { note }, number) => {
+        const attempt = verificationOf(await answerOf(route.$get({ param })), number);
+        return answerOf(route.rule.$post({ param, json: { attempt, status, note } }));
+      },
+    )
+      .option("--note <text>", "why; the fixer gets it with a blocker that you confirm")
+      .option("--wait", WAIT);
   }
   addOnStep("rule <id> <done|failed>", "end a step by your own word", ({ route, param }, options, status) => {
     const json = parse(NewRuling, { ...decisionIn(options), status: asKeyword(status) }, "The ruling");

@@ -1,3 +1,4 @@
+import { describeOffer } from "../../shared/action.ts";
 import {
   type Attempt,
   hasPassed,
@@ -8,6 +9,7 @@ import {
   type RunSummary,
 } from "../../shared/run.ts";
 import { headline, timeOf } from "../../shared/text.ts";
+import { indented, reviewDetails } from "./findings-format.ts";
 import { brief, columns, fields, table } from "./format.ts";
 
 export const runList = (runs: RunSummary[]) =>
@@ -38,20 +40,34 @@ const WAYS_ON: Record<Need, string[]> = {
   ruling: ["answer ID TEXT", "rule ID done|failed"],
   terminal: ["answer ID TEXT", "rule ID done|failed"],
   stalled: ["take-over ID", "retry ID"],
+  command: ["allow ID --attempt ATTEMPT", "rule ID done|failed --attempt ATTEMPT"],
+  blocker: [],
   "hand-back": ["hand-back ID"],
 };
 
 /** What a person needs in order to act on a waiting attempt. */
-function describeNeed(run: Run, { step, need, prompt, received, result, provider }: Attempt) {
+function describeNeed(run: Run, attempt: Attempt) {
+  const { id, step, need, prompt, received, result, provider, rerun, offer, reason } = attempt;
   if (!need) return [];
-  const ways = WAYS_ON[need].filter((way) => (provider && provider !== "shell") || !way.startsWith("answer"));
+  const ways = rerun?.finding
+    ? [
+        ...WAYS_ON[need].slice(0, 1),
+        `confirm ID ${rerun.finding} [--note TEXT]`,
+        `dismiss ID ${rerun.finding} [--note TEXT]`,
+      ]
+    : WAYS_ON[need].filter((way) => (provider && provider !== "shell") || !way.startsWith("answer"));
   return [
     ...(need === "approval" ? [...received.map(({ text }) => text), prompt] : []),
+    offer && `${describeOffer(offer)} To read it: muster diff ${brief(run.id)}`,
+    offer?.message && `The commit's message, which --message replaces:\n${indented(offer.message)}`,
+    rerun && [`${reason}.`, rerun.command && indented(rerun.command)].filter(Boolean).join("\n"),
     need === "answers" &&
       [result?.summary, ...(result?.questions ?? []).map((question) => `- ${question}`)].join("\n"),
     [
       `"${step}" waits for you:`,
-      ...ways.map((way) => `  muster run ${way.replace("ID", brief(run.id) ?? "")}`),
+      ...ways.map(
+        (way) => `  muster run ${way.replace("ID", brief(run.id) ?? "").replace("ATTEMPT", id.slice(0, 8))}`,
+      ),
     ].join("\n"),
   ];
 }
@@ -64,7 +80,8 @@ export function runDetails(run: Run) {
     fields({ id, name, state, reason, ticket, branch, folder: branch && run.cwd }),
     columns([["STEP", "STATE", "AGENT", "SUMMARY"], ...steps.flatMap((step) => stepRows(step))]),
     events.map(({ at, text }) => `${timeOf(at)}  ${text}`).join("\n"),
-    failed?.handoff?.tail?.text,
+    run.review && reviewDetails(run.review),
+    failed?.action !== "record-verdict" && failed?.handoff?.tail?.text,
     run.isPaused && `It is paused. To go on: muster run resume ${brief(id)}`,
     ...standing.flatMap((attempt) => describeNeed(run, attempt)),
   ]

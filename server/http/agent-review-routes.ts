@@ -1,4 +1,9 @@
 import { Hono } from "hono";
-import type { InProject } from "./requests.ts";
+import { OnWork } from "../../shared/work.ts";
+import { findWork } from "../agents/work.ts";
+import { reviewsOfWork } from "../runs/reviews-of-work.ts";
+import { type InProject, query } from "./requests.ts";
 
-export const agentReviewRoutes = new Hono<InProject>();
+export const agentReviewRoutes = new Hono<InProject>().get("/", query(OnWork), async (c) =>
+  c.json(reviewsOfWork(c.var.project, await findWork(c.var.project, c.req.valid("query")))),
+);

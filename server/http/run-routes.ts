@@ -1,12 +1,21 @@
 import { Hono } from "hono";
 import * as v from "valibot";
 import { Combo } from "../../shared/combo.ts";
-import { Answer, Decision, NewRuling, NewRun, OnStep, PreviewRequest, Retry } from "../../shared/run.ts";
+import {
+  Answer,
+  Approval,
+  Decision,
+  NewRuling,
+  NewRun,
+  OnStep,
+  PreviewRequest,
+  Retry,
+} from "../../shared/run.ts";
 import { IdPrefix } from "../../shared/text.ts";
 import { asJsonLines } from "../../shared/trace.ts";
 import { setPaused, stopRun } from "../runs/control.ts";
 import { freeze } from "../runs/freeze.ts";
-import { answerStep, decideApproval, handBack, ruleStep, takeOver } from "../runs/intervene.ts";
+import { allowCommand, answerStep, decideApproval, handBack, ruleStep, takeOver } from "../runs/intervene.ts";
 import { previewPrompt } from "../runs/preview.ts";
 import { retryRun } from "../runs/retry.ts";
 import { diffOf } from "../runs/run-diff.ts";
@@ -37,7 +46,7 @@ export const runRoutes = new Hono<InProject>()
   .post("/:id/stop", async (c) => c.json(await stopRun(c.var.project, c.req.param("id"))))
   .post("/:id/pause", async (c) => c.json(await setPaused(c.var.project, c.req.param("id"), true)))
   .post("/:id/resume", async (c) => c.json(await setPaused(c.var.project, c.req.param("id"), false)))
-  .post("/:id/approve", body(Decision), async (c) =>
+  .post("/:id/approve", body(Approval), async (c) =>
     c.json(
       await decideApproval(c.var.project, c.req.param("id"), { ...c.req.valid("json"), status: "done" }),
     ),
@@ -49,6 +58,9 @@ export const runRoutes = new Hono<InProject>()
   )
   .post("/:id/rule", body(NewRuling), async (c) =>
     c.json(await ruleStep(c.var.project, c.req.param("id"), c.req.valid("json"))),
+  )
+  .post("/:id/allow", body(OnStep), async (c) =>
+    c.json(await allowCommand(c.var.project, c.req.param("id"), c.req.valid("json"))),
   )
   .post("/:id/answer", body(Answer), async (c) =>
     c.json(await answerStep(c.var.project, c.req.param("id"), c.req.valid("json"))),

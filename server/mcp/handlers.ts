@@ -127,7 +127,7 @@ export function createHandlers(home: string, store: ProjectStore, actor: Actor):
       return { ticket: ticket && show(ticket) };
     },
     report_result: (report) =>
-      submitResult(store, actor, report, (writer) => {
+      submitResult(home, store, actor, report, (writer) => {
         for (const { id } of ticketsInHand(writer)) served.forget(id, "status");
       }),
     async read_handoff({ id, cursor }) {

@@ -44,16 +44,31 @@ function namedHolder(place: Place, env: Environment, choice: RoleChoice): Holder
   return { provider, model, mode, headless };
 }
 
+const SEATS: Role[] = ["worker", "reviewer", "second-reviewer", "third-reviewer"];
+
+/** The vendor with the fewest seats so far, where the worker's counts as more than one. */
+function pickedReviewer(place: Place, env: Environment, role: Role): Holder {
+  const worker = holderOf(place, env, "worker");
+  const all = candidates(place, env);
+  const taken = [vendorOf(worker.provider)];
+  const isWorkers = (provider: Provider) => vendorOf(provider) === taken[0];
+  const load = (provider: Provider) =>
+    taken.filter((vendor) => vendor === vendorOf(provider)).length + (isWorkers(provider) ? 0.5 : 0);
+  const freest = () => all.toSorted((a, b) => load(a) - load(b))[0] ?? worker.provider;
+  for (const seat of SEATS.slice(1, SEATS.indexOf(role))) {
+    const isNamed = namesSomeone(userSettings(place.home).roles?.[seat]);
+    taken.push(vendorOf(isNamed ? holderOf(place, env, seat).provider : freest()));
+  }
+  const provider = freest();
+  return isWorkers(provider) ? { provider: worker.provider, model: worker.model } : { provider };
+}
+
 function pickedHolder(place: Place, env: Environment, role: Role): Holder {
   if (role === "cheap-reviewer") {
     const { provider, model } = holderOf(place, env, "reviewer");
     return { provider, model: provider.cheapModel ?? model };
   }
-  if (role === "reviewer") {
-    const { provider, model } = holderOf(place, env, "worker");
-    const other = candidates(place, env).find((one) => vendorOf(one) !== vendorOf(provider));
-    return other ? { provider: other } : { provider, model };
-  }
+  if (role !== "worker") return pickedReviewer(place, env, role);
   const [provider] = candidates(place, env);
   if (provider) return { provider };
   throw new MusterError(

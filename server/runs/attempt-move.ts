@@ -4,7 +4,7 @@ import { headline } from "../../shared/text.ts";
 import type { AgentRow } from "../agents/queries.ts";
 import { describeResult, stillStands } from "../agents/state.ts";
 import type { Position, Working } from "./position.ts";
-import { type AttemptRow, workedMs } from "./queries.ts";
+import { type AttemptRow, rerunOf, workedMs } from "./queries.ts";
 
 export type Outcome = { state: Exclude<RunState, "running" | "waiting">; reason?: string };
 
@@ -13,7 +13,7 @@ export type Wait = { kind: "wait"; need?: Need; reason?: string; isQueued?: bool
 
 export type AttemptMove =
   | Wait
-  /** Carries out a built-in check or an action. Neither changes anything, so a restart may repeat it. */
+  /** Carries out a built-in check or an action. Each is safe to repeat after a restart. */
   | { kind: "perform" }
   | { kind: "remind" }
   | { kind: "cut-short"; why: string }
@@ -126,6 +126,13 @@ function withoutAgent({ attempt }: Working, { run }: Position): AttemptMove {
     return waitFor("approval", headline(question ?? "") || "Waits for approval");
   if (definition.kind === "check" && definition.builtin === "project-checks")
     return waitFor("ruling", "The project has no checks. Check the work yourself, and rule on the step");
+  const rerun = rerunOf(attempt);
+  if (rerun?.command !== undefined)
+    return waitFor(
+      "command",
+      "A model wrote this command, and it would run with more rights than its step had",
+    );
+  if (rerun) return waitFor("blocker", "No reproduction bears this blocker out. Confirm or dismiss it");
   return { kind: "perform" };
 }
 

@@ -5,7 +5,8 @@ import type { Attempt } from "../../shared/run.ts";
 import { listAgents, taskOf } from "../agents/queries.ts";
 import type { Db } from "../store/database.ts";
 import { attempts } from "../store/project-tables.ts";
-import { type AttemptRow, attemptRows } from "./queries.ts";
+import { type AttemptRow, attemptRows, offerOf, rerunOf } from "./queries.ts";
+import { actionOf } from "./reviewer.ts";
 
 function ofRow(row: AttemptRow): Attempt {
   const { id, step, isFix, isSuperseded, state, isTakenOver, tree, received, events, waitedMs } = row;
@@ -14,6 +15,7 @@ function ofRow(row: AttemptRow): Attempt {
     ...{ id, step, isFix, isSuperseded, state, isTakenOver, tree, received, events, waitedMs },
     ...withoutNulls({ label, reason, need, skill, before, after, handoff, decision, startedAt, endedAt }),
     kind: row.definition.kind,
+    ...{ action: actionOf(row), rerun: rerunOf(row), offer: offerOf(row) },
     waitingSince: row.waitingSince ?? undefined,
     exitCode: handoff?.check?.exitCode,
     cwd: handoff?.cwd,

@@ -13,10 +13,16 @@ import { ticketIfAny } from "../record/ticket-queries.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { ensureWorktree } from "../worktrees/worktrees.ts";
+import { describeGathered } from "./actions/gather-diff.ts";
 import { describeDiff, recentFiles } from "./files.ts";
 import { skillKey } from "./freeze.ts";
+import { laneOfItsOwn } from "./log.ts";
+import { withinRights } from "./model-command.ts";
+import { offerAt } from "./offer.ts";
 import type { Position } from "./position.ts";
-import { type AttemptRow, attemptsById, folderOf, type RunRow } from "./queries.ts";
+import { type AttemptRow, attemptsById, folderOf, type RunRow, rerunOf } from "./queries.ts";
+import { isAllowed } from "./reruns.ts";
+import { actionOf, isReviewer, underReview } from "./reviewer.ts";
 import { receivedBy } from "./sources.ts";
 import { howToRead, stepPrompt } from "./step-prompt.ts";
 import { asEvidence, asOutline, type asText, valueAt } from "./values.ts";
@@ -37,6 +43,20 @@ async function planAsFrozen(
   return { ...(await planAgent(project, { ...choices, prompt: skill?.text ?? prompt })), prompt, skill };
 }
 
+function rerunAt(project: Project, attempt: AttemptRow) {
+  const rerun = rerunOf(attempt);
+  const isGranted = rerun && project.store.read((db) => isAllowed(db, attempt.run, rerun.command));
+  return rerun && withinRights(project, isGranted ? { ...rerun, rights: "allowed" } : rerun);
+}
+
+/** A review and its reproductions are of exactly the code that was gathered, whatever has changed since. */
+function gatheredFor({ store }: Project, attempt: AttemptRow) {
+  if (!isReviewer(attempt) && actionOf(attempt) !== "verify-blockers") return undefined;
+  const { gathered } = store.read((db) => underReview(db, attempt.run));
+  if (gathered) return gathered;
+  throw new MusterError("refused", "No diff has been gathered for it");
+}
+
 /** A project's check names its own folder. */
 function subfolderOf({ folder, combo }: RunRow, { step, tree, isFix }: AttemptRow) {
   const isProjects = everyStep(combo.steps).some(
@@ -48,7 +68,9 @@ function subfolderOf({ folder, combo }: RunRow, { step, tree, isFix }: AttemptRo
 /** Gets ready what an attempt needs. All of it may be repeated after a crash. */
 export async function prepareAttempt(project: Project, { run, overBudget }: Position, attempt: AttemptRow) {
   const { id, step, tree, definition } = attempt;
-  const choices = choicesOf(attempt);
+  const rerun = await rerunAt(project, attempt);
+  const choices = rerun ? asShell(rerun.script) : choicesOf(attempt);
+  const gathered = gatheredFor(project, attempt);
   if (overBudget && choices) throw new MusterError("refused", overBudget);
   const folder = project.store.read((db) => folderOf(db, project.root, run));
   if (!existsSync(folder))
@@ -60,14 +82,18 @@ export async function prepareAttempt(project: Project, { run, overBudget }: Posi
     choices && planAsFrozen(project, run, choices),
     recentFiles(project, run.id, folder),
     choices && tree !== "run"
-      ? ensureWorktree(project, { id, kind: tree, name: step, source: folder })
+      ? ensureWorktree(project, { id, kind: tree, name: step, source: folder, files: gathered?.code })
       : undefined,
   ]);
   const text = plan?.skill?.text ?? ("prompt" in definition ? definition.prompt : undefined) ?? "";
-  const diff = variablesIn(text).includes("diff") ? await describeDiff(project, run.start, ofRun) : undefined;
+  const diffOfRun = () =>
+    variablesIn(text).includes("diff") ? describeDiff(project, run.start, ofRun) : undefined;
+  const offer = definition.kind === "approval" && (await offerAt(project, run, step));
+  const own = offer || (rerun && { ...rerunOf(attempt), rights: rerun.rights });
   return {
     plan,
-    diff,
+    diff: await (gathered && isReviewer(attempt) ? describeGathered(project, gathered) : diffOfRun()),
+    item: own ? { value: own } : attempt.item,
     before: apart?.start ?? ofRun,
     cwd: join(apart?.path ?? folder, subfolderOf(run, attempt)),
     worktree: apart?.id ?? run.worktree,
@@ -76,7 +102,7 @@ export async function prepareAttempt(project: Project, { run, overBudget }: Posi
 
 type Prepared = Awaited<ReturnType<typeof prepareAttempt>>;
 
-const ticketOf = (db: Db, { ticket }: RunRow) =>
+const ticketOf = (db: Db, { ticket }: { ticket?: string | null }) =>
   ticket && ticketIfAny(db, ticket) ? briefingOn(db, ticket) : undefined;
 
 function valuesFor(db: Db, run: RunRow, { item }: AttemptRow, diff: string | undefined, show: typeof asText) {
@@ -96,14 +122,21 @@ function briefAgent(
   diff?: string,
 ) {
   const { run } = position;
-  const isBriefed = canBeBriefed(plan.provider, plan.headless) && step.tree !== "empty";
+  const isBriefed = canBeBriefed(plan.provider, plan.headless) && step.tree !== "empty" && !step.review;
   const received = isBriefed ? receivedBy(db, position, attempt, howToRead(plan.hasMcp)) : [];
   const claims = attemptsById(
     db,
     received.map((entry) => entry.attempt),
   ).flatMap(({ handoff }) => handoff?.claim ?? []);
+  const judged = step.review && !run.ticket ? underReview(db, run.id).gathered : undefined;
   const prompt = stepPrompt(plan, {
-    ...{ combo: run.combo, step, isFix: attempt.isFix, ticket: ticketOf(db, run), told: claims.at(-1) },
+    ...{
+      combo: run.combo,
+      step,
+      isFix: attempt.isFix,
+      ticket: ticketOf(db, judged ?? run),
+      told: claims.at(-1),
+    },
     handoffs: received.map(({ text }) => text),
     textOf: valuesFor(db, run, attempt, diff, asEvidence),
   });
@@ -127,15 +160,19 @@ export function beginAttempt(
   project: Project,
   position: Position,
   attempt: AttemptRow,
-  { plan, diff, before, cwd, worktree }: Prepared,
+  { plan, diff, item, before, cwd, worktree }: Prepared,
 ) {
   const { db, now } = writer;
   const { run } = position;
   const { definition, step, label, lane, isFix, tree } = attempt;
-  const begun = { state: "running" as const, since: now, startedAt: now, before };
+  const begun = { state: "running" as const, since: now, startedAt: now, before, item };
   if (!plan) {
     const asked = definition.kind === "approval" && askPerson(db, position, attempt, definition.prompt, diff);
-    writer.update("attempt", attempt, { ...begun, ...asked });
+    writer.update("attempt", attempt, {
+      ...begun,
+      ...asked,
+      ...(rerunOf(attempt) && { lane: laneOfItsOwn(attempt) }),
+    });
     return undefined;
   }
   const { received, prompt } =

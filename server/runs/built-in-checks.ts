@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import picomatch from "picomatch";
 import { BUILT_IN_CHECKS, type BuiltInCheck } from "../../shared/combo.ts";
 import { MusterError } from "../../shared/error.ts";
 import { shortId } from "../../shared/text.ts";
@@ -7,6 +6,7 @@ import { CLOSED_STATUSES } from "../../shared/ticket.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
 import type { Project } from "../agents/project.ts";
 import { getTicket, ticketIfAny } from "../record/ticket-queries.ts";
+import { matcherOf } from "../review/check-paths.ts";
 import type { Db } from "../store/database.ts";
 import { changesBetween } from "../worktrees/snapshot.ts";
 import type { RunRow } from "./queries.ts";
@@ -40,14 +40,6 @@ function ticketFaults(db: Db, { ticket, ticketAtStart }: RunRow) {
         ticketAtStart && name in ticketAtStart && !isDeepStrictEqual(value, ticketAtStart[name]),
     )
     .map(([name]) => `Changed since the start: ${name}`);
-}
-
-/** A path as written always matches itself, though it may hold brackets that a glob would read. */
-function matcherOf(written: string) {
-  const path = written.replaceAll("\\", "/").replace(/^(\.?\/)+|\/+$/g, "");
-  if (path === "" || path === ".") return () => true;
-  const fits = picomatch([path, `${path}/**`], { dot: true, nonegate: true, literalBrackets: true });
-  return (file: string) => file === path || file.startsWith(`${path}/`) || fits(file);
 }
 
 async function pathFaults(

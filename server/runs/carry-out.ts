@@ -8,15 +8,17 @@ import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
 import { beginAttempt, prepareAttempt } from "./begin.ts";
 import { resumeAgent } from "./carry-on.ts";
-import { endRun, sendBack } from "./conclude.ts";
+import { endRun, handOver, sendBack } from "./conclude.ts";
 import { enter } from "./enter.ts";
 import { recentFiles } from "./files.ts";
 import { type Ending, perform, readEnding, tailCharsOf } from "./finish.ts";
 import { applyOwnTrees, markGathered } from "./gather.ts";
-import { endAttempt, recordWait, withEvent } from "./log.ts";
+import { recordWait, withEvent } from "./log.ts";
 import { type Move, nextMoves } from "./next-move.ts";
 import { type Position, positionOf, workingOn } from "./position.ts";
+import { checksDue, verdictOfAttempt } from "./project-checks.ts";
 import { attemptRow, folderOf, type RunRow } from "./queries.ts";
+import { concludeAttempt } from "./rerun-outcome.ts";
 import { REMINDER } from "./step-prompt.ts";
 
 /** Moves with the same subject are made one at a time. */
@@ -59,8 +61,11 @@ async function moveAttempt(
   const { attempt, agent } = working;
   const write = guarded(project, position, move);
   const rowIn = ({ db }: Writer) => attemptRow(db, attempt.id);
-  const end = ({ outcome, fields }: Ending) =>
-    write((writer) => endAttempt(writer, rowIn(writer), outcome, fields));
+  const end = ({ outcome, fields, alongside }: Ending) =>
+    write((writer) => {
+      alongside?.(writer);
+      concludeAttempt(writer, rowIn(writer), outcome, fields);
+    });
   const fail = (error: unknown) => end({ outcome: failure(error), fields: {} });
 
   switch (move.kind) {
@@ -106,12 +111,13 @@ async function moveAttempt(
       return isStill && stopAgent(project, present(agent).id, move.by);
     }
     case "finish": {
-      const { fields } = await readEnding(project, run, working, move);
-      return guarded(
-        project,
-        position,
-        move,
-      )((writer, _, outcome) => endAttempt(writer, rowIn(writer), outcome, fields));
+      const { fields, outcome } = await readEnding(project, run, working, move);
+      const judge = await verdictOfAttempt(project, run, working, fields);
+      const writeEnd = guarded(project, position, move);
+      return writeEnd((writer, _, still) => {
+        judge?.(writer);
+        concludeAttempt(writer, rowIn(writer), (still.state === move.state && outcome) || still, fields);
+      });
     }
   }
 }
@@ -131,7 +137,9 @@ export function carryOut(
           writer.update("run", run, { ...standing, since: writer.now });
       });
     case "enter":
-      return writeFor(move)((writer, { run }, { stage }) => enter(writer, run, stage));
+      return checksDue(project, position.run, move.stage).then((due) =>
+        writeFor(move)((writer, { run }, { stage }) => enter(writer, run, stage, due)),
+      );
     case "gather":
       return applyOwnTrees(project, position.run, move.stage).then(
         // Whatever was asked meanwhile, the files have changed.
@@ -145,6 +153,8 @@ export function carryOut(
       return writeFor(move)((writer, fresh, { stage, owner, onFail }) =>
         sendBack(writer, fresh, stage, owner, onFail),
       );
+    case "hand-over":
+      return writeFor(move)((writer, fresh, { stage, onFail }) => handOver(writer, fresh, stage, onFail));
     case "end-run":
       return filesAtEnd(project, position.run).then((end) =>
         writeFor(move)((writer, { run }, outcome) => {

@@ -1,6 +1,6 @@
-import { ownValue } from "../../shared/collections.ts";
+import { groupBy, ownValue } from "../../shared/collections.ts";
 import { type AgentStep, type Combo, everyStep, type OnFail } from "../../shared/combo.ts";
-import { hasPassed } from "../../shared/run.ts";
+import { DESIGN_PROBLEM, hasPassed } from "../../shared/run.ts";
 import { counted } from "../../shared/text.ts";
 import { releaseClaims } from "../record/claims.ts";
 import type { Writer } from "../store/history.ts";
@@ -40,6 +40,27 @@ export function sendBack(writer: Writer, position: Position, stage: Stage, owner
     sentBackBy: evidence.map(({ id }) => id),
   });
   if (fixer) addAttempt(writer, run, fixer, { step: owner, lane: 0, isFix: true });
+}
+
+/** Puts a person in the place of what has failed once too often. */
+export function handOver(writer: Writer, { run }: Position, stage: Stage, { rounds }: OnFail) {
+  const failures = failuresIn(stage);
+  const reasons = [...new Set(failures.flatMap(({ reason }) => reason ?? []))].join("; ");
+  const prompt = [
+    `A design problem: ${counted(rounds, "fix round")} did not settle this, and more patches are unlikely to.`,
+    reasons.replaceAll("{{", "\\{{"),
+    "Approve to go on as it is, or reject to end the run with its work kept. To try another approach, retry from an earlier step with a new prompt.",
+  ].join("\n\n");
+  decide(writer, failures, "Failed with no round left, so it goes to a person");
+  supersede(writer, failures);
+  writer.update("run", run, { sentBackBy: failures.map(({ id }) => id) });
+  for (const [name, [first]] of groupBy(failures, ({ step }) => step))
+    addAttempt(
+      writer,
+      run,
+      { kind: "approval", name, prompt },
+      { step: name, lane: first?.lane ?? 0, label: DESIGN_PROBLEM },
+    );
 }
 
 export function endRun(writer: Writer, run: RunRow, stage: Stage | undefined, { state, reason }: Outcome) {

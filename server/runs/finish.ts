@@ -1,27 +1,25 @@
 import { ownValue } from "../../shared/collections.ts";
-import { type ActionName, TAIL_CHARS } from "../../shared/combo.ts";
+import { TAIL_CHARS } from "../../shared/combo.ts";
 import type { Handoff, Tail } from "../../shared/handoff.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
 import type { Project } from "../agents/project.ts";
 import { readTail } from "../agents/read-tail.ts";
 import { tailOf } from "../agents/tail.ts";
+import { present } from "../store/ids.ts";
+import { type Done, PERFORMED } from "./actions/action.ts";
 import type { Outcome } from "./attempt-move.ts";
+import { overstepped } from "./bounds.ts";
 import { builtInFaults, describeBuiltIn } from "./built-in-checks.ts";
 import { changedFiles, lookAtFiles } from "./files.ts";
 import type { Working } from "./position.ts";
-import { type AttemptRow, folderOf, type RunRow } from "./queries.ts";
+import { type AttemptRow, folderOf, type RunRow, rerunOf } from "./queries.ts";
+import { judgeRerun } from "./rerun-outcome.ts";
 import { valueAt } from "./values.ts";
 import { fillVariables } from "./variables.ts";
 
 const TASK_CHARS = 300;
 
-type Action = (input: unknown, signal: AbortSignal) => Promise<{ data: unknown; summary: string }>;
-
-const ACTIONS: Record<ActionName, () => Promise<Action>> = {
-  "verify-quotes": async () => (await import("./verify-quotes.ts")).verifyQuotes,
-};
-
-export type Ending = { outcome: Outcome; fields: Partial<AttemptRow> };
+export type Ending = { outcome: Outcome; fields: Partial<AttemptRow> } & Pick<Done, "alongside">;
 
 export const tailCharsOf = ({ definition }: AttemptRow) =>
   ("tailChars" in definition ? definition.tailChars : undefined) ?? TAIL_CHARS;
@@ -45,13 +43,13 @@ const commonFields = (run: RunRow, attempt: AttemptRow, cwd: string, after: Snap
   ...{ base: (after && run.start?.head) ?? null, head: after?.head ?? null },
 });
 
-/** Reads what an attempt leaves behind. Its agent has ended, so the files hold still. */
+/** Reads what an attempt leaves behind. Its agent has ended, so the files hold still. They may give another `outcome`. */
 export async function readEnding(
   project: Project,
   run: RunRow,
   working: Working,
   outcome: Outcome,
-): Promise<Ending> {
+): Promise<Partial<Ending> & Pick<Ending, "fields">> {
   const { attempt, agent, result } = working;
   const { definition, before, tree } = attempt;
   const cwd = agent?.cwd ?? project.store.read((db) => folderOf(db, project.root, run));
@@ -71,9 +69,23 @@ export async function readEnding(
         passed: agent.exitCode === 0 && !agent.stoppedBy,
       },
     };
-  const handoff = { ...commonFields(run, attempt, cwd, after), changed, claim: result, tail, ...check };
+  const rerun = rerunOf(attempt);
+  const judged = agent && rerun && (await judgeRerun(project.home, rerun, agent, outcome));
+  const handoff = {
+    ...commonFields(run, attempt, cwd, after),
+    changed,
+    claim: result,
+    tail,
+    ...check,
+    ...(judged && { check: judged.check }),
+  };
+  const fault =
+    outcome.state === "succeeded" && !attempt.ruling && (await overstepped(project, run, attempt, after));
   const endedAt = agent && attempt.waitingSince === null ? agent.since : undefined;
-  return { outcome, fields: { after, handoff, tail: null, endedAt } };
+  return {
+    outcome: fault ? { state: "failed", reason: fault } : attempt.ruling ? undefined : judged?.outcome,
+    fields: { after, handoff, tail: null, endedAt },
+  };
 }
 
 /** Carries out a built-in check or an action. */
@@ -91,8 +103,16 @@ export async function perform(
   });
   if (definition.kind === "action") {
     const input = project.store.read((db) => valueAt(db, run, definition.input ?? ""));
-    const { data, summary } = await (await ACTIONS[definition.action]())(input, signal);
-    return ending({ state: "succeeded" }, { data, tail: ownTail(attempt, summary) });
+    const action = present(PERFORMED[definition.action]);
+    const { data, summary, failure, alongside } = await action({
+      project,
+      run,
+      step: definition,
+      input,
+      signal,
+    });
+    const outcome: Outcome = failure ? { state: "failed", reason: failure } : { state: "succeeded" };
+    return { ...ending(outcome, { data, tail: ownTail(attempt, summary) }), alongside };
   }
   if (definition.kind !== "check" || !definition.builtin)
     throw new Error("This step has nothing to carry out.");

@@ -1,3 +1,4 @@
+import { isRerun, RERUN_MINUTES } from "../../shared/action.ts";
 import type { Combo, Fixer, Member, Problem, Step } from "../../shared/combo.ts";
 import { MusterError } from "../../shared/error.ts";
 import type { SkillUse } from "../../shared/skill.ts";
@@ -9,6 +10,7 @@ import { commitOf } from "../worktrees/git.ts";
 import { findCheckout } from "../worktrees/repository.ts";
 import { schemaFault } from "./data-schema.ts";
 import { commandFaults, problemsIn, promptFaults, type Setting } from "./problems.ts";
+import { asReviewer } from "./reviewer.ts";
 import { variablesIn } from "./variables.ts";
 
 const SAME_VENDOR = "same-vendor";
@@ -82,7 +84,9 @@ export async function freeze(
     return fix ? { ...step, onFail: { ...step.onFail, fix } } : step;
   }
 
-  async function ofMember(step: Member, isInGroup: boolean): Promise<Member> {
+  async function ofMember(asked: Member, isInGroup: boolean): Promise<Member> {
+    const step = asked.kind === "agent" ? await asReviewer(asked) : asked;
+    if (step.kind === "action" && isRerun(step.action)) return withFixer({ minutes: RERUN_MINUTES, ...step });
     if (step.kind === "check" && !step.paths?.length && step.builtin?.includes("paths"))
       return withFixer({ ...step, paths: setting.ticketPaths });
     if (step.kind !== "agent") return withFixer(step);

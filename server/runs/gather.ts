@@ -14,6 +14,7 @@ import { lookAtFiles } from "./files.ts";
 import { withEvent } from "./log.ts";
 import { isApart, type Stage } from "./position.ts";
 import { type AttemptRow, attemptRow, folderOf, type RunRow, runRow, wholeAttempts } from "./queries.ts";
+import { isReviewer } from "./reviewer.ts";
 import { nameOf } from "./sources.ts";
 
 const CONFLICTS_NAMED = 5;
@@ -45,13 +46,13 @@ export async function applyOwnTrees(project: Project, run: RunRow, stage: Stage)
   return apart;
 }
 
-/** Results that were hidden from the other members now go on the ticket. */
+/** Results that were hidden from the other members now go on the ticket. A reviewer's never does, since a fixer would read it. */
 export function markGathered(writer: Writer, run: RunRow, apart: AttemptRow[]) {
   const ticket = ticketIfAny(writer.db, run.ticket);
   for (const attempt of apart) {
     const { isBlind, agent, handoff } = attempt;
     writer.update("attempt", attempt, { isApplied: true });
-    if (ticket && isBlind && agent && handoff?.claim)
+    if (ticket && isBlind && !isReviewer(attempt) && agent && handoff?.claim)
       leaveOnTicket(
         writerFor(writer.db, { kind: "agent", id: agent }, handoff.claim.at),
         ticket.id,

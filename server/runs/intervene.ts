@@ -1,6 +1,6 @@
 import { MusterError } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
-import type { Answer, NewRuling, OnStep, Run } from "../../shared/run.ts";
+import type { Answer, Approval, NewRuling, OnStep, Run } from "../../shared/run.ts";
 import { sendToAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
 import type { Db } from "../store/database.ts";
@@ -10,7 +10,7 @@ import { resumeAgent } from "./carry-on.ts";
 import { onceUnderWay, refuseIfEnded } from "./control.ts";
 import { withEvent } from "./log.ts";
 import { positionOf, type Working } from "./position.ts";
-import { type AttemptRow, attemptRow } from "./queries.ts";
+import { type AttemptRow, attemptRow, offerOf, rerunOf } from "./queries.ts";
 import { nameOf } from "./sources.ts";
 
 // What a person does to one step of a run that is under way.
@@ -47,11 +47,11 @@ async function change(
   on: OnStep,
   target: Target,
   event: string,
-  fields: (writer: Writer) => Partial<AttemptRow>,
+  fields: (writer: Writer, attempt: AttemptRow) => Partial<AttemptRow>,
 ): Promise<Run> {
   const write = (writer: Writer) => {
     const { attempt } = pick(writer.db, prefix, on, target);
-    writer.update("attempt", attempt, { ...fields(writer), ...withEvent(writer, attempt, event) });
+    writer.update("attempt", attempt, { ...fields(writer, attempt), ...withEvent(writer, attempt, event) });
     return attempt.run;
   };
   return onceUnderWay(project, await project.store.write(PERSON, write, { durable: true }));
@@ -67,12 +67,32 @@ const WITH_AGENT: Target = {
   lacking: "has an agent at work",
 };
 
-export function decideApproval(project: Project, prefix: string, { status, note, ...on }: NewRuling) {
+export function decideApproval(
+  project: Project,
+  prefix: string,
+  { status, note, message, ...on }: NewRuling & Approval,
+) {
   const event = `A person ${status === "done" ? "approved" : "rejected"} it`;
-  return change(project, prefix, on, APPROVAL, event, () => ({
-    ruling: { status, note: note?.trim() || undefined },
-  }));
+  return change(project, prefix, on, APPROVAL, event, (_, attempt) => {
+    const offer = offerOf(attempt);
+    if (message !== undefined && offer?.message === undefined)
+      throw new MusterError("invalid", "This approval leads to no commit, so it takes no message.");
+    const ruling = { status, note: note?.trim() || undefined };
+    return message === undefined ? { ruling } : { ruling, item: { value: { ...offer, message } } };
+  });
 }
+
+const HELD_COMMAND: Target = {
+  fits: ({ attempt }) => attempt.need === "command",
+  lacking: "has a command that waits to be allowed",
+};
+
+/** The attempt then begins anew, this time with its command. */
+export const allowCommand = (project: Project, prefix: string, on: OnStep) =>
+  change(project, prefix, on, HELD_COMMAND, "A person allowed its command", (_, attempt) => ({
+    ...{ state: "pending", need: null, reason: null, startedAt: null, waitingSince: null, waitedMs: 0 },
+    item: { value: { ...rerunOf(attempt), rights: "allowed" } },
+  }));
 
 export const ruleStep = (project: Project, prefix: string, { status, note, ...on }: NewRuling) =>
   change(project, prefix, on, ANY, `A person ruled it ${status}`, () => ({

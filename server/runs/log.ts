@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { eq, max } from "drizzle-orm";
+import { isRerun } from "../../shared/action.ts";
 import type { SingleStep } from "../../shared/combo.ts";
 import type { Writer } from "../store/history.ts";
 import { attempts } from "../store/project-tables.ts";
@@ -24,6 +25,8 @@ export function addAttempt(writer: Writer, run: RunRow, definition: SingleStep, 
     .get();
   const state = fields.state ?? "pending";
   const isReal = state === "pending";
+  const isRerunning = definition.kind === "action" && isRerun(definition.action);
+  const tree = isRerunning ? "copy" : "tree" in definition && definition.tree;
   writer.insert("attempt", {
     ...{
       id: randomUUID(),
@@ -34,10 +37,13 @@ export function addAttempt(writer: Writer, run: RunRow, definition: SingleStep, 
       ...fields,
     },
     ...{ state, since: writer.now, isBlind: isReal && Boolean(fields.isBlind) },
-    tree: (isReal && "tree" in definition && definition.tree) || "run",
+    tree: (isReal && tree) || "run",
     ...{ isSuperseded: false, isTakenOver: false, isApplied: false, received: [], events: [], waitedMs: 0 },
   });
 }
+
+/** For one that waits for a person, so that it holds up no other. */
+export const laneOfItsOwn = ({ number }: Outline) => -number;
 
 export function supersede(writer: Writer, replaced: Outline[]) {
   for (const { id } of replaced)
@@ -78,6 +84,7 @@ export function endAttempt(
       waitedMs: waitedUpTo(endedAt, attempt),
       waitingSince: null,
     },
-    decision: outcome.state === "succeeded" ? "Passed, and handed on its evidence" : null,
+    decision:
+      fields.decision ?? (outcome.state === "succeeded" ? "Passed, and handed on its evidence" : null),
   });
 }

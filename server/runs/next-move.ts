@@ -13,6 +13,8 @@ export type StepMove =
   /** Brings what a step that has passed did apart into the run. */
   | { kind: "gather"; stage: Stage }
   | { kind: "send-back"; stage: Stage; owner: string; onFail: OnFail }
+  /** The rounds are spent, so a person decides on what remains. */
+  | { kind: "hand-over"; stage: Stage; onFail: OnFail }
   | ({ kind: "end-run"; stage?: Stage } & Outcome);
 
 export type Move =
@@ -50,6 +52,7 @@ function afterFailure(
   const mayRepeat = onFail && state === "failed" && !failed.isFix && !overBudget && !run.stopRequested;
   if (mayRepeat && (ownValue(run.rounds, owner.name) ?? 0) < onFail.rounds)
     return { kind: "send-back", stage, owner: owner.name, onFail };
+  if (mayRepeat && onFail.thenAsk && !failed.ruling) return { kind: "hand-over", stage, onFail };
   const whose = failed.isFix ? "Its fixer" : step.kind === "parallel" ? `"${failed.step}"` : undefined;
   const reason = [whose, failed.reason].filter(Boolean).join(": ");
   return { kind: "end-run", stage, state, reason: failed.reason === null ? undefined : reason };

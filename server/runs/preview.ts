@@ -6,6 +6,7 @@ import { briefingOn } from "../agents/briefing.ts";
 import type { Project } from "../agents/project.ts";
 import { fixerOf } from "./conclude.ts";
 import { placeOf } from "./position.ts";
+import { asReviewer } from "./reviewer.ts";
 import { stepsLeadingUpTo } from "./sources.ts";
 import { stepPrompt } from "./step-prompt.ts";
 import { fillVariables } from "./variables.ts";
@@ -18,7 +19,7 @@ export async function previewPrompt(
   { combo, step: name, ofFixer = false, ...given }: PreviewRequest,
 ) {
   const found = everyStep(combo.steps).find((step) => step.name === name);
-  const step = ofFixer ? fixerOf(combo, name) : found;
+  const step = ofFixer ? fixerOf(combo, name) : found?.kind === "agent" ? await asReviewer(found) : found;
   if (!step)
     throw new MusterError("not-found", `The combo has no ${ofFixer ? "fixer for" : "step"} "${name}".`);
   const textOf = (variable: string) => {
@@ -39,6 +40,8 @@ export async function previewPrompt(
     ...{ combo, step, isFix: ofFixer, textOf },
     ticket: named === undefined ? undefined : project.store.read((db) => briefingOn(db, named)),
     handoffs:
-      step.tree === "empty" ? [] : sources.map((source) => standIn(`the handoff from "${source.name}"`)),
+      step.tree === "empty" || step.review
+        ? []
+        : sources.map((source) => standIn(`the handoff from "${source.name}"`)),
   });
 }

@@ -1,4 +1,5 @@
-import { type Combo, everyStep, type Problem, type Step } from "../../shared/combo.ts";
+import { ACTIONS, type ActionName, isRerun } from "../../shared/action.ts";
+import { type Combo, everyStep, type Fixer, type Problem, type Step } from "../../shared/combo.ts";
 import { placeOf } from "./position.ts";
 import { stepPath, variablesIn } from "./variables.ts";
 
@@ -95,10 +96,53 @@ function referenceFaults(use: Use) {
   const place = from === undefined ? 0 : placeOf(combo.steps, from);
   if (place < 0 || place > placeOf(combo.steps, step.name))
     faults.push(`After a failure it goes back to "${from}", which is not this step or an earlier one.`);
-  if (step.kind === "action" && !step.input)
-    faults.push('Say what it works on, such as steps.NAME.data, in "input".');
   return faults;
 }
+
+const isAction = (name: ActionName) => (step: Step) => step.kind === "action" && step.action === name;
+
+/** What has to come before a step of a review, or one that lands. */
+function neededBefore(step: Step): [fits: (earlier: Step) => boolean, words: string] | undefined {
+  const action = step.kind === "action" ? step.action : undefined;
+  if (step.kind === "agent" && step.review) return [isAction("gather-diff"), "the action gather-diff"];
+  if (action === "merge-findings")
+    return [(earlier) => "review" in earlier && Boolean(earlier.review), "a reviewer"];
+  if (action === "verify-blockers" || action === "record-verdict")
+    return [isAction("merge-findings"), "the action merge-findings"];
+  if (action && ACTIONS[action].lands) return [({ kind }) => kind === "approval", "a person's approval"];
+}
+
+function orderFaults({ step, combo }: Use) {
+  const [fits, words] = neededBefore(step) ?? [];
+  const earlier = everyStep(combo.steps.slice(0, placeOf(combo.steps, step.name)));
+  return fits && !earlier.some(fits) ? [`It needs ${words} before it.`] : [];
+}
+
+function actionFaults({ step, combo, setting }: Use) {
+  if (step.kind !== "action") return [];
+  const { input, isInputOptional, lands } = ACTIONS[step.action];
+  const needsGit = lands || step.action === "gather-diff" || isRerun(step.action);
+  return [
+    input && !isInputOptional && !step.input && 'Say what it works on, such as steps.NAME.data, in "input".',
+    lands && !combo.steps.includes(step) && "It cannot be in a group, whose other steps may change the code.",
+    needsGit && !setting.hasCommit && "It needs a git repository with a commit.",
+  ].flatMap((fault) => fault || []);
+}
+
+function boundFaults(agent: Fixer | undefined, use: Use) {
+  const path = agent?.files;
+  const isOfItem = /^item(\.|$)/.test(path ?? "") && "each" in use.step && use.step.each && !use.isFix;
+  const fault = path && !isOfItem && pathFault(path, use);
+  return [
+    fault && `"files" names ${path}. ${fault}.`,
+    (path || agent?.noCommit) &&
+      !use.setting.hasGit &&
+      "Only git can tell what it changes, and this project is no git repository.",
+  ].flatMap((fault) => fault || []);
+}
+
+const isMisplacedReviewer = (step: Step) =>
+  step.kind === "agent" && step.review && (step.tree === "run" || step.tree === "own");
 
 function notesOn({ step, setting }: Use) {
   const lacksChecks = step.kind === "check" && step.builtin === "project-checks" && !setting.hasChecks;
@@ -116,6 +160,13 @@ export function problemsIn(combo: Combo, setting: Setting): Problem[] {
     const needsGit = trees.some((tree) => tree === "own" || tree === "copy") && !setting.hasCommit;
     const faults = [
       ...referenceFaults(use),
+      ...orderFaults(use),
+      ...actionFaults(use),
+      ...boundFaults(step.kind === "agent" ? step : undefined, use),
+      ...boundFaults(step.onFail?.fix, { ...use, isFix: true }),
+      ...(isMisplacedReviewer(step)
+        ? ["A reviewer works in a copy that is thrown away, or in an empty folder."]
+        : []),
       ...checkFaults(use),
       ...groupFaults(use),
       ...(step.kind === "approval" ? promptFaults(step.prompt ?? "", use) : []),

@@ -1,4 +1,5 @@
 import { and, between, eq, getTableColumns, inArray, type SQL } from "drizzle-orm";
+import { isRerun, type Offer, type Rerun } from "../../shared/action.ts";
 import { MusterError } from "../../shared/error.ts";
 import { ACTIVE_STATES } from "../../shared/run.ts";
 import { addUsage, NO_USAGE } from "../../shared/usage.ts";
@@ -50,13 +51,30 @@ export const wholeAttempts = (db: Db, outlines: Outline[]) =>
     outlines.map(({ id }) => id),
   );
 
+export const standingAttempts = (db: Db, run: string) =>
+  attemptRows(db, and(eq(attempts.run, run), eq(attempts.isSuperseded, false)));
+
+/** Replaced ones too, but not its fixer's. */
+export const attemptsOfStep = (db: Db, run: string, step: string) =>
+  attemptRows(db, and(eq(attempts.run, run), eq(attempts.step, step), eq(attempts.isFix, false)));
+
+type WithItem = Pick<AttemptRow, "definition" | "item">;
+
+/** An agent's item is an entry of its list. That of an action or an approval is Muster's own. */
+export const rerunOf = ({ definition, item }: WithItem) =>
+  definition.kind === "action" && isRerun(definition.action) ? (item?.value as Rerun | undefined) : undefined;
+
+export const offerOf = ({ definition, item }: WithItem) =>
+  definition.kind === "approval" ? (item?.value as Offer | undefined) : undefined;
+
 export const attemptOfAgent = (db: Db, agent: string) => attemptRows(db, eq(attempts.agent, agent))[0];
 
-const { id, run, number, step, isFix, isBlind, isApplied, lane, tree, agent } = getTableColumns(attempts);
+const { id, run, number, step, isFix, isBlind, isApplied, lane, tree, agent, ruling } =
+  getTableColumns(attempts);
 const { state, reason, need, isTakenOver, since, startedAt, endedAt, waitedMs, waitingSince } =
   getTableColumns(attempts);
 const OUTLINE = {
-  ...{ id, run, number, step, isFix, isBlind, isApplied, lane, tree, agent },
+  ...{ id, run, number, step, isFix, isBlind, isApplied, lane, tree, agent, ruling },
   ...{ state, reason, need, isTakenOver, since, startedAt, endedAt, waitedMs, waitingSince },
 };
 

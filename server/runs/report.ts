@@ -1,3 +1,4 @@
+import type { ReviewReport } from "../../shared/agent-review.ts";
 import { MusterError } from "../../shared/error.ts";
 import type { Actor } from "../../shared/history.ts";
 import type { Report } from "../../shared/result.ts";
@@ -6,7 +7,8 @@ import type { Writer } from "../store/history.ts";
 import type { ProjectStore } from "../store/project-store.ts";
 import { dataFaults } from "./data-schema.ts";
 import { withEvent } from "./log.ts";
-import { attemptOfAgent, attemptRow } from "./queries.ts";
+import { type AttemptRow, attemptOfAgent, attemptRow, runRow } from "./queries.ts";
+import { isReviewer, underReview } from "./reviewer.ts";
 
 /** Models often send an object as its JSON text where a tool's input has no type. */
 function unwrapped(data: unknown) {
@@ -17,8 +19,19 @@ function unwrapped(data: unknown) {
   }
 }
 
+async function faultsOfReview(home: string, store: ProjectStore, attempt: AttemptRow, data: unknown) {
+  if (!isReviewer(attempt)) return undefined;
+  const { gathered } = store.read((db) => underReview(db, attempt.run));
+  const { driver } = store.read((db) => runRow(db, attempt.run));
+  const { reviewFaults } = await import("./review-faults.ts");
+  return (
+    gathered && reviewFaults({ home, store, root: store.root, id: driver }, gathered, data as ReviewReport)
+  );
+}
+
 /** Takes an agent's result, unless its step asks for data that it does not have. */
 export async function submitResult(
+  home: string,
   store: ProjectStore,
   actor: Actor,
   report: Report,
@@ -28,7 +41,8 @@ export async function submitResult(
   const schema =
     report.status === "done" && attempt?.definition.kind === "agent" && attempt.definition.schema;
   const data = schema && schema.type !== "string" ? unwrapped(report.data) : report.data;
-  const faults = schema && (await dataFaults(schema, data));
+  const faults =
+    schema && ((await dataFaults(schema, data)) ?? (await faultsOfReview(home, store, attempt, data)));
   if (attempt && faults) {
     await store.write(actor, (writer) => {
       const row = attemptRow(writer.db, attempt.id);
@@ -44,6 +58,6 @@ export async function submitResult(
   }
   return store.write(actor, (writer) => {
     before?.(writer);
-    return reportResult(writer, { ...report, data }, attempt?.isBlind);
+    return reportResult(writer, { ...report, data }, attempt && (attempt.isBlind || isReviewer(attempt)));
   });
 }

@@ -149,7 +149,7 @@ function replaceAttempts(writer: Writer, position: Position, { step }: Target, i
       ? fixerOf(run.combo, name)
       : membersOf(stage.step).find((member) => member.name === name);
     // The others are written down anew when their step is entered.
-    if (definition && (isFix || item))
+    if (definition && (isFix || (item && definition.kind !== "approval")))
       addAttempt(writer, run, definition, { step: name, isFix, isBlind, lane, label, item });
   }
 }

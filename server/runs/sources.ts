@@ -1,11 +1,12 @@
 import { and, eq, isNotNull } from "drizzle-orm";
 import { membersOf, type Step, type Tree } from "../../shared/combo.ts";
-import type { Attempt } from "../../shared/run.ts";
+import { type Attempt, DESIGN_PROBLEM } from "../../shared/run.ts";
 import type { Db } from "../store/database.ts";
 import { attempts as table } from "../store/project-tables.ts";
 import { describeHandoff } from "./handoff.ts";
 import { holds, type Position, placeOf } from "./position.ts";
 import { type AttemptRow, attemptRows, attemptsById, type Outline } from "./queries.ts";
+import { holdsFindings } from "./reviewer.ts";
 
 // Shared among the summaries and data of all that one step receives. The rest is a tool call away.
 const CLAIM_CHARS = 60_000;
@@ -39,6 +40,8 @@ function sinceLastApproval({ run, attempts }: Position, place: number) {
 /** The attempts whose handoffs an attempt receives. In a fix round that includes what went wrong, and the fix. */
 function sourcesOf(db: Db, position: Position, attempt: AttemptRow) {
   const { run, attempts } = position;
+  if (attempt.definition.kind === "approval" && attempt.label === DESIGN_PROBLEM)
+    return attemptsById(db, run.sentBackBy);
   const placeOfAttempt = ({ step }: Outline) => placeOf(run.combo.steps, step);
   const place = placeOfAttempt(attempt);
   const isHidden = (other: Outline) =>
@@ -71,7 +74,9 @@ function sourcesOf(db: Db, position: Position, attempt: AttemptRow) {
     ...sentBack,
     ...(fixer ? [fixer] : []),
   ];
-  return attemptsById(db, [...new Set(all.map(({ id }) => id))]);
+  const sources = attemptsById(db, [...new Set(all.map(({ id }) => id))]);
+  // Whoever mends a failure learns of a review only by its verdict, which has the verified blockers alone.
+  return sources.filter((source) => !holdsFindings(source) || !(attempt.isFix || source.isSuperseded));
 }
 
 export function nameOf({ step, label, isFix }: Pick<AttemptRow, "step" | "label" | "isFix">) {

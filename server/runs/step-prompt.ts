@@ -60,6 +60,7 @@ export function stepPrompt(
         ? `You are the fixer of ${place}, which has failed.`
         : `This is ${place}.`,
     task,
+    step.review && !variablesIn(typed).includes("diff") && textOf("diff"),
     ticket &&
       !variablesIn(typed).includes("ticket") &&
       `The run works on this ticket:\n${describeTicket(ticket)}`,

@@ -1,10 +1,8 @@
-import { and, eq } from "drizzle-orm";
 import { stringify as toYaml } from "yaml";
 import type { Step } from "../../shared/combo.ts";
 import { quoted } from "../agents/briefing.ts";
 import type { Db } from "../store/database.ts";
-import { attempts } from "../store/project-tables.ts";
-import { type AttemptRow, attemptRows, type RunRow } from "./queries.ts";
+import { type AttemptRow, attemptsOfStep, type RunRow } from "./queries.ts";
 import { lookUp, type StepPath, stepPath } from "./variables.ts";
 
 function fieldOf({ handoff, reason }: AttemptRow, field: StepPath["field"]) {
@@ -17,10 +15,7 @@ function fieldOf({ handoff, reason }: AttemptRow, field: StepPath["field"]) {
 function ofStep(db: Db, run: RunRow, step: Step, field: StepPath["field"]): unknown {
   if (step.kind === "parallel")
     return Object.fromEntries(step.steps.map((member) => [member.name, ofStep(db, run, member, field)]));
-  const all = attemptRows(
-    db,
-    and(eq(attempts.run, run.id), eq(attempts.step, step.name), eq(attempts.isFix, false)),
-  );
+  const all = attemptsOfStep(db, run.id, step.name);
   const standing = all.filter(({ isSuperseded }) => !isSuperseded);
   // A fixer reads the steps that its round has just replaced.
   const read = standing.length > 0 ? standing : all.filter(({ id }) => run.sentBackBy.includes(id));

@@ -1,3 +1,4 @@
+import { reviewOf } from "../../shared/agent-review.ts";
 import { groupBy, ownValue, withoutNulls } from "../../shared/collections.ts";
 import type { Step } from "../../shared/combo.ts";
 import {
@@ -116,6 +117,7 @@ function wholeRun(db: Db, root: string, prefix: string): Run {
       budget: combo.budget,
       usage: usageOfRun(db, row.id, Date.now()),
       attempts: all,
+      review: reviewOf(all),
       events,
     },
   };

@@ -1,14 +1,14 @@
 import { Show } from "solid-js";
 import type { OnFail, Step } from "../../../shared/combo.ts";
 import { useProject } from "../../api/project.ts";
-import { NumberField, Select } from "../../ui/Field.tsx";
+import { Checkbox, NumberField, Select } from "../../ui/Field.tsx";
 import { useBuilder } from "../builder.ts";
 import { usualAgent } from "../describe.ts";
 import { placeOf } from "../edits.ts";
 import { Fold } from "../Fold.tsx";
 import { openPreview } from "../Preview.tsx";
 import { AgentFields } from "./AgentFields.tsx";
-import { PlaceFields, placeWords } from "./fields.tsx";
+import { BoundFields, PlaceFields, placeWords } from "./fields.tsx";
 
 const PATHS = [
   { id: "stop", label: "Stop the run" },
@@ -60,6 +60,12 @@ export function FailureFields(props: { step: Step; onChange(onFail: OnFail | und
             onChange={(rounds = 1) => change({ rounds })}
           />
         </div>
+        <Checkbox
+          value={onFail()?.thenAsk ?? false}
+          onChange={(isSet) => change({ thenAsk: isSet || undefined })}
+        >
+          Then bring it to me as a design problem
+        </Checkbox>
       </Show>
       <Show when={onFail()?.fix}>
         {(fix) => (
@@ -77,6 +83,7 @@ export function FailureFields(props: { step: Step; onChange(onFail: OnFail | und
                 usual="run"
                 onChange={(fields) => change({ fix: { ...fix(), ...fields } })}
               />
+              <BoundFields value={fix()} onChange={(fields) => change({ fix: { ...fix(), ...fields } })} />
             </Fold>
           </fieldset>
         )}

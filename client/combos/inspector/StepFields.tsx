@@ -1,6 +1,6 @@
 import { createSignal, Show } from "solid-js";
 import * as v from "valibot";
-import { ACTIONS, type ActionName, type Step } from "../../../shared/combo.ts";
+import type { AgentStep, Step } from "../../../shared/combo.ts";
 import { Title } from "../../../shared/text.ts";
 import { useProject } from "../../api/project.ts";
 import { hasNoModes, providerOf } from "../../launch/ChoiceFields.tsx";
@@ -10,14 +10,19 @@ import { choicesOf } from "../describe.ts";
 import { placeOf } from "../edits.ts";
 import { Fold } from "../Fold.tsx";
 import { openPreview } from "../Preview.tsx";
+import { ActionFields } from "./ActionFields.tsx";
 import { AgentFields } from "./AgentFields.tsx";
 import { CheckFields, runsCommands } from "./CheckFields.tsx";
 import { FailureFields } from "./FailureFields.tsx";
-import { NameField, PathField, PlaceFields, placeWords } from "./fields.tsx";
+import { BoundFields, NameField, PathField, PlaceFields, placeWords } from "./fields.tsx";
 import { PromptTools } from "./PromptTools.tsx";
 import { SchemaField } from "./SchemaField.tsx";
 
-const ACTION_OPTIONS = (Object.keys(ACTIONS) as ActionName[]).map((id) => ({ id, label: ACTIONS[id] }));
+const REVIEWS = [
+  { id: "" as const, label: "No" },
+  { id: "findings" as const, label: "Yes, and reports findings" },
+  { id: "mutations" as const, label: "Yes, and reports findings and mutations" },
+];
 
 export function StepFields(props: { step: Step }) {
   const project = useProject();
@@ -35,6 +40,7 @@ export function StepFields(props: { step: Step }) {
   function usualTree() {
     const agent = as("agent");
     if (!agent) return "run";
+    if (agent.review) return "copy";
     const choices = choicesOf(project, agent);
     // A CLI without modes cannot be held to reading, so it gets a copy.
     if (choices.mode === "read-only") return hasNoModes(providerOf(project, choices)) ? "copy" : "run";
@@ -65,6 +71,17 @@ export function StepFields(props: { step: Step }) {
           />
         )}
       </Show>
+      <Show when={as("agent")}>
+        {(agent) => (
+          <Select<NonNullable<AgentStep["review"]> | "">
+            label="Reviews the gathered diff"
+            hint={agent().review && "It gets the whole diff, a copy of that code and no handoff."}
+            options={REVIEWS}
+            value={agent().review ?? ""}
+            onChange={(review) => change({ review: review || undefined })}
+          />
+        )}
+      </Show>
       <Show when={as("check")}>{(check) => <CheckFields value={check()} onChange={change} />}</Show>
       <Show when={as("approval")}>
         <TextArea
@@ -78,25 +95,7 @@ export function StepFields(props: { step: Step }) {
           <PromptTools area={question()} />
         </TextArea>
       </Show>
-      <Show when={as("action")}>
-        {(step) => (
-          <>
-            <Select
-              label="Action"
-              options={ACTION_OPTIONS}
-              value={step().action}
-              onChange={(action) => change({ action })}
-            />
-            <PathField
-              label="Works on"
-              hint="A path to the data of an earlier step."
-              placeholder="steps.NAME.data"
-              value={step().input}
-              onChange={(input) => change({ input })}
-            />
-          </>
-        )}
-      </Show>
+      <Show when={as("action")}>{(step) => <ActionFields value={step()} onChange={change} />}</Show>
       <Show when={as("parallel")}>
         <p class="dim">
           Its steps start together and do not see each other's output. The next step gets all of it, labelled.
@@ -132,7 +131,8 @@ export function StepFields(props: { step: Step }) {
         <Show when={working()}>
           {(step) => <PlaceFields value={step()} usual={usualTree()} onChange={change} />}
         </Show>
-        <Show when={as("agent")}>
+        <Show when={as("agent")}>{(agent) => <BoundFields value={agent()} onChange={change} />}</Show>
+        <Show when={as("agent") && !as("agent")?.review}>
           <SchemaField value={as("agent")?.schema} onChange={(schema) => change({ schema })} />
         </Show>
       </Fold>

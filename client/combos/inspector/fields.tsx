@@ -1,6 +1,6 @@
 import { createEffect, createMemo, createSignal, on, Show } from "solid-js";
 import { type Fixer, type Step, TAIL_CHARS, Tree } from "../../../shared/combo.ts";
-import { NumberField, Select, TextField } from "../../ui/Field.tsx";
+import { Checkbox, NumberField, Select, TextField } from "../../ui/Field.tsx";
 import { useBuilder } from "../builder.ts";
 import { TREES } from "../describe.ts";
 import { placeOf } from "../edits.ts";
@@ -85,10 +85,30 @@ export const TimeLimit = (props: Editing<Pick<Fixer, "minutes">>) => (
   />
 );
 
-export const placeWords = ({ tree, tailChars }: Fixer) => [
+export const placeWords = ({ tree, tailChars, files, noCommit }: Fixer) => [
   tree && "folder",
+  files && "files",
+  noCommit && "no commit",
   tailChars !== undefined && "tail",
 ];
+
+export const BoundFields = (props: Editing<Pick<Fixer, "files" | "noCommit">>) => (
+  <>
+    <PathField
+      label="May change only"
+      hint="A path to a list of files, such as item.files. It fails if it changes another."
+      placeholder="Any file"
+      value={props.value.files}
+      onChange={(files) => props.onChange({ files })}
+    />
+    <Checkbox
+      value={props.value.noCommit ?? false}
+      onChange={(isSet) => props.onChange({ noCommit: isSet || undefined })}
+    >
+      It fails if it commits
+    </Checkbox>
+  </>
+);
 
 export const PlaceFields = (props: Editing<Pick<Fixer, "tree" | "tailChars">> & { usual: Tree }) => (
   <>

@@ -1,0 +1,57 @@
+import "./attempt.css";
+import "./review-report.css";
+import { Index, Show } from "solid-js";
+import { describeReviewer, type Review, tallyFindings, tallyMutations } from "../../shared/agent-review.ts";
+import { shortSha } from "../../shared/text.ts";
+import { type Look, State } from "../ui/State.tsx";
+import { Fold } from "./Fold.tsx";
+import { type Place, PlaceLink, ReviewFinding } from "./ReviewFinding.tsx";
+
+export const verdictLook = ({ verdict }: Review): Look | undefined =>
+  verdict && (verdict === "approve" ? { tone: "ok", word: "Approved" } : { tone: "error", word: "Rejected" });
+
+/** A review's findings and mutations, each of which opens at its line. */
+export function ReviewReport(props: { run: string; review: Review; hrefAt(place: Place): string }) {
+  const code = () => props.review.gathered.code;
+  return (
+    <div class="stack review-report">
+      <div class="dim">
+        <p title={`Base ${code().base}\nHead ${code().head}\nFiles ${code().tree}`}>
+          {tallyFindings(props.review)} · base <code>{shortSha(code().base)}</code>, head{" "}
+          <code>{shortSha(code().head)}</code>
+        </p>
+        <p>{props.review.reviewers.map(describeReviewer).join(" · ")}</p>
+      </div>
+      <Index each={props.review.findings}>
+        {(finding) => <ReviewFinding run={props.run} finding={finding()} href={props.hrefAt(finding())} />}
+      </Index>
+      <Show when={props.review.mutations.length > 0}>
+        <Fold
+          summary={`Mutations: ${tallyMutations(props.review.mutations)}`}
+          isOpen={props.review.mutations.some(({ outcome }) => outcome === "survived")}
+        >
+          <ul class="stack mutations" aria-label="Mutations">
+            <Index each={props.review.mutations}>
+              {(mutation) => (
+                <li>
+                  <div class="line">
+                    <State
+                      look={
+                        mutation().outcome === "killed"
+                          ? { tone: "ok", word: "Killed" }
+                          : { tone: "stalled", word: "Survived" }
+                      }
+                    />
+                    <PlaceLink at={mutation()} href={props.hrefAt(mutation())} />
+                  </div>
+                  <p class="words">{mutation().change}</p>
+                </li>
+              )}
+            </Index>
+            <li class="dim">As their reviewer reports them.</li>
+          </ul>
+        </Fold>
+      </Show>
+    </div>
+  );
+}

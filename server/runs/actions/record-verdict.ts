@@ -1,0 +1,37 @@
+import {
+  type JudgedFinding,
+  reviewOf,
+  standingBlockers,
+  tallyFindings,
+} from "../../../shared/agent-review.ts";
+import { MusterError } from "../../../shared/error.ts";
+import { headline } from "../../../shared/text.ts";
+import { recordVerdict } from "../../record/verdicts.ts";
+import { attemptsOf } from "../attempt-view.ts";
+import type { Done, Given } from "./action.ts";
+
+const lineOf = ({ file, line, title }: JudgedFinding) => `${file}:${line} ${headline(title, 300)}`;
+
+/** All that a fixer learns of a review. */
+function forFixer({ file, line, title, detail, reproduction, standing, checks }: JudgedFinding) {
+  const { tail, ruling } = checks.at(-1)?.handoff ?? {};
+  const proof = standing === "reproduced" ? { reproduction, output: tail?.text } : { note: ruling?.note };
+  return { file, line, title, detail, standing, ...proof };
+}
+
+/** One blocker rejects, whatever its reviewer's own verdict says. */
+export function recordReview({ project, run }: Given): Done {
+  const review = project.store.read((db) => reviewOf(attemptsOf(db, run.id)));
+  if (!review) throw new MusterError("refused", "No findings have been merged, so there is no verdict");
+  const blockers = standingBlockers(review);
+  const passed = blockers.length === 0;
+  const { work, code } = review.gathered;
+  const summary = [tallyFindings(review), ...blockers.map(lineOf)].join("\n");
+  const verdict = { kind: "reviewer", by: run.name, passed, summary, evidence: { run: run.id } } as const;
+  return {
+    summary,
+    data: { verdict: passed ? "approve" : "reject", blockers: blockers.map(forFixer) },
+    failure: passed ? undefined : `Rejected: ${tallyFindings(review)}`,
+    alongside: (writer) => recordVerdict(writer, { work, driver: project.id }, code, verdict),
+  };
+}

@@ -1,0 +1,57 @@
+import { readFile } from "node:fs/promises";
+import type { Rerun } from "../../shared/action.ts";
+import type { CheckResult } from "../../shared/handoff.ts";
+import { headline } from "../../shared/text.ts";
+import { outputFile } from "../agents/output.ts";
+import type { AgentRow } from "../agents/queries.ts";
+import type { Writer } from "../store/history.ts";
+import type { Outcome } from "./attempt-move.ts";
+import { addAttempt, endAttempt, laneOfItsOwn } from "./log.ts";
+import { type AttemptRow, rerunOf, runRow } from "./queries.ts";
+
+// A terminal wraps lines and expands tabs.
+const unspaced = (text: string) => text.replace(/\s+/g, "");
+
+/** A command can fail for many reasons, such as a missing tool, so a reproduction must also print its text. */
+async function faultOf(home: string, { shows }: Rerun, { id, exitCode }: AgentRow) {
+  if (shows === undefined) return exitCode === 0 ? undefined : `It exited with ${exitCode}`;
+  if (exitCode === 0) return "Not reproduced: it exited with 0";
+  const output = await readFile(outputFile(home, id), "utf8").catch(() => "");
+  if (unspaced(output).includes(unspaced(shows))) return undefined;
+  return `Not reproduced: it exited with ${exitCode}, but did not print "${headline(shows)}"`;
+}
+
+/** What came of a rerun command whose output has been read. `ended` is what its process alone would say. */
+export async function judgeRerun(home: string, rerun: Rerun, agent: AgentRow, ended: Outcome) {
+  const { exitCode, signal, stoppedBy } = agent;
+  const hasExited = exitCode !== null && !stoppedBy;
+  const reason = hasExited ? await faultOf(home, rerun, agent) : ended.reason;
+  const passed = hasExited && !reason;
+  const check: CheckResult = { command: rerun.command ?? "", exitCode, signal: signal ?? undefined, passed };
+  const outcome: Outcome = hasExited ? { state: passed ? "succeeded" : "failed", reason } : ended;
+  return { check, outcome };
+}
+
+/** Ends an attempt. A blocker that is not reproduced is neither dropped nor believed: it goes to a person. */
+export function concludeAttempt(
+  writer: Writer,
+  attempt: AttemptRow,
+  outcome: Outcome,
+  fields: Partial<AttemptRow>,
+) {
+  const { step, label, definition, isBlind, ruling } = attempt;
+  const finding = rerunOf(attempt)?.finding;
+  if (finding === undefined || outcome.state !== "failed")
+    return endAttempt(writer, attempt, outcome, fields);
+  if (ruling) return endAttempt(writer, attempt, { state: "succeeded", reason: "Dismissed" }, fields);
+  endAttempt(
+    writer,
+    attempt,
+    { ...outcome, state: "succeeded" },
+    { ...fields, decision: "Left to a person" },
+  );
+  addAttempt(writer, runRow(writer.db, attempt.run), definition, {
+    ...{ step, label, isBlind, lane: laneOfItsOwn(attempt) },
+    item: { value: { finding } satisfies Rerun },
+  });
+}

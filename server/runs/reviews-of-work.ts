@@ -1,0 +1,27 @@
+import { and, desc, eq, exists, sql } from "drizzle-orm";
+import type { Work } from "../../shared/work.ts";
+import type { Project } from "../agents/project.ts";
+import { attempts, runs } from "../store/project-tables.ts";
+
+/** The latest run of each combo that has gathered this work's diff, newest first. */
+export function reviewsOfWork({ store, id: driver }: Project, { key }: Work) {
+  const rows = store.read((db) => {
+    const gathered = db
+      .select({ id: attempts.id })
+      .from(attempts)
+      .where(
+        and(
+          eq(attempts.run, runs.id),
+          sql`${attempts.definition} ->> 'action' = 'gather-diff'`,
+          sql`${attempts.handoff} ->> '$.data.work' = ${key}`,
+        ),
+      );
+    return db
+      .select({ id: runs.id, name: runs.name })
+      .from(runs)
+      .where(and(eq(runs.driver, driver), exists(gathered)))
+      .orderBy(desc(runs.startedAt))
+      .all();
+  });
+  return rows.filter(({ name }, at) => rows.findIndex((row) => row.name === name) === at).map(({ id }) => id);
+}
