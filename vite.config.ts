@@ -11,6 +11,7 @@ export default defineConfig({
     // A reload waits for every request, and each passes through the service worker.
     rolldownOptions: { output: { codeSplitting: { groups: [{ name: "app", tags: ["$initial"] }] } } },
   },
+  worker: { format: "es", rolldownOptions: { output: { chunkFileNames: "assets/syntax/[name]-[hash].js" } } },
   plugins: [
     solid(),
     VitePWA({
@@ -28,6 +29,8 @@ export default defineConfig({
       },
       workbox: {
         globPatterns: ["**/*.{js,css,html,svg}", "**/*-latin-wght-*.woff2"],
+        // A grammar is fetched when a diff first needs it.
+        globIgnores: ["assets/syntax/**", "assets/syntax-worker-*"],
         navigateFallbackDenylist: [/^\/api\//],
       },
     }),

@@ -1,37 +1,131 @@
 import "./review.css";
-import { useSearchParams } from "@solidjs/router";
-import { onCleanup } from "solid-js";
-import { answerOf } from "../../shared/answer.ts";
-import { createFetched } from "../api/fetched.ts";
-import { routes, useProject } from "../api/project.ts";
-import { Pull } from "../forge/Pull.tsx";
-import { Loaded } from "../runs/Loaded.tsx";
-import { AgentReview } from "./AgentReview.tsx";
-import { Landing } from "./Landing.tsx";
-import { Verdicts } from "./Verdicts.tsx";
+import { A, useSearchParams } from "@solidjs/router";
+import { createEffect, on, Show } from "solid-js";
+import type { OnWork } from "../../shared/work.ts";
+import { useProject } from "../api/project.ts";
+import { Problem } from "../ui/action.tsx";
+import { showError } from "../ui/toasts.tsx";
+import { Beside } from "./Beside.tsx";
+import { DiffView } from "./diff/DiffView.tsx";
+import { FileTree } from "./diff/FileTree.tsx";
+import { useKeys } from "./keys.tsx";
+import { createLive, type Live, type LiveState, settled } from "./live.ts";
+import { view } from "./preferences.ts";
+import { ReviewList } from "./ReviewList.tsx";
+import { createReading, ReadingContext, useReading } from "./reading.ts";
+import { Toolbar, useBaseChoice, ViewBar } from "./Toolbar.tsx";
+
+type Address = { work: string; base: string; file: string; line: string };
+
+function NoRows() {
+  const { work, diff, filter, setFilter } = useReading();
+  return (
+    <div class="empty">
+      <Show
+        when={diff().files.length === 0}
+        fallback={
+          <>
+            <h1>No file matches "{filter()}"</h1>
+            <button type="button" class="button" onClick={() => setFilter("")}>
+              Clear the filter
+            </button>
+          </>
+        }
+      >
+        <h1>No changes against {work().baseBranch}</h1>
+        <p>Edits show here as they are made, committed or not.</p>
+      </Show>
+    </div>
+  );
+}
+
+function OpenWork(props: { on: OnWork; live: Live; state: LiveState }) {
+  const reading = createReading(props.on, props.live, () => props.state);
+  const [address, setAddress] = useSearchParams<Address>();
+  useKeys(reading);
+  createEffect(
+    on(
+      settled(() => ({ file: address.file, line: Number(address.line) })),
+      ({ file, line }) =>
+        file && reading.open(file, { side: "new", line: line || 1 }).then(reading.cursor.focus, showError),
+    ),
+  );
+  // Once the reader moves on, the same link can bring them back.
+  const leavePlace = () =>
+    address.file && setAddress({ file: undefined, line: undefined }, { replace: true });
+
+  return (
+    <ReadingContext.Provider value={reading}>
+      <Toolbar />
+      <Problem>{props.live.error()}</Problem>
+      <div class="review-body">
+        <div
+          class="review-diff"
+          on:wheel={{ handleEvent: leavePlace, passive: true }}
+          on:pointerup={leavePlace}
+          on:keyup={leavePlace}
+        >
+          <Show when={view.hasTree.value() && reading.diff().files.length > 0}>
+            <FileTree />
+          </Show>
+          <div class="review-main">
+            <ViewBar />
+            <Problem>{reading.diff().problem}</Problem>
+            <Show when={reading.rows().length > 0} fallback={reading.diff().problem ? undefined : <NoRows />}>
+              <DiffView />
+            </Show>
+          </div>
+        </div>
+        <Show when={view.hasPanels.value()}>
+          <Beside />
+        </Show>
+      </div>
+    </ReadingContext.Provider>
+  );
+}
+
+function WorkReview(props: { on: OnWork }) {
+  const project = useProject();
+  const live = createLive(props.on, () => (view.hidesSpace.value() ? "hidden" : "shown"));
+  const chooseBase = useBaseChoice(props.on);
+  const absent = () => (
+    <div class="empty">
+      <Show when={live.error()} fallback={<output class="dim">Reading the changes…</output>}>
+        <h1>This cannot be reviewed</h1>
+        <Problem>{live.error()}</Problem>
+        <div class="line">
+          <button type="button" class="button" onClick={chooseBase}>
+            Change the base
+          </button>
+          <A class="button" href={project.href("review")}>
+            All to review
+          </A>
+        </div>
+      </Show>
+    </div>
+  );
+  // The checkout becomes another piece of work when its branch is switched.
+  return (
+    <Show when={live.value()} fallback={absent()}>
+      {(state) => (
+        <Show when={state().work.key} keyed>
+          {(_key) => <OpenWork on={props.on} live={live} state={state()} />}
+        </Show>
+      )}
+    </Show>
+  );
+}
 
 export function Review() {
-  const { param } = useProject();
-  const [search] = useSearchParams<{ work: string; base: string }>();
-  const on = () => ({ work: search.work ?? ".", ...(search.base && { base: search.base }) });
-  const state = createFetched(on, () => answerOf(routes.review.$get({ param, query: on() })));
-  const timer = setInterval(state.refresh, 2000);
-  onCleanup(() => clearInterval(timer));
+  const [address] = useSearchParams<Address>();
+  const on = settled(() =>
+    address.work ? { work: address.work, ...(address.base && { base: address.base }) } : undefined,
+  );
   return (
     <section class="screen" aria-label="Review">
-      <Loaded from={state}>
-        {(now) => (
-          <div class="review-body">
-            <h1 class="grow">{now().work.title}</h1>
-            <aside class="review-side pane stack">
-              <Verdicts on={on()} work={now().work} code={now().code} refresh={state.refresh} />
-              <AgentReview on={on()} work={now().work} code={now().code} refresh={state.refresh} />
-              <Landing on={on()} work={now().work} code={now().code} refresh={state.refresh} />
-              <Pull on={on()} work={now().work} code={now().code} refresh={state.refresh} />
-            </aside>
-          </div>
-        )}
-      </Loaded>
+      <Show when={on()} keyed fallback={<ReviewList />}>
+        {(named) => <WorkReview on={named} />}
+      </Show>
     </section>
   );
 }

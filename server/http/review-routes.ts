@@ -1,9 +1,74 @@
 import { Hono } from "hono";
+import * as v from "valibot";
+import { parse } from "../../shared/error.ts";
+import {
+  Approval,
+  CommentText,
+  DiffQuery,
+  ExactCode,
+  NewReviewComment,
+  ObjectId,
+  Rejection,
+  type ReviewState,
+  Sending,
+} from "../../shared/review.ts";
+import { IdPrefix } from "../../shared/text.ts";
 import { OnWork } from "../../shared/work.ts";
 import { codeOf, findWork } from "../agents/work.ts";
-import { type InProject, query } from "./requests.ts";
+import { changedFiles, readBlob } from "../review/changed-files.ts";
+import { addLineComment, changeLineComment, commentsOn } from "../review/line-comments.ts";
+import { approveWork, personsVerdict, rejectWork } from "../review/person-verdict.ts";
+import { branchNames, reviewables } from "../review/reviewables.ts";
+import { sendComments } from "../review/send-comments.ts";
+import { shownDiff, wholePatch } from "../review/shown-diff.ts";
+import { tellWorker } from "../runs/tell-worker.ts";
+import { body, type InProject, query } from "./requests.ts";
 
-export const reviewRoutes = new Hono<InProject>().get("/", query(OnWork), async (c) => {
-  const work = await findWork(c.var.project, c.req.valid("query"));
-  return c.json({ work, code: await codeOf(c.var.project, work) });
-});
+const CommentChange = v.object({ text: v.optional(CommentText), deleted: v.optional(v.boolean()) });
+const PatchRequest = v.object({ code: ExactCode, paths: v.array(v.string()) });
+
+export const reviewRoutes = new Hono<InProject>()
+  .get("/", query(OnWork), async (c) => {
+    const { project } = c.var;
+    const work = await findWork(project, c.req.valid("query"));
+    const code = await codeOf(project, work);
+    const verdict = project.store.read((db) => personsVerdict(db, project, work, code));
+    return c.json({
+      work,
+      code,
+      verdict,
+      comments: await commentsOn(project, work, code),
+    } satisfies ReviewState);
+  })
+  .get("/list", async (c) => c.json(await reviewables(c.var.project)))
+  .get("/branches", async (c) => c.json(await branchNames(c.var.project)))
+  .get("/files", query(ExactCode), async (c) =>
+    c.json(await changedFiles(c.var.project, c.req.valid("query"))),
+  )
+  .get("/diff", query(DiffQuery), async (c) => c.json(await shownDiff(c.var.project, c.req.valid("query"))))
+  .post("/patch", body(PatchRequest), async (c) => {
+    const { code, paths } = c.req.valid("json");
+    return c.json({ patch: await wholePatch(c.var.project, code, paths) });
+  })
+  .get("/blobs/:id", async (c) => {
+    const bytes = await readBlob(c.var.project, parse(ObjectId, c.req.param("id"), "The id"));
+    return c.json({ base64: bytes.toString("base64") });
+  })
+  .post("/comments", body(NewReviewComment), async (c) =>
+    c.json(await addLineComment(c.var.project, c.req.valid("json"))),
+  )
+  .patch("/comments/:id", body(CommentChange), async (c) => {
+    const id = parse(IdPrefix, c.req.param("id"), "The id");
+    return c.json(await changeLineComment(c.var.project, id, c.req.valid("json")));
+  })
+  .post("/send", body(Sending), async (c) => {
+    const { note, ...on } = c.req.valid("json");
+    const work = await findWork(c.var.project, on);
+    return c.json(await sendComments(c.var.project, work, { note: note.trim() }, tellWorker));
+  })
+  .post("/approve", body(Approval), async (c) =>
+    c.json(await approveWork(c.var.project, c.req.valid("json"))),
+  )
+  .post("/reject", body(Rejection), async (c) =>
+    c.json(await rejectWork(c.var.project, c.req.valid("json"), tellWorker)),
+  );

@@ -19,9 +19,22 @@ CREATE TABLE `check_runs` (
 CREATE INDEX `check_runs_work` ON `check_runs` (`work`);--> statement-breakpoint
 CREATE INDEX `check_runs_ended` ON `check_runs` (`ended_at`);--> statement-breakpoint
 CREATE TABLE `review_comments` (
-	`id` text PRIMARY KEY NOT NULL
+	`id` text PRIMARY KEY NOT NULL,
+	`driver` text NOT NULL,
+	`work` text NOT NULL,
+	`path` text NOT NULL,
+	`side` text NOT NULL,
+	`blob` text NOT NULL,
+	`line` integer NOT NULL,
+	`end_line` integer NOT NULL,
+	`quote` text NOT NULL,
+	`text` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`sent_at` integer,
+	`deleted_at` integer
 );
 --> statement-breakpoint
+CREATE INDEX `review_comments_work` ON `review_comments` (`work`);--> statement-breakpoint
 CREATE TABLE `pulls` (
 	`id` text PRIMARY KEY NOT NULL
 );

@@ -1,0 +1,43 @@
+import { createHighlighterCore, type GrammarState } from "shiki/core";
+import { createJavaScriptRegexEngine } from "shiki/engine/javascript";
+import theme from "shiki/themes/github-dark-default.mjs";
+import { grammarFor } from "./grammars.ts";
+import type { Colors } from "./pieces.ts";
+
+/** `follows` names the block that ends where this one starts. */
+export type Block = { id: string; follows: string; path: string; lines: string[] };
+
+const MAX_COLORED_CHARS = 1000;
+const MAX_STATES = 2000;
+
+// The other engine is WebAssembly, which the CSP does not allow.
+const engine = createJavaScriptRegexEngine({ forgiving: true });
+const loading = createHighlighterCore({ engine, themes: [theme] });
+/** How each block ended, such as inside a comment. */
+const states = new Map<string, GrammarState | undefined>();
+
+async function color({ id, follows, path, lines }: Block): Promise<Colors[]> {
+  const grammar = grammarFor(path);
+  if (!grammar) return [];
+  const highlighter = await loading;
+  if (!highlighter.getLoadedLanguages().includes(grammar.name))
+    await highlighter.loadLanguage(grammar.load());
+  const { tokens, grammarState, fg } = highlighter.codeToTokens(lines.join("\n"), {
+    lang: grammar.name,
+    theme: "github-dark-default",
+    grammarState: states.get(follows),
+    tokenizeMaxLineLength: MAX_COLORED_CHARS,
+  });
+  if (states.size >= MAX_STATES) states.clear();
+  states.set(id, grammarState);
+  return tokens.map((line) => {
+    let end = 0;
+    return line.map(({ content, color }) => {
+      end += content.length;
+      return { end, color: color?.toLowerCase() === fg?.toLowerCase() ? undefined : color };
+    });
+  });
+}
+
+// Without its grammar, as when the server is away, a block stays plain.
+addEventListener("message", async ({ data }) => postMessage(await color(data).catch(() => [])));

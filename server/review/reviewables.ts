@@ -1,0 +1,88 @@
+import { isNull } from "drizzle-orm";
+import type { Reviewable } from "../../shared/review.ts";
+import type { Project } from "../agents/project.ts";
+import { defaultBase, findWork } from "../agents/work.ts";
+import { landedHead } from "../record/landings.ts";
+import { worktrees } from "../store/project-tables.ts";
+import {
+  baseCommit,
+  type CheckedOut,
+  checkedOutTrees,
+  contains,
+  HEADS,
+  refOf,
+} from "../worktrees/branches.ts";
+import { commitOf, git, readable } from "../worktrees/git.ts";
+import { worktreeRows } from "../worktrees/queries.ts";
+import { requireCheckout } from "../worktrees/repository.ts";
+
+/** The newest first, each with its last commit and that one's time. */
+async function branchesOf(root: string, ...filter: string[]) {
+  const format = "--format=%(committerdate:unix) %(objectname) %(refname:lstrip=2)";
+  const listing = readable(
+    await git(root, ["for-each-ref", "--sort=-committerdate", format, ...filter, HEADS]),
+  );
+  return new Map(
+    [...listing.matchAll(/^(\d+) (\w+) (.+)$/gm)].map(([, seconds, head, name = ""]) => [
+      name,
+      { head, at: Number(seconds) * 1000 },
+    ]),
+  );
+}
+
+export const branchNames = async ({ root }: Project) => [...(await branchesOf(root)).keys()];
+
+/** A squash or a rebase leaves no trace of the branch's own commits in the base. */
+const hasLanded = ({ store, id }: Project, work: string, head: string | undefined) =>
+  store.read((db) => landedHead(db, { work, driver: id })) === head;
+
+async function ofTree(project: Project, { top, branch }: CheckedOut): Promise<Reviewable> {
+  const [{ key, title, agent, run, ticket, isCheckout, baseBranch }, status, head] = await Promise.all([
+    findWork(project, { work: top }),
+    git(top, ["status", "--porcelain", "--untracked-files=normal"], { maxBytes: 1 }),
+    commitOf(top),
+  ]);
+  const base = await baseCommit(top, baseBranch).catch(() => undefined);
+  return {
+    ...{ title, branch, agent, run, ticket },
+    work: isCheckout ? "." : key,
+    place: isCheckout ? "checkout" : "worktree",
+    isDirty: status !== "",
+    isUnmerged:
+      head !== null && !hasLanded(project, key, head) && !(base && (await contains(top, base, head))),
+  };
+}
+
+/** The checkout, each worktree, and the other branches that have commits which the usual base lacks. */
+export async function reviewables(project: Project): Promise<Reviewable[]> {
+  const { root, store } = project;
+  await requireCheckout(root);
+  const base = await baseCommit(root, await defaultBase(project));
+  const [trees, times, unmerged] = await Promise.all([
+    checkedOutTrees(root),
+    branchesOf(root),
+    branchesOf(root, `--no-merged=${base}`),
+  ]);
+  // A step's own tree or copy is on no branch, and is no piece of work.
+  const ofSteps = store.read((db) => worktreeRows(db, isNull(worktrees.branch)));
+  const all: Reviewable[] = [];
+  for (const tree of trees) {
+    unmerged.delete(tree.branch ?? "");
+    if (ofSteps.some(({ path }) => `${path}/`.startsWith(`${tree.top}/`) && !tree.branch)) continue;
+    // A tree that is being made or removed is left out for now.
+    const one = await ofTree(project, tree).catch(() => undefined);
+    if (one) all.push({ ...one, at: times.get(tree.branch ?? "")?.at });
+  }
+  for (const [branch, { head, at }] of unmerged)
+    if (!hasLanded(project, refOf(branch), head))
+      all.push({
+        work: refOf(branch),
+        title: branch,
+        branch,
+        place: "branch",
+        at,
+        isDirty: false,
+        isUnmerged: true,
+      });
+  return all;
+}
