@@ -1,16 +1,27 @@
 import "./settings.css";
-import X from "lucide-solid/icons/x";
 import { createEffect, createSignal, Index, onCleanup, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
+import { type Check, repeatedCheck } from "../../shared/check.ts";
 import type { Checks as List, ProjectConfigFile } from "../../shared/settings.ts";
 import { headline } from "../../shared/text.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
 import { State } from "../ui/State.tsx";
+import { CheckRow } from "./CheckRow.tsx";
+import { proposeChecks } from "./ProposedChecks.tsx";
 
 const BLANK = { name: "", command: "" };
+
+const isWritten = ({ name, command }: Check) => (name + command).trim() !== "";
+
+function tidied({ name, command, folder, paths = [] }: Check): Check {
+  const given = paths.flatMap((path) => path.trim() || []);
+  return {
+    ...{ name: name.trim() || headline(command), command },
+    ...{ folder: folder?.trim() || undefined, paths: given.length > 0 ? given : undefined },
+  };
+}
 
 /** Not a form, so that a dialog's form can hold it. */
 export function Checks(props: { onUnsaved?(isUnsaved: boolean): void }) {
@@ -43,14 +54,20 @@ export function Checks(props: { onUnsaved?(isUnsaved: boolean): void }) {
   }
 
   async function save() {
-    const checks = rows()
-      .filter(({ name, command }) => (name + command).trim())
-      .map(({ name, command }) => ({ name: name.trim() || headline(command), command }));
+    const checks = rows().filter(isWritten).map(tidied);
     const empty = checks.find(({ command }) => !command.trim());
     if (empty) throw new Error(`"${empty.name}" has no command. Give it one, or remove it.`);
+    const repeated = repeatedCheck(checks);
+    if (repeated) throw new Error(`Two checks are named "${repeated}". Rename one.`);
     file.amend(await answerOf(routes.config.$put({ param, json: { checks, hash: shown()?.hash ?? "" } })));
     setEdited(undefined);
     setSavedHash(file.value()?.hash);
+  }
+
+  /** Saving would also trust the other checks, which that dialog did not show. */
+  async function take(proposed: Check[]) {
+    edit([...rows().filter(isWritten), ...proposed]);
+    if (!isUntrusted()) await action.run(save);
   }
 
   function saveOnEnter(event: KeyboardEvent) {
@@ -63,8 +80,9 @@ export function Checks(props: { onUnsaved?(isUnsaved: boolean): void }) {
     <section class="stack" aria-label="Checks">
       <h2>Checks</h2>
       <p class="dim">
-        Commands that exit with 0 when this project is sound. Combos run them as gates, and agents that may
-        edit can run them without asking. They are kept in <code>.muster/config.json</code>.
+        Commands that exit with 0 when this project is sound. A merge needs them to pass, combos run them as
+        gates, and agents that may edit can run them without asking. They are kept in{" "}
+        <code>.muster/config.json</code>.
       </p>
       <Problem>{file.error() ?? file.value()?.error}</Problem>
       <Show when={file.value() && !file.value()?.error}>
@@ -88,30 +106,13 @@ export function Checks(props: { onUnsaved?(isUnsaved: boolean): void }) {
         <ul class="stack" ref={list}>
           <Index each={rows()}>
             {(check, at) => (
-              <li class="check-row">
-                <input
-                  class="control"
-                  aria-label={`Name of check ${at + 1}`}
-                  placeholder="Name"
-                  autocomplete="off"
-                  value={check().name}
-                  onInput={(event) => change(at, { name: event.currentTarget.value })}
-                  onKeyDown={saveOnEnter}
-                />
-                <textarea
-                  class="control"
-                  aria-label={`Command of check ${at + 1}`}
-                  placeholder="A command, such as npm test"
-                  spellcheck={false}
-                  rows={check().command.split("\n").length}
-                  value={check().command}
-                  onInput={(event) => change(at, { command: event.currentTarget.value })}
-                  onKeyDown={saveOnEnter}
-                />
-                <IconButton label={`Remove check ${at + 1}`} onClick={() => edit(rows().toSpliced(at, 1))}>
-                  <X size={14} />
-                </IconButton>
-              </li>
+              <CheckRow
+                check={check()}
+                number={at + 1}
+                onChange={(fields) => change(at, fields)}
+                onRemove={() => edit(rows().toSpliced(at, 1))}
+                onKeyDown={saveOnEnter}
+              />
             )}
           </Index>
         </ul>
@@ -122,6 +123,9 @@ export function Checks(props: { onUnsaved?(isUnsaved: boolean): void }) {
           </button>
           <button type="button" class="button quiet" onClick={add}>
             Add a check
+          </button>
+          <button type="button" class="button quiet" onClick={() => proposeChecks(take)}>
+            Propose from CI…
           </button>
           <Show when={edited()}>
             <button type="button" class="button quiet dim" onClick={() => setEdited(undefined)}>

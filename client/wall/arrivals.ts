@@ -1,8 +1,9 @@
 import { useNavigate, useSearchParams } from "@solidjs/router";
-import { createEffect, untrack } from "solid-js";
+import { createEffect, createMemo, untrack } from "solid-js";
 import * as v from "valibot";
 import type { Project } from "../api/project.ts";
 import { createStored } from "../ui/stored.ts";
+import { spentChecks } from "./spent-checks.ts";
 import { tileOf } from "./tiles.ts";
 import type { WallState } from "./wall.ts";
 
@@ -20,6 +21,14 @@ export function placeArrivals(project: Project, wall: WallState) {
     ...[...tiles.all()].filter((tile) => !tiles.isLive(tile)),
   ]);
 
+  const spent = createMemo(() => spentChecks(project.agents.all()));
+  const askedFor = new Set<string>();
+  createEffect(() => {
+    const leaving = [...spent()].filter((tile) => !askedFor.has(tile));
+    // Removing a tile would end the zoom too.
+    if (!dock.isZoomed()) untrack(() => leaving.map((tile) => dock.api.getPanel(tile)?.api.close()));
+  });
+
   createEffect(() => {
     const arrivals = [...tiles.all()].filter((tile) => !placed.has(tile));
     // Adding a tile would end the zoom, under someone who is working there.
@@ -27,7 +36,8 @@ export function placeArrivals(project: Project, wall: WallState) {
     untrack(() => {
       for (const [at, tile] of arrivals.entries()) {
         placed.add(tile);
-        if (tiles.isLive(tile) || at >= arrivals.length - ENDED_PLACED) dock.add(tile);
+        if (tiles.isLive(tile) || (at >= arrivals.length - ENDED_PLACED && !spent().has(tile)))
+          dock.add(tile);
       }
       placedBefore.set([...placed].filter(tiles.isLive));
     });
@@ -49,6 +59,7 @@ export function placeArrivals(project: Project, wall: WallState) {
     untrack(() => {
       wall.setRequest(undefined);
       if (!agent) return navigate(project.href(`runs/${run?.id}`));
+      askedFor.add(tileOf(agent));
       tiles.turnTo(agent);
       dock.add(tileOf(agent), request?.beside);
       dock.activate(tileOf(agent));

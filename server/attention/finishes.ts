@@ -16,10 +16,12 @@ const isUnread = (table: { dismissedAt: Column; since: Column }) =>
 export function finishesIn(db: Db, project: string, listed: { agent?: string }[]): Finish[] {
   // An agent that is waiting for its first prompt has finished nothing.
   const hasWorked = or(eq(agents.alive, false), isNotNull(agents.turnAt));
+  // Nor is it news that a set-up, a teardown or a check went well.
+  const isAskedFor = or(isNull(agents.purpose), eq(agents.purpose, "command"));
   const lone = db
     .select({ agent: agents.id, name: agents.name, since: agents.since })
     .from(agents)
-    .where(and(eq(agents.state, "finished"), isNull(agents.run), hasWorked, isUnread(agents)))
+    .where(and(eq(agents.state, "finished"), isNull(agents.run), hasWorked, isAskedFor, isUnread(agents)))
     .orderBy(desc(agents.since))
     .limit(NEWEST)
     .all()
