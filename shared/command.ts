@@ -14,6 +14,11 @@ export const Subfolder = v.pipe(
 /** Why Muster runs a shell command. All but a named `command` run unattended. */
 export type Purpose = "setup" | "teardown" | "check" | "command";
 
-/** Such as a dev server. */
-export const NamedCommand = v.object({ name: Title, command: ShellCommand, folder: v.optional(Subfolder) });
+/** Such as a dev server. Its `PORT` is `portOffset` above the tree's first, so that two can run side by side. */
+export const NamedCommand = v.object({
+  name: Title,
+  command: ShellCommand,
+  folder: v.optional(Subfolder),
+  portOffset: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(9))),
+});
 export type NamedCommand = v.InferOutput<typeof NamedCommand>;

@@ -3,6 +3,7 @@ import { Check } from "./check.ts";
 import { NamedCommand } from "./command.ts";
 import { MAX_LIVE_AGENTS } from "./limits.ts";
 import { LaunchChoices, Role } from "./preset.ts";
+import { Title } from "./text.ts";
 import { WorktreeConfig } from "./worktree-config.ts";
 
 export const Positive = v.pipe(v.number(), v.finite(), v.gtValue(0, "it must be more than 0"));
@@ -57,5 +58,9 @@ export const RoleChoice = v.pipe(
 export type RoleChoice = v.InferOutput<typeof RoleChoice>;
 
 /** The user's own: `settings.json` in Muster's home. */
-export const Settings = v.strictObject({ ...Limits.entries, roles: v.optional(v.record(Role, RoleChoice)) });
+export const Settings = v.strictObject({
+  ...Limits.entries,
+  roles: v.optional(v.record(Role, RoleChoice)),
+  editor: v.optional(Title),
+});
 export type Settings = v.InferOutput<typeof Settings>;

@@ -5,6 +5,7 @@ import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { deleteWithUndo } from "../record/changes.ts";
 import { ticketPickers } from "../record/pickers.tsx";
 import { type Choice, openPicker } from "../ui/Picker.tsx";
+import { workOfTicket } from "../worktrees/places.ts";
 import type { BoardState } from "./board.ts";
 import { isClosed } from "./filters.ts";
 
@@ -21,6 +22,9 @@ export function actionsOn(
   const isFree = one && !one.owner && !isClosed(one);
   const worker = one && (one.owner ?? project.agents.all().findLast(({ ticket }) => ticket === one.id)?.id);
   const tile = project.worker(worker);
+  const work = one && workOfTicket(project, one.id);
+  // A ticket that nobody has worked on has only the checkout.
+  const ofWork = one ? board.workEntries(work ?? ".", { canReview: work !== undefined }) : [];
 
   function remove() {
     const at = board.placeOf(ids.at(-1));
@@ -34,6 +38,7 @@ export function actionsOn(
     isFree && { label: "Start an agent…", keys: "A", act: () => openLaunch({ ticket: one.id }) },
     isFree && { label: "Run a combo…", keys: "R", act: () => openRun({ ticket: one.id }) },
     tile && { label: "Go to its tile", keys: "T", act: () => board.showTile(tile) },
+    ...ofWork,
     { label: "Move", keys: "M", act: pick.status },
     { label: "Priority", keys: "P", act: pick.priority },
     { label: "Label", keys: "L", act: pick.labels },

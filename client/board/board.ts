@@ -10,6 +10,7 @@ import { changeTickets } from "../record/changes.ts";
 import { goalTree, lineageOf } from "../record/goals.ts";
 import { focusSoon } from "../ui/focus.ts";
 import { useWall } from "../wall/wall.ts";
+import { useWorkEntries } from "../worktrees/places.ts";
 import { FACET_NAMES, filterFrom, NONE } from "./filters.ts";
 import { byRank, type Grouping, lanesOf, type Place } from "./lanes.ts";
 import { createSelection } from "./selection.ts";
@@ -128,6 +129,7 @@ export function createBoard() {
     ...{ selection, cursor, setCursor, revealed, reveal, goTo, move, adding, setAdding, inherited, folded },
     searchError: search.error,
     showTile: wall.show,
+    workEntries: useWorkEntries(),
     isCursor: createSelector(cursor),
     isOpened: createSelector(address.opened),
     toggleLane: (id: string) => setFolded((all) => toggled(all, id)),

@@ -1,13 +1,18 @@
+import "../worktrees/worktrees.css";
 import { createMemo, For, Show } from "solid-js";
 import { describeUsage } from "../../shared/usage.ts";
 import { useProject } from "../api/project.ts";
+import { reviewPath } from "../review/subject.ts";
 import { Age } from "../ui/Age.tsx";
 import { agentLook, runLook, State } from "../ui/State.tsx";
+import { showError } from "../ui/toasts.tsx";
+import { usePlaceEntries, workOfTicket } from "../worktrees/places.ts";
 import { Section } from "./fields.tsx";
 
 /** The runs and lone agents that have worked on a ticket, latest first. */
 export function Work(props: { ticket: string }) {
   const project = useProject();
+  const placeEntries = usePlaceEntries();
   const work = createMemo(() =>
     [...project.runs.all(), ...project.agents.all().filter(({ run }) => !run)]
       .filter(({ ticket }) => ticket === props.ticket)
@@ -16,6 +21,22 @@ export function Work(props: { ticket: string }) {
   return (
     <Show when={work().length > 0}>
       <Section name="Runs and agents">
+        <Show when={workOfTicket(project, props.ticket)}>
+          {(name) => (
+            <div class="line work-ways">
+              <a class="button small" href={project.href(reviewPath(name()))}>
+                Review
+              </a>
+              <For each={placeEntries({ work: name() })}>
+                {({ label, act }) => (
+                  <button type="button" class="button small" onClick={() => act().catch(showError)}>
+                    {label}
+                  </button>
+                )}
+              </For>
+            </div>
+          )}
+        </Show>
         <ul class="links">
           <For each={work()}>
             {(one) => (

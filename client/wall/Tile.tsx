@@ -5,6 +5,7 @@ import { terminalFont } from "../settings/font.ts";
 import { TerminalView } from "../terminal/TerminalView.tsx";
 import { TileFooter } from "./TileFooter.tsx";
 import { TileNotice } from "./TileNotice.tsx";
+import { TileOverlaps } from "./TileOverlaps.tsx";
 import { useWall } from "./wall.ts";
 
 export function Tile(props: { panel: DockviewPanelApi }) {
@@ -36,6 +37,7 @@ export function Tile(props: { panel: DockviewPanelApi }) {
             />
           </div>
           <TileNotice agent={agent()} />
+          <TileOverlaps agent={agent()} />
           <TileFooter agent={agent()} />
         </section>
       )}

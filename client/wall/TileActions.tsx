@@ -12,6 +12,7 @@ import { routes, useProject } from "../api/project.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { askForName } from "../ui/dialogs.tsx";
 import { Menu, type MenuEntry } from "../ui/Menu.tsx";
+import { useWorkEntries } from "../worktrees/places.ts";
 import { hasOpenWork, openContinue, resume } from "./carry-on.tsx";
 import { lookOf } from "./look.ts";
 import { SHORTCUTS } from "./shortcuts.ts";
@@ -24,6 +25,7 @@ export function TileActions(props: { group: DockviewGroupPanel }) {
   const wall = useWall();
   const { dock } = wall;
   const navigate = useNavigate();
+  const workEntries = useWorkEntries();
   const [front, setFront] = createSignal(props.group.activePanel?.id);
   const following = props.group.api.onDidActivePanelChange(() => setFront(props.group.activePanel?.id));
   onCleanup(() => following.dispose());
@@ -51,6 +53,8 @@ export function TileActions(props: { group: DockviewGroupPanel }) {
       answerOf(routes.agents[":id"].$patch({ param: project.at(agent.id), json: { name } }));
     const terminal = () => wall.terminals.get(tile);
     return [
+      ...workEntries(agent.id),
+      "separator",
       { label: "Rename…", act: () => askForName("Rename the agent", agent.name, rename) },
       { label: "Split right…", act: () => openLaunch({ beside: { tile, side: "right" } }) },
       { label: "Split down…", act: () => openLaunch({ beside: { tile, side: "below" } }) },

@@ -6,6 +6,7 @@ import type { Project } from "../api/project.ts";
 import { createTerminalLink } from "../terminal/link.ts";
 import type { TerminalHandle } from "../terminal/TerminalView.tsx";
 import { isInForm } from "../ui/listen.ts";
+import { createNotes } from "../worktrees/notes.ts";
 import { createDock } from "./dock.ts";
 import { createLayouts } from "./layouts.ts";
 import type { Beside } from "./placement.ts";
@@ -62,6 +63,7 @@ export function createWall(project: Project) {
   return {
     ...{ dock, tiles, slots, link, terminals, activeTerminal, request, setRequest },
     layouts: createLayouts(project.id, dock, (tile) => tiles.all().has(tile)),
+    notes: createNotes(project, () => match() !== undefined),
     isShown: () => match() !== undefined,
     activeAgent: () => tiles.agentIn(dock.active()),
     focus,

@@ -1,3 +1,65 @@
+import { latestSeq } from "../store/history.ts";
+import { refsStamp } from "../worktrees/branch-standing.ts";
+import type { WorktreeRow } from "../worktrees/queries.ts";
+import { cleanUp } from "./clean-up.ts";
 import type { Project } from "./project.ts";
+import { branchTrees, landingOf, onPresentBranch, usersOf } from "./tree-users.ts";
 
-export const watchWorktrees = (_project: Project, _onError: (error: unknown) => void) => async () => {};
+const LOOK_MS = 1000;
+// What keeps a merged tree, such as a stray file, can go without a sign.
+const AGAIN_MS = 30_000;
+
+type Look = { stamp: string; isMerged: boolean; at: number };
+
+/** Cleans up merged worktrees. Until a branch moves, it starts no process. Returns the way to stop. */
+export function watchWorktrees(project: Project, onError: (error: unknown) => void) {
+  const { store } = project;
+  const looks = new Map<string, Look>();
+  let known = { seq: -1, trees: [] as { row: WorktreeRow; landing?: string }[] };
+  let isStopped = false;
+  let timer: NodeJS.Timeout | undefined;
+  let looking = lookAndRepeat();
+
+  function usersStamp(id: string) {
+    const { inside, run } = store.read((db) => usersOf(db, id));
+    return [run?.state, ...inside.map(({ state, alive }) => `${state} ${alive}`)].join();
+  }
+
+  async function lookAt(row: WorktreeRow, landing?: string) {
+    const last = looks.get(row.id);
+    const refs = await refsStamp(project, [row.branch ?? "", row.baseBranch ?? ""]);
+    const stamp = [refs, landing, last?.isMerged && usersStamp(row.id)].join();
+    const isDue = last?.stamp !== stamp || (last.isMerged && Date.now() > last.at + AGAIN_MS);
+    if (!isDue || isStopped) return;
+    // A look that fails is tried again in a while, and not at once.
+    const look = { stamp, isMerged: true, at: Date.now() };
+    looks.set(row.id, look);
+    look.isMerged = (await cleanUp(project, row)) && row.kind !== "adopted";
+  }
+
+  async function lookAtAll() {
+    const seq = store.read(latestSeq);
+    if (seq !== known.seq)
+      known = {
+        seq,
+        trees: branchTrees(project).map((row) => ({ row, landing: landingOf(project, row)?.id })),
+      };
+    for (const id of looks.keys()) if (!known.trees.some(({ row }) => row.id === id)) looks.delete(id);
+    for (const { row, landing } of known.trees)
+      await lookAt(onPresentBranch(project, row), landing).catch(onError);
+  }
+
+  async function lookAndRepeat() {
+    await lookAtAll().catch(onError);
+    if (isStopped) return;
+    timer = setTimeout(() => {
+      looking = lookAndRepeat();
+    }, LOOK_MS);
+  }
+
+  return async () => {
+    isStopped = true;
+    clearTimeout(timer);
+    await looking;
+  };
+}

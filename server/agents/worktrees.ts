@@ -1,72 +1,69 @@
-import { eq, isNull } from "drizzle-orm";
-import { MusterError, messageOf } from "../../shared/error.ts";
-import { isActive } from "../../shared/run.ts";
-import type { ListedWorktree } from "../../shared/worktree.ts";
-import type { Db } from "../store/database.ts";
-import { resolveAmong } from "../store/ids.ts";
-import { agents, runs, worktrees } from "../store/project-tables.ts";
-import { type WorktreeRow, worktreeRow, worktreeRows } from "../worktrees/queries.ts";
-import { unsavedWork } from "../worktrees/unsaved.ts";
-import { discardWorktree, topOf } from "../worktrees/worktrees.ts";
-import { stopAgent } from "./control.ts";
+import { existsSync } from "node:fs";
+import { messageOf } from "../../shared/error.ts";
+import { createTurns } from "../../shared/in-turn.ts";
+import type { ListedWorktree } from "../../shared/upkeep.ts";
+import { PORTS_IN_RANGE } from "../../shared/worktree.ts";
+import { diskUse } from "../worktrees/disk-use.ts";
+import type { WorktreeRow } from "../worktrees/queries.ts";
+import { uncommittedWork, unsavedWork } from "../worktrees/unsaved.ts";
+import { topOf } from "../worktrees/worktrees.ts";
+import { whyKept } from "./clean-up.ts";
+import { overlapsIn } from "./overlaps.ts";
 import type { Project } from "./project.ts";
-import { agentRow, agentRows } from "./queries.ts";
+import { branchStanding, presentTrees, usersOf } from "./tree-users.ts";
 
-const selectRuns = (db: Db) =>
-  db.select({ id: runs.id, name: runs.name, state: runs.state, worktree: runs.worktree }).from(runs);
+// Starting git holds up the event loop for a moment, and terminals must stay live beside a long list.
+const READ_AT_ONCE = 3;
+const inTurn = createTurns();
 
-function usersOf(db: Db, id: string) {
-  const inside = agentRows(db, eq(agents.worktree, id));
-  const ofStep = inside.at(-1)?.run;
+type Condition = Pick<ListedWorktree, "state" | "unsaved" | "unmerged" | "keptFor">;
+
+async function conditionOf(project: Project, row: WorktreeRow): Promise<Condition> {
+  const { unmerged, isMerged } = row.branch
+    ? await branchStanding(project, row)
+    : { unmerged: 0, isMerged: false };
+  const isAdopted = row.kind === "adopted";
+  if (!isAdopted && !row.start) return { state: "making", unmerged };
+  if (!isAdopted && !existsSync(topOf(project, row))) return { state: "missing", unmerged };
+  const unsaved = await (isAdopted ? uncommittedWork(row.path) : unsavedWork(project, row));
+  const state = unsaved ? "uncommitted" : unmerged > 0 ? "unmerged" : isMerged ? "merged" : "fresh";
+  return { state, unsaved, unmerged, keptFor: state === "merged" ? await whyKept(project, row) : undefined };
+}
+
+async function diskUseOf(project: Project, row: WorktreeRow) {
+  const top = row.kind === "adopted" ? row.path : topOf(project, row);
+  return existsSync(top) ? diskUse(top) : 0;
+}
+
+async function listed(project: Project, row: WorktreeRow, at: number) {
+  const { id, kind, path, branch, base, createdAt, removedAt, port } = row;
+  const { inside, live, run, ticket } = project.store.read((db) => usersOf(db, id));
+  const [condition, diskBytes] = await Promise.all([
+    inTurn(String(at % READ_AT_ONCE), () => conditionOf(project, row)).catch(
+      (error): Condition => ({
+        state: "unreadable",
+        unsaved: `files that git cannot vouch for (${messageOf(error)})`,
+        unmerged: 0,
+      }),
+    ),
+    diskUseOf(project, row).catch(() => null),
+  ]);
   return {
-    inside,
-    run: selectRuns(db)
-      .where(ofStep ? eq(runs.id, ofStep) : eq(runs.worktree, id))
-      .get(),
+    ...{ id, kind, path, branch, base, createdAt, removedAt, ticket, ...condition, diskBytes },
+    baseBranch: row.baseBranch ?? undefined,
+    agents: inside.map(({ id }) => id),
+    live: live.map(({ id }) => id),
+    run: run?.id,
+    ports: port === null ? undefined : { first: port, last: port + PORTS_IN_RANGE - 1 },
   };
 }
 
-function listed(db: Db, { driver: _driver, start: _start, ...worktree }: WorktreeRow): ListedWorktree {
-  const { inside, run } = usersOf(db, worktree.id);
-  return { ...worktree, agents: inside.map(({ id }) => id), run: run?.id };
-}
-
 /** Those that have not been removed, oldest first. */
-export const listWorktrees = (db: Db) =>
-  worktreeRows(db, isNull(worktrees.removedAt)).map((row) => listed(db, row));
-
-function worktreeNamed(db: Db, prefix: string) {
-  const { id, kind, label } = resolveAmong(db, ["agent", "run", "worktree"], prefix);
-  if (kind === "worktree") return worktreeRow(db, id);
-  const owner = kind === "agent" ? agentRow(db, id) : selectRuns(db).where(eq(runs.id, id)).get();
-  if (owner?.worktree) return worktreeRow(db, owner.worktree);
-  throw new MusterError("not-found", `The ${kind} "${label}" has no worktree: it works in the checkout.`);
-}
-
-/** `prefix` names the worktree, or an agent or run in it. With `force`, its agents are stopped and unsaved work is lost. */
-export async function removeWorktree(project: Project, prefix: string, force: boolean) {
-  const { store } = project;
-  const row = store.read((db) => worktreeNamed(db, prefix));
-  const top = topOf(project, row);
-  const refusal = (why: string) => new MusterError("refused", `${top} was not removed: ${why}.`);
-
-  function liveAgents() {
-    const { inside, run } = store.read((db) => usersOf(db, row.id));
-    if (run && isActive(run)) throw refusal(`the run "${run.name}" needs it. Stop the run first`);
-    const live = inside.filter(({ alive }) => alive);
-    if (live[0] && !force) throw refusal(`"${live[0].name}" is running in it. Stop it first, or use --force`);
-    return live;
-  }
-
-  for (const { id } of liveAgents()) await stopAgent(project, id);
-  if (!force && !row.removedAt) {
-    const unsaved = await unsavedWork(project, row).catch(
-      (error) => `files that git cannot vouch for (${messageOf(error)})`,
-    );
-    if (unsaved) throw refusal(`it has ${unsaved}. Save that work, or use --force to lose it`);
-    // One may have been resumed meanwhile.
-    liveAgents();
-  }
-  await discardWorktree(project, row.id);
-  return store.read((db) => listed(db, worktreeRow(db, row.id)));
+export async function listWorktrees(project: Project): Promise<ListedWorktree[]> {
+  const rows = presentTrees(project);
+  const [overlaps, all] = await Promise.all([
+    overlapsIn(project, { isFresh: true }),
+    Promise.all(rows.map((row, at) => listed(project, row, at))),
+  ]);
+  return all.map((worktree) => ({ ...worktree, overlaps: overlaps[worktree.id] ?? [] }));
 }

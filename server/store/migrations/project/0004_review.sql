@@ -55,7 +55,14 @@ CREATE TABLE `landings` (
 --> statement-breakpoint
 CREATE INDEX `landings_work` ON `landings` (`work`);--> statement-breakpoint
 CREATE TABLE `rescues` (
-	`id` text PRIMARY KEY NOT NULL
+	`id` text PRIMARY KEY NOT NULL,
+	`driver` text NOT NULL,
+	`worktree` text NOT NULL,
+	`branch` text,
+	`summary` text NOT NULL,
+	`at` integer NOT NULL,
+	`restored_at` integer,
+	`deleted_at` integer
 );
 --> statement-breakpoint
 CREATE TABLE `verdicts` (

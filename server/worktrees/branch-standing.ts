@@ -1,0 +1,89 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { baseCommit, forkPoint, refOf } from "./branches.ts";
+import { commitOf, git } from "./git.ts";
+import { mergedTree } from "./merging.ts";
+import type { WorktreeRow } from "./queries.ts";
+import { registrationOf } from "./registration.ts";
+import { requireCheckout, type TreePlace } from "./repository.ts";
+import { topOf } from "./worktrees.ts";
+
+/** How a worktree's branch stands to its base. With nothing `unmerged` and not `isMerged`, nothing was committed there. */
+export type Standing = { head: string | null; base: string | null; unmerged: number; isMerged: boolean };
+
+// Entries of a reflog that only move to a commit that was made elsewhere.
+const ONLY_MOVES =
+  /^(checkout|reset|branch)\b|^(merge|pull)\b.*: Fast-forward|^(rebase|pull)\b[^:]*\((start|finish|abort)\)/i;
+
+/** A branch that was only brought up to date is contained in its base too, and that is no merge. */
+async function hasOwnCommit(place: TreePlace, row: WorktreeRow, head: string) {
+  if (!row.base || row.base === head) return false;
+  const there = row.kind === "adopted" ? row.path : (await registrationOf(place, topOf(place, row))).folder;
+  // Without a reflog nothing is known, and the tree stays.
+  const reflog = await git(there, [
+    "log",
+    "--walk-reflogs",
+    "--no-show-signature",
+    "--format=%H %gs",
+    "HEAD",
+    "--",
+  ]).catch(() => "");
+  const made = reflog.split("\n").filter((line) => !ONLY_MOVES.test(line.slice(head.length + 1)));
+  const since = new Set(
+    (await git(place.root, ["rev-list", head, `^${row.base}`, "--"])).split("\n").filter(Boolean),
+  );
+  return made.some((line) => since.has(line.slice(0, head.length)));
+}
+
+/** As after a squash or a rebase: the branch changes something, and merging it would change nothing. */
+async function isAbsorbed(place: TreePlace, base: string, head: string) {
+  const fork = await forkPoint(place.root, base, head);
+  if (!fork) return false;
+  const trees = await git(place.root, ["rev-parse", ...[head, base, fork].map((id) => `${id}^{tree}`)]);
+  const [tree = "", ofBase, ofFork] = trees.split("\n");
+  if (tree === ofFork || ofBase === ofFork) return false;
+  const merged = await mergedTree(place, { base, head, tree });
+  return merged.conflicts.length === 0 && merged.tree === ofBase;
+}
+
+/** `landed` is the head that is known to have been merged. */
+export async function standingOf(
+  place: TreePlace,
+  row: WorktreeRow,
+  { baseBranch, landed }: { baseBranch: string; landed?: string },
+): Promise<Standing> {
+  const { root } = place;
+  const [head, base] = await Promise.all([
+    row.branch ? commitOf(root, refOf(row.branch)) : null,
+    // A base that has been deleted has merged nothing.
+    baseCommit(root, baseBranch).catch(() => null),
+  ]);
+  if (!head || head === landed) return { head, base, unmerged: 0, isMerged: head !== null };
+  const elsewhere = [base ?? row.base, landed].flatMap((id) => (id ? `^${id}` : []));
+  const ahead = Number(
+    await git(root, ["rev-list", "--count", "--ignore-missing", head, ...elsewhere, "--"]),
+  );
+  const isInBase = base !== null && (ahead === 0 || (await isAbsorbed(place, base, head)));
+  return {
+    head,
+    base,
+    unmerged: isInBase ? 0 : ahead,
+    isMerged: isInBase && (await hasOwnCommit(place, row, head)),
+  };
+}
+
+/** Differs once one of the branches may have moved. It starts no process. */
+export async function refsStamp({ root }: TreePlace, branches: string[]) {
+  const { common } = await requireCheckout(root);
+  const loose = branches.flatMap((branch) => [refOf(branch), `refs/remotes/origin/${branch}`]);
+  return ["packed-refs", "reftable/tables.list", "logs/HEAD", ...loose]
+    .map((name) => {
+      try {
+        return statSync(join(common, name), { throwIfNoEntry: false })?.ctimeMs;
+      } catch {
+        // A branch of a shorter name is in the way, so this one has no file.
+        return undefined;
+      }
+    })
+    .join();
+}
