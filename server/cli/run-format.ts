@@ -58,7 +58,7 @@ function describeNeed(run: Run, attempt: Attempt) {
     : WAYS_ON[need].filter((way) => (provider && provider !== "shell") || !way.startsWith("answer"));
   return [
     ...(need === "approval" ? [...received.map(({ text }) => text), prompt] : []),
-    offer && `${describeOffer(offer)} To read it: muster diff ${brief(run.id)}`,
+    offer && `${describeOffer(offer)} To read it: muster review diff ${brief(run.id)}`,
     offer?.message && `The commit's message, which --message replaces:\n${indented(offer.message)}`,
     rerun && [`${reason}.`, rerun.command && indented(rerun.command)].filter(Boolean).join("\n"),
     need === "answers" &&

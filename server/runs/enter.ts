@@ -9,8 +9,9 @@ import type { Writer } from "../store/history.ts";
 import { addAttempt, type NewAttempt } from "./log.ts";
 import type { Stage } from "./position.ts";
 import type { RunRow } from "./queries.ts";
+import { rerunsFor } from "./reruns.ts";
 import { valueAt } from "./values.ts";
-import { isEmpty } from "./variables.ts";
+import { isEmpty, lookUp } from "./variables.ts";
 
 // How many entries of one list are worked on at once, each in a tree of its own.
 const LANES_OF_A_LIST = 4;
@@ -27,6 +28,11 @@ const failed = (reason: string): Wanted[] => [{ state: "failed", reason }];
 
 const linesOf = (text: string) => text.split("\n").flatMap((line) => line.trim() || []);
 
+function titleOf(entry: unknown) {
+  const title = lookUp(entry, ["title"]) ?? entry;
+  return typeof title === "string" ? title : JSON.stringify(entry);
+}
+
 function forEachEntry(value: unknown, path: string): Wanted[] {
   const list = typeof value === "string" ? linesOf(value) : value;
   if (isEmpty(list)) return skipped(path);
@@ -35,7 +41,7 @@ function forEachEntry(value: unknown, path: string): Wanted[] {
     return failed(`${path} has ${list.length} entries, over the limit of ${MAX_STEPS}`);
   return list.map((value, at) => ({
     item: { value },
-    label: `${at + 1}: ${headline(typeof value === "string" ? value : JSON.stringify(value), LABEL_CHARS)}`,
+    label: `${at + 1}: ${headline(titleOf(value), LABEL_CHARS)}`,
   }));
 }
 
@@ -49,7 +55,8 @@ function wantedFor(db: Db, run: RunRow, step: Step, member: SingleStep, due: Che
       definition: { ...member, builtin: undefined, command: scriptOf(check) },
       ...(!due.some(({ name }) => name === check.name) && NOT_CALLED_FOR),
     }));
-  return [{ label: ownValue(run.labels, member.name) }];
+  const reruns = member.kind === "action" && rerunsFor(db, run, member);
+  return reruns || [{ label: ownValue(run.labels, member.name) }];
 }
 
 const spreadsOut = (member: SingleStep) => member.kind === "agent" && member.each && member.tree !== "run";
