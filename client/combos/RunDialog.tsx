@@ -73,7 +73,7 @@ function RunDialog(props: Options & { onClose(): void }) {
   const combo = createMemo(() => file()?.value);
   const [ticket, setTicket] = createSignal(props.ticket);
   const [inputs, setInputs] = createSignal<Inputs>({});
-  const where = createWhere(() => writes(project, combo()), props.on);
+  const where = createWhere({ ticket, on: props.on, needsOwnTree: () => writes(project, combo()) });
   const [ownBudget, setBudget] = createSignal<Budget>();
   const budget = () => ownBudget() ?? combo()?.budget;
   const goAhead = createGoAhead(ticket);

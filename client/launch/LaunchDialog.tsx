@@ -47,7 +47,11 @@ function LaunchDialog(props: Options & { onClose(): void }) {
       ({ name, value }) => name === lastChoices.value().preset && value && value.mode !== "full",
     );
   const preset = () => chosenPreset() ?? lastPreset()?.name ?? "";
-  const where = createWhere(() => ticket() !== undefined && mayWrite(modeOf(project, choices())), props.on);
+  const where = createWhere({
+    ticket,
+    on: props.on,
+    needsOwnTree: () => ticket() !== undefined && mayWrite(modeOf(project, choices())),
+  });
   let started: Agent | undefined;
 
   function choices(): Choices {

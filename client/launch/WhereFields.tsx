@@ -97,6 +97,8 @@ export function WhereFields(props: { of: WhereChoice }) {
     const { lacks, setup } = points() ?? {};
     if (lacks) return `Without worktrees, agents share this folder. ${lacks}`;
     if (where.kind() === "checkout") return "It works on your own files, as they are now.";
+    if (where.kind() === "existing" && where.on() && where.on() === where.ticketsBranch())
+      return "It goes on in the worktree that this ticket already has.";
     if (where.kind() === "existing") return "A branch that is not checked out gets a worktree.";
     return `It gets a branch and ports of its own, from the latest ${base() ?? "commit"}${setup ? `, and waits for “${headline(setup, 40)}”` : ""}.`;
   }

@@ -1,11 +1,12 @@
+import { messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { createTurns } from "../../shared/in-turn.ts";
-import { headline, shortId } from "../../shared/text.ts";
+import { headline } from "../../shared/text.ts";
 import { projectConfig } from "../config/settings.ts";
 import type { Writer } from "../store/history.ts";
 import { bringIgnored } from "../worktrees/ignored-files.ts";
 import { type WorktreeRow, worktreeRow } from "../worktrees/queries.ts";
-import { acceptAgent, planAgent } from "./accept.ts";
+import { acceptAgent, planAgent, queuedAnew } from "./accept.ts";
 import type { Project } from "./project.ts";
 import { type AgentRow, agentRow, promptOf } from "./queries.ts";
 
@@ -29,22 +30,39 @@ const waitsOn = (project: Project, on: string): Hold => ({
   on,
 });
 
-function failedWith(project: Project, { id, state, reason }: AgentRow): Hold {
+/** From here on the agent that waited speaks for it, so that one failure asks for a person once. */
+async function failedWith(project: Project, { id, state, reason }: AgentRow): Promise<Hold> {
+  await project.store.write(MUSTER, (writer) =>
+    writer.update("agent", agentRow(writer.db, id), { dismissedAt: writer.now }),
+  );
   const how = state === "error" ? "failed" : `was ${state}`;
-  return {
-    kind: "failed",
-    reason:
-      `The set-up ${named(project, id)} (${shortId(id)}) ${how}; a retry runs it again. ${reason ?? ""}`.trim(),
-  };
+  const detail = [named(project, id), reason].filter(Boolean).join(": ");
+  return { kind: "failed", reason: `The set-up ${how}, and a retry runs it again. ${detail}` };
 }
 
-async function begin(project: Project, tree: WorktreeRow, command: string) {
+/** A second try takes the first one's place, and its tile. */
+async function begin(project: Project, id: string, command: string, { name }: AgentRow) {
   const plan = await planAgent(project, { provider: "shell", headless: true, prompt: command });
   const accept = (writer: Writer) => {
-    const details = { purpose: "setup", name: "Set-up", cwd: tree.path, worktree: tree.id } as const;
-    const setup = acceptAgent(writer, project, plan, details);
-    if (tree.setup) writer.update("agent", agentRow(writer.db, tree.setup), { dismissedAt: writer.now });
-    change(writer, tree.id, { setup });
+    const { path, setup: earlier } = worktreeRow(writer.db, id);
+    if (earlier) {
+      const last = agentRow(writer.db, earlier);
+      if (!last.alive)
+        writer.update("agent", last, {
+          ...queuedAnew(writer),
+          attempt: last.attempt + 1,
+          prompt: command,
+          task: command,
+        });
+      return earlier;
+    }
+    const setup = acceptAgent(writer, project, plan, {
+      purpose: "setup",
+      name: `Set-up · ${name}`,
+      cwd: path,
+      worktree: id,
+    });
+    change(writer, id, { setup });
     return setup;
   };
   return project.store.write(MUSTER, accept, { durable: true });
@@ -60,7 +78,7 @@ async function advance(project: Project, id: string, agent: AgentRow): Promise<H
   if (last?.state !== "finished") {
     if (last && last.since >= agent.launchedAt) return failedWith(project, last);
     const { setup } = projectConfig(project).worktree;
-    if (setup) return waitsOn(project, await begin(project, tree, setup));
+    if (setup) return waitsOn(project, await begin(project, id, setup, agent));
   }
   await store.write(MUSTER, (writer) => change(writer, id, { awaitsSetupOf: null }));
   return undefined;
@@ -83,7 +101,9 @@ export async function holdForSetup(project: Project, agent: AgentRow): Promise<H
   const tree = rowOf(agent.worktree);
   const source = rowOf(tree?.awaitsSetupOf);
   if (!tree || !source || goesWithout(agent, source)) return undefined;
-  const hold = await inTurn(source.id, () => advance(project, source.id, agent));
+  const hold = await inTurn(source.id, () => advance(project, source.id, agent)).catch(
+    (error): Hold => ({ kind: "failed", reason: `The set-up could not start. ${messageOf(error)}` }),
+  );
   if (hold || tree.id === source.id) return hold;
   await bringIgnored(project, source.path, tree.path);
   await project.store.write(MUSTER, (writer) => change(writer, tree.id, { awaitsSetupOf: null }));

@@ -9,8 +9,8 @@ import type { Work } from "../../shared/work.ts";
 import type { Where } from "../../shared/worktree.ts";
 import { present } from "../store/ids.ts";
 import { worktrees } from "../store/project-tables.ts";
-import { isBranchName, listBranches, ORIGIN } from "../worktrees/branch-list.ts";
-import { baseCommit, refOf } from "../worktrees/branches.ts";
+import { isBranchName, ORIGIN } from "../worktrees/branch-list.ts";
+import { baseCommit, contains, refOf, upstreamOf } from "../worktrees/branches.ts";
 import { fetchBranch } from "../worktrees/fetch.ts";
 import { commitOf, git } from "../worktrees/git.ts";
 import { type WorktreeRow, worktreeRow, worktreeRows } from "../worktrees/queries.ts";
@@ -78,6 +78,21 @@ async function branchMeant(root: string, name: string) {
   return (await commitOf(root, refOf(name))) ? name : name.replace(/^origin\//, "");
 }
 
+async function freshBase(root: string, branch: string) {
+  const failure = await fetchBranch(root, branch);
+  const commit = await baseCommit(root, branch);
+  const { remote, tracking } = await upstreamOf(root, branch);
+  const fetched = await commitOf(root, tracking);
+  const notes = [
+    failure &&
+      `${branch} could not be fetched, so the work starts from its last known commit, ${shortSha(commit)}. ${failure}`,
+    fetched &&
+      !(await contains(root, commit, fetched)) &&
+      `Your ${branch} and the one on ${remote} have diverged. The work starts from yours.`,
+  ];
+  return { commit, notes: notes.flatMap((note) => note || []) };
+}
+
 async function newTree(
   project: Project,
   name: string,
@@ -87,26 +102,28 @@ async function newTree(
   const { root } = project;
   await startingPoint(root);
   const baseBranch = await branchMeant(root, chosen ?? (await defaultBase(project)));
-  const failure = await fetchBranch(root, baseBranch);
-  const commit = await baseCommit(root, baseBranch);
-  const notes = failure
-    ? [
-        `${baseBranch} could not be fetched, so the work starts from its last known commit, ${shortSha(commit)}. ${failure}`,
-      ]
-    : [];
+  const { commit, notes } = await freshBase(root, baseBranch);
   return treeOf(await make(project, { name, ticket, notes, from: { baseBranch, commit } }));
 }
 
 /** A branch that only `origin` has gets a local one, as it would from `git switch`. */
-async function localName(root: string, name: string) {
-  const branch = name.replace(/^origin\//, "");
-  const { local, remote } = await listBranches(root);
-  if (local.includes(name)) return name;
-  if (!remote.includes(branch)) return local.includes(branch) ? branch : name;
+async function localBranch(root: string, name: string) {
+  if (!(await isBranchName(root, name))) return undefined;
+  const branch = await branchMeant(root, name);
+  if (await commitOf(root, refOf(branch))) return branch;
   await fetchBranch(root, branch);
-  await git(root, ["branch", "--quiet", "--no-track", "--", branch, ORIGIN + branch]);
-  return branch;
+  const commit = await commitOf(root, ORIGIN + branch);
+  if (commit) await git(root, ["branch", "--quiet", "--", branch, commit]);
+  return commit ? branch : undefined;
 }
+
+const workOrRemoteBranch = (project: Project, name: string, base: string | undefined) =>
+  findWork(project, { work: name, base }).catch(async (error) => {
+    const isUnknown = error instanceof MusterError && error.kind === "not-found";
+    const branch = isUnknown && (await inTurn(project.id, () => localBranch(project.root, name)));
+    if (!branch) throw error;
+    return findWork(project, { work: refOf(branch), base });
+  });
 
 async function existingTree(project: Project, on: string, chosen: string | undefined) {
   const { root } = project;
@@ -115,8 +132,7 @@ async function existingTree(project: Project, on: string, chosen: string | undef
   // The checkout needs no git.
   if (on === "." || on === root) return { folder: root, base };
   await startingPoint(root);
-  const work = await inTurn(project.id, () => localName(root, on));
-  return { ...(await treeFor(project, await findWork(project, { work, base }))), base };
+  return { ...(await treeFor(project, await workOrRemoteBranch(project, on, base))), base };
 }
 
 function subfolderOf(tree: string, folder: string) {

@@ -10,7 +10,7 @@ import { configAsWritten, projectConfig } from "../config/settings.ts";
 import { ensurePrivateFolder } from "../store/home.ts";
 import { present } from "../store/ids.ts";
 import { worktrees } from "../store/project-tables.ts";
-import { refOf } from "./branches.ts";
+import { HEADS, refOf } from "./branches.ts";
 import { copyListed } from "./copy-files.ts";
 import { editsBetween, writeEdits } from "./edits.ts";
 import { commitOf, git, readable } from "./git.ts";
@@ -47,7 +47,6 @@ async function checkOut({ top, source }: Filling, branch: string | null, commit:
     if (!(await commitOf(source, refOf(branch)))) return ["--no-track", "-b", branch, top, commit];
     return [...((await isHeldByLostTree(source, branch)) ? ["--force"] : []), "--", top, branch];
   }
-  if (branch) await rm(join(common, `${refOf(branch)}.lock`), { force: true });
   // Git fails on a neighbour that is half registered.
   await inTurn(common, async () =>
     git(source, ["worktree", "add", "--quiet", "--no-checkout", ...(await placement())]),
@@ -66,9 +65,11 @@ export function whyUnconfigured(place: Place) {
 
 async function fillBranch(place: TreePlace & Place, row: WorktreeRow, filling: Filling) {
   const { copy, setup } = projectConfig(place).worktree;
+  const { top, prefix, common } = await requireCheckout(filling.source);
+  // What a crash has left. On a borrowed branch, it may be the user's git at work.
+  if (!row.isBorrowed) await rm(join(common, `${HEADS}${row.branch}.lock`), { force: true });
   await checkOut(filling, row.branch, present(row.base ?? undefined));
   if (!existsSync(row.path)) ensurePrivateFolder(row.path);
-  const { top, prefix } = await requireCheckout(filling.source);
   const ofSubmodules = await readySubmodules(filling.top, top);
   const { copied, notes } = await copyListed(place, row.path, copy);
   return {
