@@ -33,6 +33,7 @@ export const COLUMN_LABELS = {
   criteria: "Criteria",
   paths: "Paths",
   supervised: "Supervised",
+  issue: "Linked issue",
   comment: "Comment",
   extra: "Extra field",
 };

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { ForgeKind } from "./forge.ts";
-import { Text, Title } from "./text.ts";
+import { Strategy } from "./landing.ts";
+import { counted, named, Text, Title } from "./text.ts";
 import { OnWork } from "./work.ts";
 
 const Sha = v.pipe(v.string(), v.trim(), v.regex(/^[0-9a-f]{7,64}$/, "give a commit's SHA"));
@@ -17,12 +18,10 @@ export const NewPull = v.object({
 export type NewPull = v.InferOutput<typeof NewPull>;
 export const OpenPull = v.object({ ...OnWork.entries, ...NewPull.entries });
 
-export const PullStrategy = v.picklist(["squash", "merge", "rebase"]);
-export type PullStrategy = v.InferOutput<typeof PullStrategy>;
-
 export const PullMerge = v.object({
-  head: Sha,
-  strategy: v.optional(PullStrategy),
+  /** By default, the commit that the work is at here. */
+  head: v.optional(Sha),
+  strategy: v.optional(Strategy),
   /** A person's reason for merging in spite of the obstacles. */
   override: v.optional(Title),
 });
@@ -62,7 +61,14 @@ export type Pull = {
 /** The local branch, measured against the pull request's head. */
 export type Drift = "same" | "ahead" | "behind" | "diverged";
 
-/** `forge` is null for a repository with no remote on one, and `why` then says what to do. */
+export const DRIFT_WORDS: Record<Drift, string> = {
+  same: "",
+  ahead: "The work has commits that are not pushed.",
+  behind: "Commits were pushed from elsewhere that are not here yet.",
+  diverged: "The work and what is pushed each have commits of their own.",
+};
+
+/** `forge` is null for a repository with no remote on one. `why` says what keeps a pull request from being opened. */
 export type PullView = {
   forge: { kind: ForgeKind; repository: string } | null;
   why?: string;
@@ -99,3 +105,12 @@ export const pullName = ({ kind, number }: { kind: ForgeKind; number: number }) 
 /** Undefined where no job has run. */
 export const ciState = (jobs: CiJob[]) =>
   (["failed", "running", "passed"] as const).find((state) => jobs.some((job) => job.state === state));
+
+export function describeReviews({ approvedBy, changesAskedBy, openThreads }: PullReviews) {
+  const parts = [
+    changesAskedBy.length > 0 && `changes asked for by ${named(changesAskedBy)}`,
+    approvedBy.length > 0 && `approved by ${named(approvedBy)}`,
+    openThreads > 0 && counted(openThreads, "unresolved comment"),
+  ];
+  return parts.filter(Boolean).join("; ") || "none yet";
+}

@@ -111,6 +111,8 @@ export type Ticket = {
   goal: string | null;
   assignee: string | null;
   dueDate: string | null;
+  /** The address of the GitHub or GitLab issue that it was made from. */
+  issue: string | null;
   supervised: boolean;
   /** Who moved it to Done, or sent it back from review. */
   verdict: TicketVerdict | null;

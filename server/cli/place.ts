@@ -16,3 +16,10 @@ export async function withPlace<T>(call: Call, work: (place: Place, env: Environ
     homeDb.close();
   }
 }
+
+/** Reaches a forge without a server. The user's shell is asked only if gh or glab is. */
+export function accessOf({ home }: Call) {
+  let environment: Promise<Environment> | undefined;
+  const read = async () => (await import("../providers/environment.ts")).userEnvironment(process.env);
+  return { home, environment: () => (environment ??= read()) };
+}

@@ -1,12 +1,15 @@
 import type { Command } from "commander";
 import { MusterError, parse } from "../../shared/error.ts";
+import { isIssueAddress } from "../../shared/forge.ts";
 import { Fields, KIND_NAMES, type Kind, type Unapplied } from "../../shared/record.ts";
 import { counted } from "../../shared/text.ts";
+import { NewTicket } from "../../shared/ticket.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { callOf } from "./call.ts";
 import { addFieldOptions, FIELD_OPTIONS } from "./field-options.ts";
 import { asKeyword, textOrStdin } from "./input.ts";
+import { accessOf } from "./place.ts";
 import type * as Actions from "./record-actions.ts";
 import {
   dependencyList,
@@ -66,6 +69,12 @@ function failOnConflict({ conflict }: Unapplied) {
 
 const WHY = ["--why <text>", "inside an agent: the reason for what becomes a proposal"] as const;
 
+async function addIssue(command: Command, fields: Fields) {
+  const [call, { addTicket }] = [callOf(command), await import("../record/issue-tickets.ts")];
+  const given = parse(NewTicket, fields, "The ticket");
+  call.print(await call.withStore((store) => addTicket(accessOf(call), store, given)), itemDetails);
+}
+
 function addCreation(group: Command, kind: Kind) {
   const create = (command: Command, fields: Fields) =>
     write(command, (record, writer) => record.create(writer, kind, fields, command.opts().why), itemDetails);
@@ -79,10 +88,19 @@ function addCreation(group: Command, kind: Kind) {
     return;
   }
   const { title: _title, ...options } = FIELD_OPTIONS[kind];
-  const add = group.command("add <title>").description(`add a new ${KIND_NAMES[kind]}`);
+  const add = group
+    .command("add <title>")
+    .description(
+      `add a new ${KIND_NAMES[kind]}${kind === "ticket" ? "; a GitHub or GitLab issue's address makes a linked one" : ""}`,
+    );
   const given = addFieldOptions(add, options);
   if (kind !== "ticket") add.option(...WHY);
-  add.action(async (title: string) => void (await create(add, { ...(await given()), title })));
+  add.action(async (title: string) => {
+    const fields = { ...(await given()), title };
+    // Reading an issue takes the user's login, which is not an agent's to use.
+    const isOfIssue = kind === "ticket" && isIssueAddress(title) && callOf(add).actor.kind === "person";
+    await (isOfIssue ? addIssue(add, fields) : create(add, fields));
+  });
 }
 
 function addEditing(group: Command, kind: Kind) {

@@ -26,6 +26,7 @@ export function writeCsv(db: Db) {
     Criteria: ({ criteria }) => asList(criteria),
     Paths: ({ paths }) => joinNames(paths),
     Supervised: ({ supervised }) => (supervised ? "yes" : "no"),
+    "Linked issue": ({ issue }) => issue,
     Created: ({ createdAt }) => new Date(createdAt).toISOString(),
   };
   const cells = Object.values(columns);

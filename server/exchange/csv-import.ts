@@ -1,5 +1,6 @@
 import { MusterError } from "../../shared/error.ts";
 import type { ColumnField, DateOrder, ImportOptions } from "../../shared/exchange.ts";
+import { isIssueAddress } from "../../shared/forge.ts";
 import type { Db } from "../store/database.ts";
 import { bareKey, identify, type Row, rowFinder, rowsOf } from "./csv-rows.ts";
 import { namesIn, type Table } from "./csv-table.ts";
@@ -80,6 +81,7 @@ function ownFields(sheet: Sheet, row: Row): Partial<Item["ticket"]> {
     labels: labels && [...new Set(labels.map(shortName))],
     assignee: cell("assignee", shortName, null),
     dueDate: cell("due", (text) => readDate(text, sheet.order)?.day, null),
+    issue: cell("issue", (text) => (isIssueAddress(text) ? text : undefined), null),
     createdAt: cell("created", (text) => readDate(text, sheet.order)?.at, undefined),
     criteria: list("criteria", listIn),
     paths: list("paths", namesIn),

@@ -23,6 +23,7 @@ const COLUMN_NAMES: Partial<Record<ColumnField, string>> = {
   criteria: "criteria, acceptance criteria, custom field (acceptance criteria)",
   paths: "paths",
   supervised: "supervised",
+  issue: "linked issue",
   comment: "comment, comments",
 };
 

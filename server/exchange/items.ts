@@ -1,6 +1,7 @@
 import { generateKeyBetween } from "fractional-indexing";
 import * as v from "valibot";
 import { isObject } from "../../shared/collections.ts";
+import { IssueAddress } from "../../shared/forge.ts";
 import type { HistoryEntry, RecordEntity } from "../../shared/history.ts";
 import type { Fields } from "../../shared/record.ts";
 import {
@@ -72,6 +73,7 @@ export const FIELDS = {
     labels: optional(v.array(Title)),
     assignee: nullish(Title),
     dueDate: NewTicket.entries.dueDate,
+    issue: nullish(IssueAddress),
     epic: nullish(Id),
     goal: nullish(Id),
     dependsOn: ids,

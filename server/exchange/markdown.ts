@@ -93,6 +93,7 @@ export function writeMarkdown(db: Db, project: string) {
         Labels: ticket.labels.join(", "),
         Assignee: ticket.assignee,
         Due: ticket.dueDate,
+        Issue: ticket.issue,
         Epic: titleOf(ticket.epic),
         Goal: titleOf(ticket.goal),
         "Depends on": titlesOf([...ticket.dependsOn, ...awaitedBy(ticket.id)]),

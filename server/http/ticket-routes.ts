@@ -2,16 +2,17 @@ import { Hono } from "hono";
 import * as v from "valibot";
 import { PERSON } from "../../shared/history.ts";
 import { NewTicket, TicketBatch, TicketChange } from "../../shared/ticket.ts";
+import { addTicket } from "../record/issue-tickets.ts";
 import { obstaclesTo } from "../record/obstacles.ts";
 import { ticketContext } from "../record/ticket-context.ts";
 import { deletedTickets, getTicket, searchTickets, ticketRow } from "../record/ticket-queries.ts";
-import { changeTickets, createTicket, updateTicket } from "../record/tickets.ts";
+import { changeTickets, updateTicket } from "../record/tickets.ts";
 import { historyOfItem } from "../store/history.ts";
 import { body, type InProject, query } from "./requests.ts";
 
 export const ticketRoutes = new Hono<InProject>()
   .post("/", body(NewTicket), async (c) =>
-    c.json(await c.var.project.store.write(PERSON, (writer) => createTicket(writer, c.req.valid("json")))),
+    c.json(await addTicket(c.var.project, c.var.project.store, c.req.valid("json"))),
   )
   .post("/batch", body(TicketBatch), async (c) =>
     c.json(await c.var.project.store.write(PERSON, (writer) => changeTickets(writer, c.req.valid("json")))),

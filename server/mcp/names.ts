@@ -25,10 +25,11 @@ const isBlank = (value: unknown) =>
 
 /** Leaves out what only the board needs. */
 export function compact(item: object): Fields {
-  const { rank: _rank, ownerPid: _ownerPid, deletedAt, extra, ...rest }: Fields = { ...item };
+  const { rank: _rank, ownerPid: _ownerPid, deletedAt, extra, issue, ...rest }: Fields = { ...item };
   return {
     ...rest,
     ...(extra !== undefined && !isBlank(extra) && { extra }),
+    ...(issue != null && { issue }),
     ...(deletedAt != null && { deletedAt }),
   };
 }

@@ -43,7 +43,7 @@ function refuseAgentsStart(
   refuseObstacles(id, { blockers: [], overlaps }, "Leave those paths alone, or ask a person to add them.");
 }
 
-export function createTicket(writer: Writer, input: NewTicket): Ticket {
+export function createTicket(writer: Writer, input: NewTicket & { issue?: string }): Ticket {
   const { db } = writer;
   const { dependsOn = [], ...fields } = withLinksResolved(db, "ticket", input);
   const { description = "", status = "backlog", priority = "normal" } = fields;

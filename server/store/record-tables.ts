@@ -54,6 +54,7 @@ export const tickets = sqliteTable(
     goal: text(),
     assignee: text(),
     dueDate: text(),
+    issue: text(),
     supervised: flag().default(false),
     verdict: json<TicketVerdict>(),
     paths: list(),

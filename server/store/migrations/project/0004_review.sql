@@ -36,9 +36,32 @@ CREATE TABLE `review_comments` (
 --> statement-breakpoint
 CREATE INDEX `review_comments_work` ON `review_comments` (`work`);--> statement-breakpoint
 CREATE TABLE `pulls` (
-	`id` text PRIMARY KEY NOT NULL
+	`id` text PRIMARY KEY NOT NULL,
+	`driver` text NOT NULL,
+	`branch` text NOT NULL,
+	`ticket` text,
+	`kind` text NOT NULL,
+	`repository` text NOT NULL,
+	`number` integer,
+	`source_path` text,
+	`source_branch` text NOT NULL,
+	`base_branch` text NOT NULL,
+	`title` text NOT NULL,
+	`state` text NOT NULL,
+	`is_draft` integer NOT NULL,
+	`head` text NOT NULL,
+	`has_conflicts` integer DEFAULT false NOT NULL,
+	`jobs` text,
+	`reviews` text,
+	`landed` text,
+	`problem` text,
+	`fetched` text,
+	`override` text,
+	`sent_at` integer,
+	`at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE INDEX `pulls_branch` ON `pulls` (`branch`);--> statement-breakpoint
 CREATE TABLE `landings` (
 	`id` text PRIMARY KEY NOT NULL,
 	`driver` text NOT NULL,
@@ -90,4 +113,5 @@ ALTER TABLE `worktrees` ADD `copied` text DEFAULT '{}' NOT NULL;--> statement-br
 ALTER TABLE `worktrees` ADD `notes` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `worktrees` ADD `awaits_setup_of` text;--> statement-breakpoint
 ALTER TABLE `worktrees` ADD `setup` text;--> statement-breakpoint
-ALTER TABLE `worktrees` ADD `port` integer;
+ALTER TABLE `worktrees` ADD `port` integer;--> statement-breakpoint
+ALTER TABLE `tickets` ADD `issue` text;

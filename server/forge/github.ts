@@ -1,0 +1,186 @@
+import { Octokit, type RestEndpointMethodTypes } from "@octokit/rest";
+import { MusterError, messageOf } from "../../shared/error.ts";
+import type { JobState } from "../../shared/pull.ts";
+import { headline } from "../../shared/text.ts";
+import { isSamePath } from "./addresses.ts";
+import type { Forge, Job, RemotePull, Repository, Source, Thread } from "./forge.ts";
+import { PER_PAGE, type Requests } from "./requests.ts";
+
+type GitHubPull = RestEndpointMethodTypes["pulls"]["get"]["response"]["data"];
+
+const PAGE = { per_page: PER_PAGE };
+
+const toPull = (pull: GitHubPull): RemotePull => ({
+  number: pull.number,
+  title: pull.title,
+  body: pull.body ?? "",
+  state: pull.merged ? "merged" : pull.state,
+  isDraft: pull.draft ?? false,
+  head: pull.head.sha,
+  sourcePath: pull.head.repo?.full_name ?? null,
+  sourceBranch: pull.head.ref,
+  baseBranch: pull.base.ref,
+  hasConflicts: pull.mergeable === false,
+  // Until the merge, this field holds a trial merge.
+  landed: pull.merged ? pull.merge_commit_sha : null,
+});
+
+function stateOf(outcome: string | null): JobState {
+  if (outcome === null || outcome === "pending") return "running";
+  if (outcome === "success") return "passed";
+  return outcome === "neutral" || outcome === "skipped" ? "skipped" : "failed";
+}
+
+/** The steps that clean up after a failure would push it out of view. */
+function upToLastError(log: string) {
+  const error = log.lastIndexOf("##[error]");
+  const end = error < 0 ? -1 : log.indexOf("\n", error);
+  return (end < 0 ? log : log.slice(0, end)).replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /gm, "");
+}
+
+// REST does not tell whether a thread is resolved.
+const THREADS = `query ($owner: String!, $repo: String!, $number: Int!, $after: String) {
+  repository(owner: $owner, name: $repo) { pullRequest(number: $number) {
+    reviewThreads(first: 50, after: $after) {
+      pageInfo { hasNextPage endCursor }
+      nodes { isResolved path line comments(first: 100) { nodes { body author { login } } } }
+    }
+  } }
+}`;
+
+type Comment = { body: string; author: { login: string } | null };
+type ThreadPage = {
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  nodes: { isResolved: boolean; path: string; line: number | null; comments: { nodes: Comment[] } }[];
+};
+
+const GONE_USER = "ghost";
+
+const headOf = ({ path, branch }: Source) => `${path.split("/")[0]}:${branch}`;
+
+function repositoryAt(octokit: Octokit, path: string): Repository {
+  const { checks, issues, pulls, repos, actions } = octokit.rest;
+  const [owner = "", repo = ""] = path.split("/");
+  const at = { owner, repo };
+  const pull = async (pull_number: number) => toPull((await pulls.get({ ...at, pull_number })).data);
+
+  async function checkRuns(ref: string): Promise<Job[]> {
+    const runs = await octokit.paginate(checks.listForRef, { ...at, ref, ...PAGE });
+    return runs.map(({ id, name, conclusion, html_url, app, output }) => ({
+      ...{ name, state: stateOf(conclusion), url: html_url ?? undefined },
+      async log() {
+        if (app?.slug !== "github-actions")
+          return [output.title, output.summary, output.text].filter(Boolean).join("\n");
+        const request = { parseSuccessResponseBody: false };
+        const { data } = await actions.downloadJobLogsForWorkflowRun({ ...at, job_id: id, request });
+        return upToLastError(await new Response(data as ReadableStream).text());
+      },
+    }));
+  }
+
+  async function statuses(ref: string): Promise<Job[]> {
+    const newestFirst = await octokit.paginate(repos.listCommitStatusesForRef, { ...at, ref, ...PAGE });
+    const latest = new Map(newestFirst.toReversed().map((status) => [status.context, status]));
+    return [...latest.values()].map(({ context, state, target_url, description }) => ({
+      ...{ name: context, state: stateOf(state), url: target_url ?? undefined },
+      log: async () => description ?? "",
+    }));
+  }
+
+  async function openThreads(number: number, after: string | null = null): Promise<Thread[]> {
+    const { repository } = await octokit
+      .graphql<{ repository: { pullRequest: { reviewThreads: ThreadPage } } }>(THREADS, {
+        ...at,
+        number,
+        after,
+      })
+      .catch((error) => {
+        if (error instanceof MusterError) throw error;
+        const why = headline(messageOf(error).split("\n - ").at(-1) ?? "", 300);
+        throw new MusterError("unavailable", `GitHub did not give the review comments: ${why}`);
+      });
+    const { nodes, pageInfo } = repository.pullRequest.reviewThreads;
+    const threads = nodes
+      .filter(({ isResolved }) => !isResolved)
+      .map(({ path, line, comments }) => ({
+        ...{ file: path, line: line ?? undefined },
+        comments: comments.nodes.map(({ body, author }) => ({
+          author: author?.login ?? GONE_USER,
+          text: body,
+        })),
+      }));
+    return pageInfo.hasNextPage ? [...threads, ...(await openThreads(number, pageInfo.endCursor))] : threads;
+  }
+
+  return {
+    pull,
+    async issue(issue_number) {
+      const { title, body, labels, pull_request } = (await issues.get({ ...at, issue_number })).data;
+      if (pull_request)
+        throw new MusterError("invalid", `${path}#${issue_number} is a pull request, not an issue.`);
+      return {
+        title,
+        body: body ?? "",
+        labels: labels.flatMap((label) => (typeof label === "string" ? label : (label.name ?? []))),
+      };
+    },
+    async latestPull(source) {
+      const listed = await octokit.paginate(pulls.list, {
+        ...at,
+        head: headOf(source),
+        state: "all",
+        ...PAGE,
+      });
+      // The filter names only an owner, and is ignored if GitHub does not know that one.
+      const own = listed.filter(
+        ({ head, base }) =>
+          head.ref === source.branch &&
+          isSamePath(
+            head.repo?.full_name ?? null,
+            isSamePath(source.path, path) ? base.repo.full_name : source.path,
+          ),
+      );
+      const found = own.find(({ state }) => state === "open") ?? own[0];
+      return found && pull(found.number);
+    },
+    async createPull({ source, baseBranch: base, isDraft: draft, title, body }) {
+      const head = isSamePath(source.path, path) ? source.branch : headOf(source);
+      return toPull((await pulls.create({ ...at, head, base, draft, title, body })).data);
+    },
+    editPull: async ({ number }, { title, body }) =>
+      toPull((await pulls.update({ ...at, pull_number: number, title, body })).data),
+    async mergePull({ number, head }, merge_method) {
+      await pulls.merge({ ...at, pull_number: number, sha: head, merge_method });
+    },
+    jobs: async ({ head }) => [...(await checkRuns(head)), ...(await statuses(head))],
+    async reviews({ number }) {
+      const all = await octokit.paginate(pulls.listReviews, { ...at, pull_number: number, ...PAGE });
+      // A mere comment leaves its author's earlier verdict standing.
+      const verdicts = all.filter(({ state }) => state !== "COMMENTED" && state !== "PENDING");
+      const latest = [...new Map(verdicts.map((review) => [review.user?.login ?? GONE_USER, review]))];
+      const saying = (state: string) => latest.filter(([, review]) => review.state === state);
+      const objections = saying("CHANGES_REQUESTED");
+      const reasons = objections.flatMap(([author, { body }]) =>
+        body ? { comments: [{ author, text: body }] } : [],
+      );
+      return {
+        approvedBy: saying("APPROVED").map(([author]) => author),
+        changesAskedBy: objections.map(([author]) => author),
+        threads: [...reasons, ...(await openThreads(number))],
+      };
+    },
+  };
+}
+
+export function github(baseUrl: string, fetch: Requests): Forge {
+  const silent = () => {};
+  const log = { debug: silent, info: silent, warn: silent, error: silent };
+  const octokit = new Octokit({ baseUrl, userAgent: "muster", log, request: { fetch, log } });
+  octokit.hook.error("request", (error) => {
+    throw error.cause instanceof MusterError ? error.cause : error;
+  });
+  return {
+    user: async () => (await octokit.rest.users.getAuthenticated()).data.login,
+    repository: (path) => repositoryAt(octokit, path),
+  };
+}

@@ -1,0 +1,196 @@
+import { posix } from "node:path";
+import {
+  Issues,
+  Jobs,
+  MergeRequestApprovals,
+  MergeRequestDiscussions,
+  type MergeRequestSchema,
+  MergeRequests,
+  Projects,
+  Users,
+} from "@gitbeaker/core";
+import { createRequesterFn, type RequestOptions } from "@gitbeaker/requester-utils";
+import type { JobState, PullState } from "../../shared/pull.ts";
+import { isSamePath } from "./addresses.ts";
+import { ForgeError } from "./failures.ts";
+import type { Forge, Job, RemotePull, Repository, Thread } from "./forge.ts";
+import { PER_PAGE, type Requests } from "./requests.ts";
+
+const PAGE = { perPage: PER_PAGE };
+
+// GitLab keeps a draft's mark in its title.
+const DRAFT_MARK = /^\s*(draft:|\[draft\]|\(draft\))\s*/i;
+const marked = (title: string, isDraft: boolean) =>
+  isDraft ? `Draft: ${title.replace(DRAFT_MARK, "")}` : title;
+
+const PULL_STATES: Record<string, PullState> = { merged: "merged", closed: "closed" };
+
+const JOB_STATES: Record<string, JobState> = {
+  ...{ success: "passed", failed: "failed", canceled: "failed", canceling: "failed" },
+  ...{ skipped: "skipped", manual: "skipped" },
+};
+const stateOf = (status: string) => JOB_STATES[status] ?? "running";
+
+const withoutSections = (log: string) => log.replace(/section_(start|end):\d+:[^\r\n]*\r/g, "");
+
+const ifGone = (error: unknown) => {
+  if (error instanceof ForgeError && error.status === 404) return undefined;
+  throw error;
+};
+
+/** Gitbeaker's own requester repeats a failed POST, and a refused one ten times in a quarter of a second. */
+function resourcesAt(api: string, fetch: Requests) {
+  const requesterFn = createRequesterFn(
+    async (_resource, request) => request,
+    async (endpoint, options) => {
+      const {
+        prefixUrl = "",
+        searchParams,
+        method,
+        headers,
+        body,
+      } = options as RequestOptions & { body?: string };
+      const path = posix.join(prefixUrl, endpoint).replace("/api/v4", "");
+      const response = await fetch(`${api}${path}${searchParams ? `?${searchParams}` : ""}`, {
+        method,
+        headers,
+        body,
+      });
+      const isJson = response.headers.get("content-type")?.includes("json");
+      return {
+        status: response.status,
+        headers: Object.fromEntries(response.headers),
+        body: isJson ? ((await response.json()) as Record<string, unknown>) : await response.text(),
+      };
+    },
+  );
+  const options = { requesterFn, host: "", rateLimits: {}, queryTimeout: null };
+  return {
+    ...{ issues: new Issues(options), jobs: new Jobs(options), projects: new Projects(options) },
+    ...{ users: new Users(options), requests: new MergeRequests(options) },
+    ...{ approvals: new MergeRequestApprovals(options), discussions: new MergeRequestDiscussions(options) },
+  };
+}
+
+function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): Repository {
+  const { issues, jobs, projects, requests, approvals, discussions } = resources;
+
+  async function toPull(request: MergeRequestSchema): Promise<RemotePull> {
+    const { source_project_id: source, target_project_id: target, sha } = request;
+    const fork = source && source !== target ? await projects.show(source).catch(ifGone) : undefined;
+    const state = PULL_STATES[request.state] ?? "open";
+    return {
+      number: request.iid,
+      title: request.title.replace(DRAFT_MARK, ""),
+      body: request.description ?? "",
+      state,
+      isDraft: request.draft,
+      head: sha,
+      sourcePath: source === target ? path : (fork?.path_with_namespace ?? null),
+      sourceBranch: request.source_branch,
+      baseBranch: request.target_branch,
+      hasConflicts: request.has_conflicts,
+      // A fast-forward makes no commit of its own.
+      landed: state === "merged" ? (request.merge_commit_sha ?? request.squash_commit_sha ?? sha) : null,
+    };
+  }
+
+  async function openThreads(number: number): Promise<Thread[]> {
+    return (await discussions.all(path, number, PAGE)).flatMap(({ notes = [] }) => {
+      if (!notes.some(({ resolvable, resolved }) => resolvable && !resolved)) return [];
+      const position = notes[0]?.position as { new_path?: string; new_line?: number | null } | undefined;
+      const comments = notes
+        .filter(({ system }) => !system)
+        .map(({ author, body }) => ({ author: author.username, text: body }));
+      return { file: position?.new_path, line: position?.new_line ?? undefined, comments };
+    });
+  }
+
+  /** Gitbeaker has no call for this. */
+  async function reviewers(number: number) {
+    const endpoint = `projects/${encodeURIComponent(path)}/merge_requests/${number}/reviewers`;
+    return (await requests.requester.get<{ user: { username: string }; state: string }[]>(endpoint)).body;
+  }
+
+  return {
+    async issue(number) {
+      const { title, description, labels } = await issues.show(number, { projectId: path });
+      return {
+        title,
+        body: description ?? "",
+        labels: labels.map((label) => (typeof label === "string" ? label : label.name)),
+      };
+    },
+    pull: async (number) => toPull(await requests.show(path, number)),
+    async latestPull(source) {
+      const fork = isSamePath(source.path, path) ? undefined : await projects.show(source.path);
+      const listed = await requests.all({ projectId: path, sourceBranch: source.branch, ...PAGE });
+      const own = listed.filter(
+        (request) => request.source_project_id === (fork?.id ?? request.target_project_id),
+      );
+      const found = own.find(({ state }) => state === "opened") ?? own[0];
+      return found && toPull(found);
+    },
+    async createPull({ source, baseBranch, isDraft, title, body }) {
+      const target = isSamePath(source.path, path) ? undefined : await projects.show(path);
+      const more = { description: body, targetProjectId: target?.id };
+      return toPull(
+        await requests.create(source.path, source.branch, baseBranch, marked(title, isDraft), more),
+      );
+    },
+    editPull: async ({ number, isDraft }, { title, body }) =>
+      toPull(await requests.edit(path, number, { title: marked(title, isDraft), description: body })),
+    async mergePull({ number, head }, strategy) {
+      if (strategy === "rebase")
+        throw new ForgeError(
+          "invalid",
+          "On GitLab, the project's merge method decides on rebasing. Merge or squash.",
+          400,
+        );
+      await requests.merge(path, number, { sha: head, squash: strategy === "squash" });
+    },
+    async jobs({ number, head }) {
+      const { head_pipeline: pipeline } = await requests.show(path, number);
+      // A pipeline on the merged result has a commit of its own. Any other is of an earlier push.
+      if (
+        !pipeline ||
+        (pipeline.sha !== head && !/^refs\/merge-requests\/\d+\/(merge|train)$/.test(pipeline.ref))
+      )
+        return [];
+      const listed = await jobs.all(pipeline.project_id, { pipelineId: pipeline.id, ...PAGE });
+      const found: Job[] = listed.toReversed().map(({ id, name, status, allow_failure, web_url }) => ({
+        ...{ name, url: web_url },
+        state: allow_failure && status === "failed" ? "skipped" : stateOf(status),
+        log: async () => withoutSections(await jobs.showLog(pipeline.project_id, id)),
+      }));
+      // Child pipelines, outside statuses, a broken CI file and a job that waits for a person show only in the whole.
+      const state = pipeline.status === "manual" ? "running" : stateOf(pipeline.status);
+      const whole = {
+        name: "pipeline",
+        state,
+        url: pipeline.web_url,
+        log: async () => String(pipeline.yaml_errors ?? ""),
+      };
+      return found.some((job) => job.state === state) ? found : [...found, whole];
+    },
+    async reviews({ number }) {
+      const { approved_by = [] } = await approvals.showConfiguration(path, { mergerequestIId: number });
+      const asked = (await reviewers(number).catch(ifGone)) ?? [];
+      return {
+        approvedBy: approved_by.map(({ user }) => user.username),
+        changesAskedBy: asked
+          .filter(({ state }) => state === "requested_changes")
+          .map(({ user }) => user.username),
+        threads: await openThreads(number),
+      };
+    },
+  };
+}
+
+export function gitlab(api: string, fetch: Requests): Forge {
+  const resources = resourcesAt(api, fetch);
+  return {
+    user: async () => (await resources.users.showCurrentUser()).username,
+    repository: (path) => repositoryAt(resources, path),
+  };
+}

@@ -1,0 +1,87 @@
+import { randomUUID } from "node:crypto";
+import { and, eq, isNotNull, type SQL, sql } from "drizzle-orm";
+import type { Pull } from "../../shared/pull.ts";
+import { pullAddress } from "../forge/addresses.ts";
+import type { RemotePull } from "../forge/forge.ts";
+import type { Db } from "../store/database.ts";
+import type { Writer } from "../store/history.ts";
+import { present } from "../store/ids.ts";
+import { pulls } from "../store/project-tables.ts";
+
+export type PullRow = typeof pulls.$inferSelect;
+
+const pullRows = (db: Db, ...conditions: SQL[]) =>
+  db
+    .select()
+    .from(pulls)
+    .where(and(...conditions))
+    .orderBy(sql`rowid`)
+    .all();
+
+export const pullRow = (db: Db, id: string) => present(pullRows(db, eq(pulls.id, id))[0]);
+
+/** With those that the forge has been asked for and has not confirmed. */
+export const openPullRows = (db: Db, driver: string) =>
+  pullRows(db, eq(pulls.driver, driver), eq(pulls.state, "open"));
+
+export const pullRowsNumbered = (db: Db, driver: string, number: number) =>
+  pullRows(db, eq(pulls.driver, driver), eq(pulls.number, number));
+
+export const pullRowsOf = (db: Db, driver: string, branch: string) =>
+  pullRows(db, eq(pulls.driver, driver), eq(pulls.branch, branch));
+
+/** The branch's open pull request, or else its latest. */
+export function standingPullRow(db: Db, driver: string, branch: string) {
+  const known = pullRowsOf(db, driver, branch).filter(({ number }) => number !== null);
+  return known.findLast(({ state }) => state === "open") ?? known.at(-1);
+}
+
+export const baseOfOpenPull = (db: Db, branch: string) =>
+  pullRows(db, eq(pulls.branch, branch), eq(pulls.state, "open"), isNotNull(pulls.number)).at(-1)?.baseBranch;
+
+/** The text stays on the forge. */
+export const fieldsOfPull = ({ body: _body, ...fields }: RemotePull) => fields;
+
+export function addPullRow(writer: Writer, fields: Omit<typeof pulls.$inferInsert, "id" | "at">) {
+  const id = randomUUID();
+  writer.insert("pull", { id, ...fields, at: writer.now });
+  return pullRow(writer.db, id);
+}
+
+export function changePullRow(writer: Writer, id: string, fields: Partial<PullRow>) {
+  writer.update("pull", pullRow(writer.db, id), fields);
+  return pullRow(writer.db, id);
+}
+
+export function toPull(row: PullRow): Pull {
+  const {
+    kind,
+    title,
+    state,
+    isDraft,
+    branch,
+    baseBranch,
+    head,
+    hasConflicts,
+    jobs,
+    reviews,
+    landed,
+    sentAt,
+    problem,
+  } = row;
+  const number = present(row.number ?? undefined);
+  return {
+    ...{
+      kind,
+      number,
+      url: pullAddress(kind, row.repository, number),
+      title,
+      state,
+      isDraft,
+      branch,
+      baseBranch,
+      head,
+    },
+    ...{ hasConflicts, jobs, reviews, landed, sentAt, problem },
+  };
+}
