@@ -20,7 +20,7 @@ function showOutput({ by, summary, evidence }: StandingVerdict, { label, text }:
         {summary}. The output is {label}
         {label === "complete" ? "." : "; the terminal has more."}
       </p>
-      <Listing label="Command" text={evidence.command} />
+      <Listing label="Command" text={`$ ${evidence.command}`} />
       <Listing label="Output" text={text || "It printed nothing."} fromEnd />
     </Dialog>
   ));

@@ -1,6 +1,6 @@
 import "./verdicts.css";
 import { A } from "@solidjs/router";
-import { createMemo, For, onCleanup, Show } from "solid-js";
+import { createMemo, createSignal, For, onCleanup, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import type { Check } from "../../shared/check.ts";
 import type { CheckRun } from "../../shared/check-run.ts";
@@ -18,7 +18,7 @@ const ASK_AGAIN_MS = 2000;
 const WHILE_RUNNING_MS = 400;
 
 function progressOf({ steps, outcome }: CheckRun, base: string) {
-  if (outcome) return "Removing the copy…";
+  if (outcome) return "Clearing up…";
   const at = steps.findLastIndex(({ agent }) => agent);
   return at < 0
     ? `Making a copy of the merge into ${base}…`
@@ -43,6 +43,10 @@ export function Verdicts(props: Subject) {
   const checks = () => judgement.value()?.checks ?? [];
   const canRun = () => checks().length > 0 && !judgement.value()?.refusal && !running();
 
+  const hasFailed = () =>
+    judgement.value()?.verdicts.some(({ kind, passed, stale }) => kind === "check" && !passed && !stale);
+  const [sent, setSent] = createSignal<{ to: string; run?: string }>();
+
   const timers = [
     setInterval(() => document.hidden || judgement.refresh(), ASK_AGAIN_MS),
     setInterval(() => document.hidden || (running() && judgement.refresh()), WHILE_RUNNING_MS),
@@ -64,13 +68,19 @@ export function Verdicts(props: Subject) {
       await judgement.refresh();
     });
 
+  const send = () =>
+    action.run(async () => {
+      const { name } = await answerOf(routes.checks.send.$post({ param, json: props.on }));
+      setSent({ to: name, run: judgement.value()?.run?.id });
+    });
+
   async function add(json: Check[]) {
     await answerOf(routes.checks.add.$post({ param, json }));
     await judgement.refresh();
   }
 
   const ToSettings = (own: { children: string }) => (
-    <A class="button small" href={project.href("settings")}>
+    <A class="button small" href={project.href("settings#checks")}>
       {own.children}
     </A>
   );
@@ -121,6 +131,16 @@ export function Verdicts(props: Subject) {
               <p class="dim">{lastRun()?.reason}</p>
             </Show>
             <For each={lastRun()?.notes}>{(note) => <p class="dim">{note}</p>}</For>
+            <Show when={hasFailed() && !running()}>
+              <div class="line">
+                <button type="button" class="button small" aria-busy={action.isBusy()} onClick={send}>
+                  Send failures to the agent
+                </button>
+                <output class="dim clip">
+                  {sent() && sent()?.run === now().run?.id && `Sent to ${sent()?.to}`}
+                </output>
+              </div>
+            </Show>
             <Show when={now().refusal}>
               <p class="dim">{now().refusal}</p>
               <div class="line">

@@ -14,7 +14,7 @@ import { openDialog } from "../ui/dialogs.tsx";
 import { Mark, type Tone } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { lookOf } from "../wall/look.ts";
-import { spentChecks } from "../wall/spent-checks.ts";
+import { spentCommands } from "../wall/spent-commands.ts";
 import { useWall } from "../wall/wall.ts";
 
 const FIRST_SHOWN = 30;
@@ -45,7 +45,7 @@ export function Sidebar() {
     const listed = new Set([
       ...project.attention.map(({ agent }) => agent),
       ...waiting().map(({ id }) => id),
-      ...spentChecks(project.agents.all()),
+      ...spentCommands(project.agents.all()),
     ]);
     // A run's earlier steps and checks are on its timeline, and would bury the rest here.
     return project.agents.all().filter((agent) => !listed.has(agent.id) && tiles.isLatest(agent));

@@ -3,7 +3,7 @@ import { createEffect, createMemo, untrack } from "solid-js";
 import * as v from "valibot";
 import type { Project } from "../api/project.ts";
 import { createStored } from "../ui/stored.ts";
-import { spentChecks } from "./spent-checks.ts";
+import { spentCommands } from "./spent-commands.ts";
 import { tileOf } from "./tiles.ts";
 import type { WallState } from "./wall.ts";
 
@@ -21,7 +21,7 @@ export function placeArrivals(project: Project, wall: WallState) {
     ...[...tiles.all()].filter((tile) => !tiles.isLive(tile)),
   ]);
 
-  const spent = createMemo(() => spentChecks(project.agents.all()));
+  const spent = createMemo(() => spentCommands(project.agents.all()));
   const askedFor = new Set<string>();
   createEffect(() => {
     const leaving = [...spent()].filter((tile) => !askedFor.has(tile));

@@ -66,7 +66,7 @@ async function addProposed(names: string[], { all }: { all?: boolean }, command:
   );
 }
 
-function addListCommands(checks: Command) {
+function addChecksGroup(checks: Command) {
   checks
     .command("list")
     .description("list the checks in .muster/config.json")
@@ -98,10 +98,19 @@ function addListCommands(checks: Command) {
     .description("put proposed checks in the config, and trust them")
     .option("--all", "every check that is proposed")
     .action(addProposed);
+
+  workCommand(checks, "send", "give the checks that fail on a work to its agent").action(
+    async (name: string, options: Options, command: Command) => {
+      const call = callOf(command);
+      const { routes, param } = await call.project();
+      const agent = await answerOf(routes.checks.send.$post({ param, json: onWork(name, options) }));
+      call.print(agent, () => `Sent to "${agent.name}".`);
+    },
+  );
 }
 
 export function addCheckCommands(program: Command) {
-  addListCommands(
+  addChecksGroup(
     program.command("checks").description("list the project's checks, and take more from its CI files"),
   );
 

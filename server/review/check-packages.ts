@@ -62,9 +62,11 @@ export async function supplyFor(
   const has = async (place: string) => (await packagesIn(place)).length > 0;
   const source = folder && ((await has(folder)) || !(await has(root))) ? folder : root;
   const changed = await packageListsChanged(project, source === folder ? code.tree : code.base, merged);
-  if (changed.length === 0 || !(await has(source))) return { source };
-  return {
-    source,
-    note: `The merge changes ${named(changed, 3)}, but the packages are those installed in ${source}. Set worktree.setup to install them afresh.`,
-  };
+  const packages = await packagesIn(source);
+  const bound = packages.find((path) => !MOVABLE_PACKAGES.test(path));
+  const doubt =
+    packages.length > 0 && changed.length > 0
+      ? `The merge changes ${named(changed, 3)}, but the packages are those installed in ${source}.`
+      : bound && `${bound} was made in ${source}, and may load the code that is there.`;
+  return { source, note: doubt && `${doubt} Set worktree.setup to install packages afresh.` };
 }

@@ -173,7 +173,10 @@ test(
 test("packages are the work's own, unless the merge calls for a fresh set-up", FULL, async ({ muster }) => {
   const config = {
     checks: [{ name: "packages", command: "cat node_modules/version" }],
-    worktree: { setup: "mkdir -p node_modules && cat yarn.lock > node_modules/version" },
+    worktree: {
+      setup: "mkdir -p node_modules && cat yarn.lock > node_modules/version",
+      teardown: `cat yarn.lock >> ${muster.root}/undone`,
+    },
   };
   const { sh, branch } = await projectWith(muster, config);
   await sh(
@@ -189,6 +192,7 @@ test("packages are the work's own, unless the merge calls for a fresh set-up", F
   expect(await installed()).toBe("own");
   await sh("echo 2 > yarn.lock; git commit -qam Upgrade");
   expect([await installed(), await sh("cat ../tree/node_modules/version")]).toEqual(["2", "own"]);
+  expect(await sh(`cat ${muster.root}/undone`)).toBe("1\n2");
 
   await projectWith(muster, { ...config, worktree: { setup: "echo No registry; exit 7" } });
   expect(await check(muster, "change")).toEqual({
@@ -264,3 +268,24 @@ test(
     expect([behind.state, await muster.json("verdicts", behind.id)]).toEqual(["succeeded", []]);
   },
 );
+
+test("failures go to the work's agent as one message", FULL, async ({ muster }) => {
+  await muster.addScripted();
+  const told = join(muster.root, "told");
+  await projectWith(muster, { checks: [{ name: "unit", command: `echo '[[save ${told}]]'; exit 4` }] });
+  const { id } = await muster.json(
+    "agent",
+    "start",
+    "--provider",
+    "scripted",
+    "--worktree",
+    "[[sh touch work]]",
+  );
+  await muster.json("agent", "wait", id);
+  expect((await muster.run(["checks", "send", id])).stderr).toContain("no check has failed");
+  await check(muster, id);
+  expect(await muster.json("checks", "send", id)).toMatchObject({ id });
+  await expect
+    .poll(() => existsSync(told) && readFileSync(told, "utf8"))
+    .toMatch(/^Muster ran.*Check: unit.*exit 4\n\n\[\[save/s);
+});

@@ -7,6 +7,7 @@ import { createTurns } from "../../shared/in-turn.ts";
 import { headline, named } from "../../shared/text.ts";
 import type { Verdict } from "../../shared/verdict.ts";
 import { type Code, isSameCode, isSameWork, type Work } from "../../shared/work.ts";
+import { stopAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
 import { agentRow } from "../agents/queries.ts";
 import { codeOf } from "../agents/work.ts";
@@ -105,6 +106,7 @@ export async function startChecks(project: Project, work: Work, only?: string[])
 
     const merged = await cleanMerge(project, work, code);
     const { source, setup, note } = await supplyFor(project, work, code, merged);
+    const { teardown } = projectConfig(project).worktree;
     const steps = [
       ...(setup && checks.length > 0 ? [{ name: "Set-up", command: setup, isSetup: true }] : []),
       ...checks.map(({ name, command, folder }) => ({ name, command, folder })),
@@ -124,6 +126,7 @@ export async function startChecks(project: Project, work: Work, only?: string[])
         source,
         steps,
         notes,
+        teardown: setup && teardown ? { command: teardown } : null,
         startedAt: writer.now,
       });
       return checkRunRow(writer.db, id);
@@ -152,6 +155,8 @@ export async function stopChecks(project: Project, { key }: Work) {
       concludeChecks(writer, id, "stopped", "The checks were stopped before they finished.");
     return open;
   });
+  // A teardown that this stop sets off runs to its end. One that was running already is what the person wants stopped.
+  for (const { teardown } of stopped) if (teardown?.agent) await stopAgent(project, teardown.agent);
   await Promise.all(stopped.map(({ id }) => ended(project, id)));
   return { stopped: stopped.length };
 }

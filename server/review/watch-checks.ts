@@ -6,7 +6,7 @@ import { headline } from "../../shared/text.ts";
 import { startCommand } from "../agents/commands.ts";
 import { stopAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
-import { type AgentRow, agentRow } from "../agents/queries.ts";
+import { type AgentRow, agentRow, liveAgentRows } from "../agents/queries.ts";
 import { readTail } from "../agents/read-tail.ts";
 import { recordVerdict } from "../record/verdicts.ts";
 import type { Writer } from "../store/history.ts";
@@ -19,6 +19,8 @@ import { checkVerdict, hasSpoken } from "./check-verdict.ts";
 
 const TAIL_CHARS = 8000;
 const TITLE_CHARS = 60;
+
+const tileName = (name: string, { title }: CheckRunRow) => `${name} · ${headline(title, TITLE_CHARS)}`;
 
 /** The first outcome stays. */
 export function concludeChecks(writer: Writer, id: string, outcome: CheckRunOutcome, reason?: string) {
@@ -36,10 +38,9 @@ async function begin(project: Project, run: CheckRunRow, step: CheckRunStep, at:
   const { store } = project;
   const cwd = at === 0 ? await makeCopy(project, run) : store.read((db) => worktreeRow(db, run.id)).path;
   if (store.read((db) => checkRunRow(db, run.id)).outcome) return;
-  const name = `${step.name} · ${headline(run.title, TITLE_CHARS)}`;
   await startCommand(
     project,
-    { purpose: "check", name, command: scriptOf(step), cwd, worktree: run.id },
+    { purpose: "check", name: tileName(step.name, run), command: scriptOf(step), cwd, worktree: run.id },
     (writer, agent) => amendStep(writer, run.id, at, { agent }),
   );
 }
@@ -73,25 +74,36 @@ async function settle(project: Project, run: CheckRunRow, step: CheckRunStep, at
   });
 }
 
+/** True if it has started. One that cannot start keeps no copy from being removed. */
+async function beginTeardown(project: Project, run: CheckRunRow) {
+  const { teardown, steps } = run;
+  if (!teardown || teardown.agent || !steps[0]?.agent) return false;
+  const { path: cwd } = project.store.read((db) => worktreeRow(db, run.id));
+  const request = { purpose: "check", name: tileName("Teardown", run), cwd, worktree: run.id } as const;
+  return startCommand(project, { ...request, command: teardown.command }, (writer, agent) =>
+    writer.update("checkRun", run, { teardown: { ...teardown, agent } }),
+  ).then(Boolean, () => false);
+}
+
 async function tidy(project: Project, run: CheckRunRow) {
-  try {
-    const last = run.steps.findLast(({ agent }) => agent)?.agent;
-    if (last) await stopAgent(project, last);
-    await discardWorktree(project, run.id);
-  } finally {
-    await project.store.write(MUSTER, (writer) => writer.update("checkRun", run, { endedAt: writer.now }));
-  }
+  const { store } = project;
+  for (const { id, worktree } of store.read(liveAgentRows))
+    if (worktree === run.id) await stopAgent(project, id);
+  if (await beginTeardown(project, run)) return;
+  await discardWorktree(project, run.id).finally(() =>
+    store.write(MUSTER, (writer) => writer.update("checkRun", run, { endedAt: writer.now })),
+  );
 }
 
 /** What the rows call for next: nothing while a command runs. */
 function nextMove(project: Project, run: CheckRunRow): (() => Promise<unknown>) | undefined {
   const { store } = project;
-  if (run.outcome) return () => tidy(project, run);
+  const rowOf = (id: string | undefined) => (id ? store.read((db) => agentRow(db, id)) : undefined);
+  if (run.outcome) return rowOf(run.teardown?.agent)?.alive ? undefined : () => tidy(project, run);
   const at = run.steps.findIndex(({ passed }) => passed === undefined);
   const step = run.steps[at];
   if (!step) return () => store.write(MUSTER, (writer) => concludeChecks(writer, run.id, "finished"));
-  const { agent: id } = step;
-  const agent = id ? store.read((db) => agentRow(db, id)) : undefined;
+  const agent = rowOf(step.agent);
   if (agent?.alive) return undefined;
   return () =>
     (agent ? settle(project, run, step, at, agent) : begin(project, run, step, at)).catch((error) =>

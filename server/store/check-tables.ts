@@ -20,6 +20,8 @@ export const checkRuns = sqliteTable(
     /** The folder whose ignored files the copy gets. */
     source: text().notNull(),
     steps: json<CheckRunStep[]>().notNull(),
+    /** Undoes the set-up, whatever the outcome. */
+    teardown: json<{ command: string; agent?: string }>(),
     notes: json<string[]>().notNull(),
     /** Recorded before its command is stopped and its copy removed. */
     outcome: text().$type<CheckRunOutcome>(),

@@ -9,6 +9,7 @@ CREATE TABLE `check_runs` (
 	`merged` text NOT NULL,
 	`source` text NOT NULL,
 	`steps` text NOT NULL,
+	`teardown` text,
 	`notes` text NOT NULL,
 	`outcome` text,
 	`reason` text,
