@@ -33,7 +33,8 @@ test("tiles warn of a shared file, and a removed worktree comes back with its wo
 
   await app.goTo("Settings");
   await app.button("Add a command").click();
-  await page.keyboard.type("dev\techo on $PORT; sleep 600");
+  await page.keyboard.type("dev");
+  await page.getByLabel("Command 1", { exact: true }).fill("echo on $PORT; sleep 600");
   await app.button("Save worktree settings").click();
   await expect(app.region("Worktrees")).toContainText("Saved");
 

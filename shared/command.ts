@@ -11,8 +11,8 @@ export const Subfolder = v.pipe(
   ),
 );
 
-/** Why Muster runs a shell command. All but a named `command` run unattended. */
-export type Purpose = "setup" | "teardown" | "check" | "command";
+/** Why Muster runs a shell command. All but a named `command` and the user's `editor` run unattended. */
+export type Purpose = "setup" | "teardown" | "check" | "command" | "editor";
 
 /** Such as a dev server. Its `PORT` is `portOffset` above the tree's first, so that two can run side by side. */
 export const NamedCommand = v.object({

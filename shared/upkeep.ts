@@ -91,6 +91,8 @@ export type Removal = {
   branch: string | null;
   isBranchKept: boolean;
   saved?: SavedWork;
+  /** Which `force` went past. */
+  teardownFailure?: string;
 };
 
 export function describeBytes(bytes: number) {

@@ -24,15 +24,15 @@ function RemoveDialog(props: { tree: ListedWorktree; name: string; onChange(): v
     live().some(({ purpose }) => purpose !== "command" && purpose !== "teardown");
   const effects = () =>
     [
-      ...live().map(({ name, purpose }) => purpose !== "teardown" && `"${name}" is stopped.`),
+      ...live().map(({ name, purpose }) => purpose !== "teardown" && `"${name}" will be stopped.`),
       props.tree.unsaved &&
-        `It has ${props.tree.unsaved}. That is saved first, and you can restore it from this screen.`,
+        `It has ${props.tree.unsaved}. That will be saved first, and you can restore it from this screen.`,
       props.tree.kind === "branch" &&
         props.tree.state !== "missing" &&
         notes.hasTeardown() &&
-        "The teardown command runs, in a tile.",
+        "The teardown command will run, in a tile.",
       props.tree.unmerged > 0 &&
-        `The branch stays, with its ${counted(props.tree.unmerged, "unmerged commit")}.`,
+        `The branch will stay, with its ${counted(props.tree.unmerged, "unmerged commit")}.`,
       !props.tree.unsaved && props.tree.unmerged === 0 && "It holds no uncommitted or unmerged work.",
     ].filter(Boolean);
 

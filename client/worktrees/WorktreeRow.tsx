@@ -70,7 +70,9 @@ export function WorktreeRow(props: { tree: ListedWorktree; onChange(): void }) {
             {(agent) => (
               <A class="line" href={project.href(`wall?agent=${agent.id}`)} title={agentLook(agent).word}>
                 <Mark tone={agentLook(agent).tone} />
-                <span class="clip">{agent.name}</span>
+                <span class="clip">
+                  {agent.ticket ? (project.provider(agent.provider)?.name ?? agent.name) : agent.name}
+                </span>
                 <Show when={!agent.alive}>(ended)</Show>
               </A>
             )}

@@ -48,3 +48,23 @@ test("a tree opens in the editor and a shell, and runs each named command once",
   );
   expect((await run(work.id)).error).toContain("muster trust");
 });
+
+test("a quiet named command is not stalled", { tags: ["full"] }, async ({ muster }) => {
+  const { call } = await treesIn(muster, {
+    stallSeconds: 0.5,
+    commands: [{ name: "dev", command: "sleep 600" }],
+  });
+  const dev = await call("POST", "/worktrees/run", { work: ".", name: "dev" });
+  const stateOf = async ({ id }: { id: string }) => (await call("GET", `/agents/${id}`)).state;
+  // The second begins only once the first has stalled, so by its end the command is long overdue.
+  for (const name of ["first", "second"]) {
+    const plain = await call("POST", "/agents", {
+      provider: "shell",
+      headless: true,
+      name,
+      prompt: "sleep 600",
+    });
+    await expect.poll(() => stateOf(plain)).toBe("stalled");
+  }
+  expect(await stateOf(dev)).toBe("working");
+});

@@ -55,17 +55,18 @@ export async function locate(project: Project, { work, file }: Spot, options?: {
   return { ...site, path: join(top, file ?? "") };
 }
 
-/** A terminal with the user's own rights. Without a command, it is their shell. */
+/** A tile with the user's shell, or with their editor. */
 export async function openTerminal(
   project: Project,
   { folder, worktree }: Site,
   name: string,
-  command?: string,
+  editorCommand?: string,
 ) {
-  const plan = await planAgent(project, { provider: "shell", prompt: command });
+  const purpose = editorCommand === undefined ? undefined : "editor";
+  const plan = await planAgent(project, { provider: "shell", prompt: editorCommand });
   const id = await project.store.write(
     PERSON,
-    (writer) => acceptAgent(writer, project, plan, { name, cwd: folder, worktree }),
+    (writer) => acceptAgent(writer, project, plan, { name, cwd: folder, worktree, purpose }),
     { durable: true },
   );
   await syncAgent(project, id);

@@ -85,6 +85,8 @@ async function remove(project: Project, row: WorktreeRow, force: boolean) {
   let saved: SavedWork | undefined;
   let stamp: string | undefined;
   async function saveWhatIsNew() {
+    // Nobody has worked in one that is half made.
+    if (!row.start) return;
     const found = await survey(project, row);
     if (found.summary && found.stamp !== stamp) {
       const summary = stamp ? `After its teardown: ${found.summary}` : found.summary;
@@ -118,7 +120,7 @@ async function remove(project: Project, row: WorktreeRow, force: boolean) {
   // Git declines while the branch is checked out elsewhere.
   if (row.branch && spent && (await commitOf(root, refOf(row.branch))) === spent)
     await git(root, ["branch", "--quiet", "-D", "--", row.branch], { mayDecline: true });
-  return saved;
+  return { saved, teardownFailure: failure };
 }
 
 /** With `force`, its agents are stopped and its unsaved work is saved. A branch with unmerged commits always stays. */
@@ -129,10 +131,9 @@ export function removeWorktree(project: Project, name: string, force: boolean): 
     const reason = await whyUntouchable(project, row);
     if (reason) throw refusal(row, reason);
     // A removal that a crash cut short has saved what there was.
-    const saved = row.removedAt
-      ? void (await discardWorktree(project, id))
-      : await remove(project, row, force);
+    if (row.removedAt) await discardWorktree(project, id);
+    const outcome = row.removedAt ? {} : await remove(project, row, force);
     const isBranchKept = row.branch !== null && (await commitOf(project.root, refOf(row.branch))) !== null;
-    return { id, path: row.path, branch: row.branch, isBranchKept, saved };
+    return { id, path: row.path, branch: row.branch, isBranchKept, ...outcome };
   });
 }

@@ -15,7 +15,9 @@ export function watchAgents(project: Project, onError: (error: unknown) => void)
     const known = watches.get(row.id);
     const watch = known?.attempt === row.attempt ? known : createWatch(project, row, onError);
     watches.set(row.id, watch);
-    if (row.alive) return watch.look(await project.host(), row, stallMs);
+    // A dev server or an editor is quiet for as long as nobody uses it.
+    const mayIdle = row.purpose === "command" || row.purpose === "editor";
+    if (row.alive) return watch.look(await project.host(), row, mayIdle ? Infinity : stallMs);
     watches.delete(row.id);
     return watch.finish(row);
   }

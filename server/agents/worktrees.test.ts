@@ -159,7 +159,7 @@ test("a failed teardown keeps the tree, and a crash does not repeat one", FULL, 
   await expect.poll(() => existsSync(log)).toBe(true);
   await muster.killServer();
   await cutShort;
-  await sh(`echo 0 >${gate}`);
+  await sh(`echo 0 >${gate}.new; mv ${gate}.new ${gate}`);
   await expect.poll(() => existsSync(join(crashing.cwd, "late"))).toBe(true);
   await muster.json("worktree", "remove", crashing.id, "--force");
   expect([existsSync(crashing.cwd), await sh(`cat ${log}`)]).toEqual([false, "ran"]);
@@ -169,7 +169,7 @@ test("a failed teardown keeps the tree, and a crash does not repeat one", FULL, 
     expect.stringContaining("its teardown failed (exit 3)"),
     true,
   ]);
-  await remove(failing, true);
+  expect((await remove(failing, true)).teardownFailure).toContain("exit 3");
   expect(existsSync(failing.cwd)).toBe(false);
 });
 

@@ -54,7 +54,10 @@ async function listed(project: Project, row: WorktreeRow, at: number) {
     agents: inside.map(({ id }) => id),
     live: live.map(({ id }) => id),
     run: run?.id,
-    ports: port === null ? undefined : { first: port, last: port + PORTS_IN_RANGE - 1 },
+    ports:
+      port === null || condition.state === "missing"
+        ? undefined
+        : { first: port, last: port + PORTS_IN_RANGE - 1 },
   };
 }
 

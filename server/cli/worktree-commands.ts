@@ -39,9 +39,9 @@ function worktreeList(worktrees: ListedWorktree[]) {
   return [rows, worktrees.flatMap(notesOn).join("\n")].filter(Boolean).join("\n\n");
 }
 
-const removalReport = ({ path, branch, isBranchKept, saved }: Removal) =>
+const removalReport = ({ path, branch, isBranchKept, saved, teardownFailure }: Removal) =>
   [
-    `Removed ${path}.`,
+    `Removed ${path}${teardownFailure ? `, though ${teardownFailure}` : ""}.`,
     isBranchKept && `The branch ${branch} stays.`,
     saved &&
       `Saved ${saved.summary} in ${saved.folder}.\n"muster worktree restore ${brief(saved.id)}" brings it back.`,

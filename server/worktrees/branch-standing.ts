@@ -11,24 +11,24 @@ import { topOf } from "./worktrees.ts";
 /** How a worktree's branch stands to its base. With nothing `unmerged` and not `isMerged`, nothing was committed there. */
 export type Standing = { head: string | null; base: string | null; unmerged: number; isMerged: boolean };
 
-// Entries of a reflog that only move to a commit that was made elsewhere.
-const ONLY_MOVES =
-  /^(checkout|reset|branch)\b|^(merge|pull)\b.*: Fast-forward|^(rebase|pull)\b[^:]*\((start|finish|abort)\)/i;
+// The entries of a reflog that make a commit. The others move to one that was made elsewhere.
+const MAKES_COMMIT =
+  /^(commit|revert|am)\b|^cherry-pick: (?!fast-forward$)|^(rebase|pull)\b[^:]*\((pick|reword|edit|squash|fixup|continue)\)/;
+
+// Without a reflog nothing is known, and the tree stays.
+const reflogOf = (folder: string, ref: string) =>
+  git(folder, ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--"]).catch(() => "");
 
 /** A branch that was only brought up to date is contained in its base too, and that is no merge. */
 async function hasOwnCommit(place: TreePlace, row: WorktreeRow, head: string) {
-  if (!row.base || row.base === head) return false;
+  if (!row.branch || !row.base || row.base === head) return false;
   const there = row.kind === "adopted" ? row.path : (await registrationOf(place, topOf(place, row))).folder;
-  // Without a reflog nothing is known, and the tree stays.
-  const reflog = await git(there, [
-    "log",
-    "--walk-reflogs",
-    "--no-show-signature",
-    "--format=%H %gs",
-    "HEAD",
-    "--",
-  ]).catch(() => "");
-  const made = reflog.split("\n").filter((line) => !ONLY_MOVES.test(line.slice(head.length + 1)));
+  // The tree's has the steps of a rebase, and the branch's outlasts the tree.
+  const reflogs = await Promise.all([reflogOf(there, "HEAD"), reflogOf(place.root, refOf(row.branch))]);
+  const made = reflogs
+    .join("")
+    .split("\n")
+    .filter((line) => MAKES_COMMIT.test(line.slice(head.length + 1)));
   const since = new Set(
     (await git(place.root, ["rev-list", head, `^${row.base}`, "--"])).split("\n").filter(Boolean),
   );
