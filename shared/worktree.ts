@@ -41,12 +41,6 @@ export type Worktree = {
   removedAt: number | null;
 };
 
-export type ListedWorktree = Worktree & {
-  /** Those that have worked in it, oldest first. */
-  agents: string[];
-  run?: string;
-};
-
 export type StartingPoints = {
   /** Why the project can have no worktree. */
   lacks?: string;

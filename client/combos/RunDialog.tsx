@@ -37,7 +37,9 @@ export const openRun = (options: Options = {}) =>
 const writes = (project: Project, combo: Combo | undefined) =>
   everyStep(combo?.steps ?? [])
     .flatMap((step) => [
-      step.kind === "agent" && step.tree !== "copy" && step.tree !== "empty" ? step : undefined,
+      step.kind === "agent" && !step.review && step.tree !== "copy" && step.tree !== "empty"
+        ? step
+        : undefined,
       step.onFail?.fix,
     ])
     .some((agent) => agent && mayWrite(modeOf(project, choicesOf(project, agent))));

@@ -5,13 +5,14 @@ import type { Combo, Inputs } from "../../shared/combo.ts";
 import { MusterError } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
 import type { NewRun, Run } from "../../shared/run.ts";
-import type { Snapshot, Where } from "../../shared/worktree.ts";
+import type { Snapshot } from "../../shared/worktree.ts";
 import type { Project } from "../agents/project.ts";
 import { type Site, startAt } from "../agents/trees.ts";
 import { COMBOS, findSaved } from "../config/saved.ts";
 import { releaseDeadOwners, startOnTicket } from "../record/claims.ts";
 import { ticketRow } from "../record/ticket-queries.ts";
 import type { Writer } from "../store/history.ts";
+import { refuseUnfitDiff } from "./actions/gather-diff.ts";
 import { ticketFacts } from "./built-in-checks.ts";
 import { onceUnderWay } from "./control.ts";
 import { lookAtFiles } from "./files.ts";
@@ -35,7 +36,7 @@ function settleInputs({ name: combo, inputs = [] }: Combo, given: Inputs = {}): 
   return Object.fromEntries(settled);
 }
 
-export async function startRun(project: Project, request: NewRun & Where): Promise<Run> {
+export async function startRun(project: Project, request: NewRun): Promise<Run> {
   const { store } = project;
   const asked = typeof request.combo === "string" ? findSaved(project, COMBOS, request.combo) : request.combo;
   const named = request.ticket;
@@ -64,6 +65,7 @@ export async function startRun(project: Project, request: NewRun & Where): Promi
     if (ticket) startOnTicket(writer, ticketRow(db, ticket.id), { id }, request.goAhead);
   };
   await startAt(project, request, { name: ticket?.title ?? combo.name, ticket: ticket?.id }, async (site) => {
+    await refuseUnfitDiff(project, combo, { work: site.folder, base: site.base });
     const start = await lookAtFiles(project, id, site.folder);
     await store.write(PERSON, (writer) => accept(writer, site, start), { durable: true });
   });

@@ -92,7 +92,11 @@ async function fillStep(place: TreePlace, row: WorktreeRow, filling: Filling) {
   const pinned = async (path: string) =>
     /^160000 commit (\w+)/.exec(await withSnapshots(place, ["ls-tree", tree, "--", `./${path}`]))?.[1];
   const notes = await readySubmodules(top, (await requireCheckout(source)).top, pinned);
-  const isSource = and(eq(worktrees.path, source), isNull(worktrees.removedAt));
+  const isSource = and(
+    eq(worktrees.driver, place.id),
+    eq(worktrees.path, source),
+    isNull(worktrees.removedAt),
+  );
   const awaitsSetupOf = place.store.read((db) => worktreeRows(db, isSource).at(-1)?.awaitsSetupOf) ?? null;
   // What a set-up is still installing is brought when it has ended.
   if (!awaitsSetupOf) await bringIgnored(place, source, row.path);
