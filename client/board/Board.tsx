@@ -17,6 +17,7 @@ import { FilterBar } from "./FilterBar.tsx";
 import { openKeys } from "./KeysDialog.tsx";
 import { bindKeys } from "./keys.ts";
 import { openNewTicket } from "./NewTicketDialog.tsx";
+import { takePastedIssues } from "./paste.ts";
 import { SelectionBar } from "./SelectionBar.tsx";
 import { Swimlanes } from "./Swimlanes.tsx";
 
@@ -39,6 +40,7 @@ export function Board() {
   const { address } = board;
   const list = () => LISTS[address.view() as keyof typeof LISTS];
   bindKeys(project, board);
+  takePastedIssues(project, board);
   setTimeout(Panel.preload, PANEL_LOAD_MS);
 
   // A link from a tile leads to the card too, and a panel that closes gives the keyboard back.

@@ -18,6 +18,7 @@ const KEYS = {
   "Delete, and undo that": "Delete, Ctrl+Z",
   "New ticket": "N",
   "Quick add": "C",
+  "A ticket from an issue's address": "Ctrl+V",
   "Search, filter, display": "/, F, D",
   "Another view": "1 to 7",
 };

@@ -44,6 +44,7 @@ function NewTicketDialog(props: { board: BoardState; onClose(): void }) {
     <Dialog title="New ticket" submit="Add" onSubmit={add} onClose={close}>
       <TextField
         label="Title"
+        placeholder="Or the address of a GitHub or GitLab issue"
         value={ticket.title}
         onChange={(title) => setTicket({ title })}
         required

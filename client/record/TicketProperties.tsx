@@ -1,4 +1,5 @@
-import { For } from "solid-js";
+import { For, Show } from "solid-js";
+import { isIssueAddress, issueName } from "../../shared/forge.ts";
 import { PRIORITY_LABELS, STATUS_LABELS, type TicketCard } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
 import { showError } from "../ui/toasts.tsx";
@@ -52,6 +53,15 @@ export function TicketProperties(props: { of: Subject; ticket: TicketCard }) {
           onChange={(event) => saveDate(event.currentTarget)}
         />
       </Row>
+      <Show when={isIssueAddress(props.ticket.issue ?? "") && props.ticket.issue}>
+        {(issue) => (
+          <Row name="Issue">
+            <a class="link clip" href={issue()} title={issue()} target="_blank" rel="noreferrer">
+              {issueName(issue())}
+            </a>
+          </Row>
+        )}
+      </Show>
       <OneOf
         of={props.of}
         name="May start"

@@ -91,3 +91,12 @@ export function asCode(line: string) {
   const text = withoutClosing(line).replaceAll("|", "\\|").replaceAll("<!--", `<${JOINER}!--`);
   return `${fence}${pad}${text}${pad}${fence}`;
 }
+
+/** The first of the texts that together have no more than so many characters. */
+export function asManyAsFit(texts: string[], chars: number) {
+  let room = chars;
+  return texts.filter(({ length }) => {
+    room -= length;
+    return room >= 0;
+  });
+}

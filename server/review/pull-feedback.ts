@@ -10,7 +10,7 @@ import type { Project } from "../agents/project.ts";
 import { repositoryOf, requireRemoteAt } from "../agents/remotes.ts";
 import type { Job, Thread } from "../forge/forge.ts";
 import { changePullRow, toPull } from "../record/pulls.ts";
-import { knownSecrets, withoutSecrets } from "./outgoing.ts";
+import { asManyAsFit, knownSecrets, withoutSecrets } from "./outgoing.ts";
 import { branchOf, onBranch, requireOpenRow } from "./pull-state.ts";
 
 const MAX_LOGS = 8;
@@ -38,8 +38,7 @@ function describeThread({ file, line, comments }: Thread) {
 async function messageOn(pull: Pull, failed: Job[], threads: Thread[], secrets: string[]) {
   const logs: string[] = [];
   for (const job of failed.slice(0, MAX_LOGS)) logs.push(await describeJob(job, secrets));
-  let chars = 0;
-  const comments = threads.map(describeThread).filter((text) => (chars += text.length) <= THREADS_CHARS);
+  const comments = asManyAsFit(threads.map(describeThread), THREADS_CHARS);
   const heading = (count: number, shown: number, noun: string) =>
     count > 0 && `${counted(count, noun)}${shown < count ? `, of which these are the first ${shown}` : ""}:`;
   return [

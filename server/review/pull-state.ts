@@ -2,7 +2,7 @@ import { MusterError, messageOf } from "../../shared/error.ts";
 import { webAddress } from "../../shared/forge.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { createTurns } from "../../shared/in-turn.ts";
-import { type Drift, type PullView, pullName } from "../../shared/pull.ts";
+import { type CiJob, type Drift, type PullView, pullName } from "../../shared/pull.ts";
 import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { moveIdleBranch } from "../agents/pull-work.ts";
@@ -66,6 +66,8 @@ export async function remotesOf(project: Project, branch: string, baseBranch: st
   };
 }
 
+const keptOfJob = ({ name, state, url }: CiJob) => ({ name, state, ...(url && webAddress(url) && { url }) });
+
 /** What fails here leaves the rest standing. */
 async function statusOf(project: Project, target: Remote, repository: Repository, pull: RemotePull) {
   const problems = new Set<string>();
@@ -77,15 +79,13 @@ async function statusOf(project: Project, target: Remote, repository: Repository
   const isOpen = pull.state === "open";
   if (isOpen) await fetchPullHead(project, target, pull).catch(note);
   if (pull.state === "merged") await fetchBase(project, target, pull.baseBranch).catch(note);
-  const jobs = isOpen ? await repository.jobs(pull).catch(note) : undefined;
-  const reviews = isOpen ? await repository.reviews(pull).catch(note) : undefined;
   return {
-    jobs:
-      jobs && jobs.map(({ name, state, url }) => ({ name, state, ...(url && webAddress(url) && { url }) })),
-    reviews: reviews && {
-      ...{ approvedBy: reviews.approvedBy, changesAskedBy: reviews.changesAskedBy },
-      openThreads: reviews.threads.length,
-    },
+    ...(isOpen && {
+      jobs: await repository.jobs(pull).then((jobs) => jobs.map(keptOfJob), note),
+      reviews: await repository
+        .reviews(pull)
+        .then(({ threads, ...people }) => ({ ...people, openThreads: threads.length }), note),
+    }),
     problem: [...problems].join(" ") || null,
   };
 }

@@ -11,6 +11,7 @@ import { ticketIfAny } from "../record/ticket-queries.ts";
 import { standingVerdicts } from "../record/verdicts.ts";
 import {
   asCode,
+  asManyAsFit,
   asProse,
   knownSecrets,
   withoutClosing,
@@ -29,8 +30,7 @@ type Clean = (text: string, chars?: number) => string;
 
 /** As many lines as a pull request has room for. */
 function fitting(lines: string[]) {
-  let chars = 0;
-  const shown = lines.filter((line) => (chars += line.length) <= SECTION_CHARS);
+  const shown = asManyAsFit(lines, SECTION_CHARS);
   return shown.length < lines.length ? [...shown, "", `And ${lines.length - shown.length} more.`] : shown;
 }
 

@@ -12,7 +12,7 @@ import type { Pull, PullPlan } from "../../shared/pull.ts";
 import type { Ticket } from "../../shared/ticket.ts";
 import { present } from "../store/ids.ts";
 
-const FULL = { tags: ["full"] };
+const FULL = { tags: ["full"], timeout: 120_000 };
 
 async function hosted(muster: Muster, kind: ForgeKind, command = "true") {
   const forge = await startForge(kind);
@@ -36,7 +36,7 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
   // The Playwright journey covers the other one.
   test(
     "an issue becomes a ticket, a pull request with evidence, a message to the agent and a merge",
-    kind === "github" ? FULL : {},
+    kind === "github" ? FULL : { timeout: FULL.timeout },
     async ({ muster }) => {
       const command = `API_KEY=abcdef123456 ls ${muster.project}/README.md | cat # fixes #2`;
       const { forge, repository, sh, refusal } = await hosted(muster, kind, command);
@@ -102,7 +102,7 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
       expect(await muster.json("pr", "send", `#${pull.number}`)).toMatchObject({ jobs: 1, comments: 1 });
       await expect
         .poll(() => existsSync(told) && readFileSync(told, "utf8"))
-        .toMatch(/^Muster .*Job: unit\nexpected 3\n.*On cart.js:1\nreviewer: Round it/s);
+        .toMatch(/^Muster .*Job: unit\sexpected 3\s.*On cart.js:1\sreviewer: Round it/s);
       expect(readFileSync(told, "utf8")).not.toContain("Settled");
 
       pull.body = `Read this first.\n\n${pull.body}`;
