@@ -9,14 +9,6 @@ import { type Code, OnWork } from "./work.ts";
 export const NewCheckRun = v.object({ ...OnWork.entries, only: v.optional(v.array(Title)) });
 export type NewCheckRun = v.InferOutput<typeof NewCheckRun>;
 
-/** `code` is "BASE HEAD TREE" as the caller has just read them, which spares reading the files again. */
-export const OnCode = v.object({
-  ...OnWork.entries,
-  code: v.optional(
-    v.pipe(v.string(), v.regex(/^([0-9a-f]{40,64} ){2}[0-9a-f]{40,64}$/, "it must be three hashes")),
-  ),
-});
-
 /** One command in the copy. `passed` is there once it has ended by itself. */
 export type CheckRunStep = NamedCommand & {
   isSetup?: boolean;

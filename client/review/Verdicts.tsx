@@ -28,7 +28,12 @@ function progressOf({ steps, outcome }: CheckRun, base: string) {
 export function Verdicts(props: Subject) {
   const project = useProject();
   const { param } = project;
-  const query = () => ({ ...props.on, code: [props.code.base, props.code.head, props.code.tree].join(" ") });
+  const query = () => ({
+    ...props.on,
+    baseSha: props.code.base,
+    head: props.code.head,
+    tree: props.code.tree,
+  });
   const judgement = createFetched(
     createMemo(() => JSON.stringify(query())),
     () => answerOf(routes.checks.$get({ param, query: query() })),

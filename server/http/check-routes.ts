@@ -1,7 +1,8 @@
 import { Hono } from "hono";
 import * as v from "valibot";
 import { Check } from "../../shared/check.ts";
-import { NewCheckRun, OnCode } from "../../shared/check-run.ts";
+import { NewCheckRun } from "../../shared/check-run.ts";
+import { OnCode } from "../../shared/landing.ts";
 import { OnWork } from "../../shared/work.ts";
 import { findWork } from "../agents/work.ts";
 import { failuresAsMessage } from "../review/check-failures.ts";
@@ -12,12 +13,11 @@ import { tellWorker } from "../runs/tell-worker.ts";
 import { body, type InProject, query } from "./requests.ts";
 
 export const checkRoutes = new Hono<InProject>()
-  .get("/", query(OnCode), async (c) => {
-    const [{ project }, { code, ...on }] = [c.var, c.req.valid("query")];
-    const [base = "", head = "", tree = ""] = code?.split(" ") ?? [];
-    return c.json(
-      await judgementOf(project, await findWork(project, on), code ? { base, head, tree } : undefined),
-    );
+  // A caller that has just read the code spares reading the files again.
+  .get("/", query(v.union([OnCode, OnWork])), async (c) => {
+    const [{ project }, on] = [c.var, c.req.valid("query")];
+    const shown = "baseSha" in on ? { base: on.baseSha, head: on.head, tree: on.tree } : undefined;
+    return c.json(await judgementOf(project, await findWork(project, on), shown));
   })
   .post("/", body(NewCheckRun), async (c) => {
     const [{ project }, request] = [c.var, c.req.valid("json")];

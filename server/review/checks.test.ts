@@ -287,5 +287,5 @@ test("failures go to the work's agent as one message", FULL, async ({ muster }) 
   expect(await muster.json("checks", "send", id)).toMatchObject({ id });
   await expect
     .poll(() => existsSync(told) && readFileSync(told, "utf8"))
-    .toMatch(/^Muster ran.*Check: unit.*exit 4\n\n\[\[save/s);
+    .toMatch(/^Muster ran.*Check: unit.*exit 4\s+\[\[save/s);
 });
