@@ -8,6 +8,7 @@ const SUITES = {
   board: "e2e/bench/board/main.ts",
   exchange: "e2e/bench/record/exchange.ts",
   steps: "e2e/bench/steps.ts",
+  review: "e2e/bench/review/main.ts",
 };
 
 // `npm run bench -- record` runs that suite alone. Options with no name before them are the wall's.

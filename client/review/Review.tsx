@@ -8,6 +8,7 @@ import { showError } from "../ui/toasts.tsx";
 import { Beside } from "./Beside.tsx";
 import { DiffView } from "./diff/DiffView.tsx";
 import { FileTree } from "./diff/FileTree.tsx";
+import { openExcerpt } from "./Excerpt.tsx";
 import { useKeys } from "./keys.tsx";
 import { createLive, type Live, type LiveState, settled } from "./live.ts";
 import { view } from "./preferences.ts";
@@ -43,13 +44,22 @@ function OpenWork(props: { on: OnWork; live: Live; state: LiveState }) {
   const reading = createReading(props.on, props.live, () => props.state);
   const [address, setAddress] = useSearchParams<Address>();
   useKeys(reading);
-  createEffect(
-    on(
-      settled(() => ({ file: address.file, line: Number(address.line) })),
-      ({ file, line }) =>
-        file && reading.open(file, { side: "new", line: line || 1 }).then(reading.cursor.focus, showError),
-    ),
-  );
+  async function openPlace({ file, line }: { file: string | undefined; line: number }) {
+    if (!file) return;
+    const status = reading.files.get(file)?.data().status;
+    if (status) {
+      await reading.open(file, { side: status === "deleted" ? "old" : "new", line });
+      reading.cursor.focus();
+    } else {
+      openExcerpt(reading, file, line);
+      leavePlace();
+    }
+  }
+  const place = settled(() => ({
+    file: address.file,
+    line: Math.max(1, Math.floor(Number(address.line)) || 1),
+  }));
+  createEffect(on(place, (now) => openPlace(now).catch(showError)));
   // Once the reader moves on, the same link can bring them back.
   const leavePlace = () =>
     address.file && setAddress({ file: undefined, line: undefined }, { replace: true });

@@ -41,13 +41,14 @@ function createFiles(key: string, diff: () => LiveState["diff"]) {
     [],
   );
   const marks = createMemo(() => new Map(viewed.value()));
-  const readBlob = async (id: string) =>
-    (await answerOf(routes.review.blobs[":id"].$get({ param: { ...param, id } }))).base64;
+  const readBlob = async (id: string, path?: string) =>
+    (await answerOf(routes.review.blobs[":id"].$get({ param: { ...param, id }, query: { path } }))).base64;
+  const readText = async (id: string, path?: string) =>
+    new TextDecoder().decode(Uint8Array.from(atob(await readBlob(id, path)), (byte) => byte.charCodeAt(0)));
   const sources: FileSources = {
     isSplit: view.isSplit.value,
     viewedAs: (path) => marks().get(path),
-    readText: async (id) =>
-      new TextDecoder().decode(Uint8Array.from(atob(await readBlob(id)), (byte) => byte.charCodeAt(0))),
+    readText,
     async readHunks(file) {
       const query = { ...diff().code, space: diff().space, file };
       const hunks = (await answerOf(routes.review.diff.$get({ param, query })))[0]?.hunks;
@@ -77,7 +78,7 @@ function createFiles(key: string, diff: () => LiveState["diff"]) {
       return isViewed ? [...others, [file.path, file.mark()]] : others;
     });
   }
-  return { all, get: (path: string | undefined) => byPath().get(path ?? ""), setViewed, readBlob };
+  return { all, get: (path: string | undefined) => byPath().get(path ?? ""), setViewed, readBlob, readText };
 }
 
 /** Where each comment and draft belongs, by path. Their rows stay the same objects, so a field keeps its caret. */

@@ -50,8 +50,9 @@ export const reviewRoutes = new Hono<InProject>()
     const { code, paths } = c.req.valid("json");
     return c.json({ patch: await wholePatch(c.var.project, code, paths) });
   })
-  .get("/blobs/:id", async (c) => {
-    const bytes = await readBlob(c.var.project, parse(ObjectId, c.req.param("id"), "The id"));
+  .get("/blobs/:id", query(v.object({ path: v.optional(v.string()) })), async (c) => {
+    const id = parse(ObjectId, c.req.param("id"), "The id");
+    const bytes = await readBlob(c.var.project, id, c.req.valid("query").path);
     return c.json({ base64: bytes.toString("base64") });
   })
   .post("/comments", body(NewReviewComment), async (c) =>

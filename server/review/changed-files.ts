@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { MusterError } from "../../shared/error.ts";
 import { type ChangedFile, MAX_DIFF_FILES, MAX_SHOWN_FILE_MB, type Version } from "../../shared/review.ts";
+import { headline } from "../../shared/text.ts";
 import type { Code } from "../../shared/work.ts";
 import { forkPoint } from "../worktrees/branches.ts";
 import { bytesOf, type Raw, readable, splitZ } from "../worktrees/git.ts";
@@ -39,8 +40,14 @@ async function sizesOf(place: TreePlace, ids: string[]) {
   return new Map([...listing.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, id, size]) => [id, Number(size)]));
 }
 
-export async function readBlob(place: TreePlace, id: string) {
-  const bytes = await withSnapshots(place, ["cat-file", "blob", id], { maxBytes: MAX_SHOWN_BYTES + 1 });
+/** With a path, `id` is the tree that holds the file. */
+export async function readBlob(place: TreePlace, id: string, path?: string) {
+  const name = path === undefined ? id : `${id}:${path}`;
+  const bytes = await withSnapshots(place, ["cat-file", "blob", name], {
+    maxBytes: MAX_SHOWN_BYTES + 1,
+  }).catch((cause) => {
+    throw new MusterError("not-found", `There is no file "${headline(path ?? id)}" in this code.`, { cause });
+  });
   if (bytes.length <= MAX_SHOWN_BYTES) return bytesOf(bytes);
   throw new MusterError(
     "refused",

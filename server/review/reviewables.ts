@@ -1,7 +1,7 @@
 import { isNull } from "drizzle-orm";
 import type { Reviewable } from "../../shared/review.ts";
 import type { Project } from "../agents/project.ts";
-import { defaultBase, findWork } from "../agents/work.ts";
+import { findWork } from "../agents/work.ts";
 import { landedHead } from "../record/landings.ts";
 import { worktrees } from "../store/project-tables.ts";
 import {
@@ -53,11 +53,11 @@ async function ofTree(project: Project, { top, branch }: CheckedOut): Promise<Re
   };
 }
 
-/** The checkout, each worktree, and the other branches that have commits which the usual base lacks. */
+/** The checkout, each worktree, and the other branches that have commits which the checkout's base lacks. */
 export async function reviewables(project: Project): Promise<Reviewable[]> {
   const { root, store } = project;
   await requireCheckout(root);
-  const base = await baseCommit(root, await defaultBase(project));
+  const base = await baseCommit(root, (await findWork(project, { work: "." })).baseBranch);
   const [trees, times, unmerged] = await Promise.all([
     checkedOutTrees(root),
     branchesOf(root),

@@ -46,7 +46,8 @@ function pairUp(lines: Line[]) {
   let removed: Line[] = [];
   let paired = 0;
   for (const line of lines) {
-    if (line.kind !== "added" && lines[line.at - 1]?.kind !== "removed") [removed, paired] = [[], 0];
+    const startsRemoval = line.kind === "removed" && lines[line.at - 1]?.kind !== "removed";
+    if (line.kind === "same" || startsRemoval) [removed, paired] = [[], 0];
     if (line.kind === "removed") removed.push(line);
     const other = line.kind === "added" && removed[paired++];
     if (other) [line.pair, other.pair] = [other, line];
