@@ -143,7 +143,10 @@ export function startRequest(
     throw new MusterError("invalid", `${provider.name} cannot continue a conversation. Start a new one.`);
   }
   if (agent.worktree && !existsSync(cwd)) {
-    throw new MusterError("not-found", `Its worktree ${cwd} has been removed. Start a new agent.`);
+    throw new MusterError(
+      "not-found",
+      `Its worktree ${cwd} has been removed. Start a new agent on its branch.`,
+    );
   }
   releaseFiles(project, agent);
   const isMusters = agent.run !== null || (agent.purpose !== null && agent.purpose !== "command");

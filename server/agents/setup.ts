@@ -1,4 +1,4 @@
-import { messageOf } from "../../shared/error.ts";
+import { MusterError, messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { createTurns } from "../../shared/in-turn.ts";
 import { headline } from "../../shared/text.ts";
@@ -18,11 +18,10 @@ const COMMAND_CHARS = 60;
 const change = (writer: Writer, id: string, fields: Partial<WorktreeRow>) =>
   writer.update("worktree", worktreeRow(writer.db, id), fields);
 
-const named = ({ store }: Project, setup: string) =>
-  `"${headline(
-    store.read((db) => promptOf(db, setup)),
-    COMMAND_CHARS,
-  )}"`;
+function named({ store }: Project, setup: string) {
+  const command = store.read((db) => promptOf(db, setup));
+  return `"${headline(command, COMMAND_CHARS)}"`;
+}
 
 const waitsOn = (project: Project, on: string): Hold => ({
   kind: "waits",
@@ -77,20 +76,24 @@ async function advance(project: Project, id: string, agent: AgentRow): Promise<H
   if (last?.alive) return waitsOn(project, last.id);
   if (last?.state !== "finished") {
     if (last && last.since >= agent.launchedAt) return failedWith(project, last);
-    const { setup } = projectConfig(project).worktree;
-    if (setup) return waitsOn(project, await begin(project, id, setup, agent));
+    const { worktree, isWithheld, error } = projectConfig(project);
+    if (error || isWithheld)
+      throw new MusterError(
+        "refused",
+        error ?? '.muster/config.json has changed. Run "muster trust", then retry.',
+      );
+    if (worktree.setup) return waitsOn(project, await begin(project, id, worktree.setup, agent));
   }
   await store.write(MUSTER, (writer) => change(writer, id, { awaitsSetupOf: null }));
   return undefined;
 }
 
-/** A person's shell is how a set-up gets mended. Reading another's branch must not run its install scripts. */
-const goesWithout = ({ purpose, isShell, headless, mode, skipsQueue }: AgentRow, tree: WorktreeRow) =>
-  purpose === "setup" ||
-  purpose === "teardown" ||
-  skipsQueue ||
-  (isShell && !headless && !purpose) ||
-  (mode === "read-only" && tree.isBorrowed);
+/** A person's shell or editor, which is how a set-up gets mended. */
+const isPersons = ({ store }: Project, { id, purpose, isShell, headless }: AgentRow) =>
+  purpose === "editor" || (isShell && !headless && store.read((db) => promptOf(db, id)) === "");
+
+const goesWithout = ({ purpose, skipsQueue }: AgentRow) =>
+  purpose === "setup" || purpose === "teardown" || skipsQueue;
 
 const inTurn = createTurns();
 
@@ -100,11 +103,15 @@ export async function holdForSetup(project: Project, agent: AgentRow): Promise<H
     id ? project.store.read((db) => worktreeRow(db, id)) : undefined;
   const tree = rowOf(agent.worktree);
   const source = rowOf(tree?.awaitsSetupOf);
-  if (!tree || !source || goesWithout(agent, source)) return undefined;
+  if (!tree || !source || goesWithout(agent)) return undefined;
+  const waits = !isPersons(project, agent);
+  // Reading another's branch must not run its install scripts.
+  if (source.isBorrowed && (!waits || agent.mode === "read-only")) return undefined;
+  if (!waits && source.setup) return undefined;
   const hold = await inTurn(source.id, () => advance(project, source.id, agent)).catch(
     (error): Hold => ({ kind: "failed", reason: `The set-up could not start. ${messageOf(error)}` }),
   );
-  if (hold || tree.id === source.id) return hold;
+  if (hold || tree.id === source.id) return waits ? hold : undefined;
   await bringIgnored(project, source.path, tree.path);
   await project.store.write(MUSTER, (writer) => change(writer, tree.id, { awaitsSetupOf: null }));
   return undefined;

@@ -1,5 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { writeFiles } from "../../e2e/fixtures/files.ts";
+import { startForge } from "../../e2e/fixtures/forge/index.ts";
 import { projectWith } from "../../e2e/fixtures/project.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
 
@@ -107,6 +110,10 @@ test(
     });
     expect(await muster.json("attention")).toMatchObject([{ kind: "error", run: run.id }]);
 
+    writeFiles(muster.project, { ".muster/config.json": { worktree: { setup: "true" } } });
+    const untrusted = await muster.run(["run", "retry", run.id, "--wait"]);
+    expect(untrusted).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("muster trust") });
+
     const { sh } = await projectWith(muster, {
       worktree: { setup: "mkdir node_modules; echo installed >node_modules/x" },
     });
@@ -138,7 +145,7 @@ test(
       "feature",
       two.worktree,
     ]);
-    await muster.json("worktree", "remove", one.id);
+    await muster.json("worktree", "remove", one.id, "--force");
     const again = await muster.json(...shell("cat web/file", "--on", "feature"));
     expect([await textOf(muster, again), again.worktree]).toEqual(["feature", one.worktree]);
 
@@ -186,4 +193,45 @@ test("without a commit or git, agents run and what is lacking is said", FULL, as
     expect((await api("GET", "/branches")).body.lacks).toContain(lacks);
     expect((await muster.run(shell("true", "--worktree"))).stderr).toContain(lacks);
   }
+});
+
+test(
+  "a pull request is read without its set-up, which runs for the first agent that may write",
+  FULL,
+  async ({ muster }) => {
+    const forge = await startForge("github");
+    onTestFinished(forge.close);
+    await forge.host(muster);
+    forge.repository.commit("tax", "tax.js", "tax");
+    forge.repository.openPull({ title: "Add tax", branch: "tax" });
+    await projectWith(muster, { worktree: { setup: "echo set up >log" } });
+    const modes = { modes: { "read-only": { label: "Read only" } }, defaultMode: "read-only" };
+    writeFiles(muster.root, {
+      "ls.json": {
+        id: "ls",
+        name: "ls",
+        command: ["ls", "-1"],
+        interactive: { args: ["{{mode}}"] },
+        ...modes,
+      },
+    });
+    await muster.json("provider", "add", join(muster.root, "ls.json"));
+
+    const reader = await muster.json("agent", "start", "--provider", "ls", "--on", "#1");
+    expect([reader.branch, await textOf(muster, reader)]).toEqual(["tax", "README.md\ntax.js"]);
+    expect(await textOf(muster, await muster.json(...shell("cat log", "--on", "#1")))).toBe("set up");
+  },
+);
+
+test("a Shell opens at once beside the set-up, and a command waits for it", FULL, async ({ muster }) => {
+  await projectWith(muster, {
+    worktree: { setup: "until [ -e go ]; do sleep 0.05; done; echo set up >log" },
+  });
+  const own = await muster.json("agent", "start", "--provider", "shell", "--worktree");
+  expect(own.pid).not.toBeNull();
+  expect(await muster.json("agent", "list")).toMatchObject([{}, { purpose: "setup", alive: true }]);
+  const command = await muster.json("agent", "start", "--provider", "shell", "--on", own.id, "cat log");
+  expect(command.state).toBe("queued");
+  writeFiles(own.cwd, { go: "" });
+  await expect.poll(() => textOf(muster, command)).toContain("set up");
 });
