@@ -97,7 +97,7 @@ export function OpenPullDialog(props: Props & { plan: PullPlan }) {
       />
       <Show
         when={isPreview()}
-        fallback={<TextArea label="Text" rows={12} value={text().body} onChange={(body) => edit({ body })} />}
+        fallback={<TextArea label="Text" rows={14} value={text().body} onChange={(body) => edit({ body })} />}
       >
         <div class="preview">
           <Markdown text={text().body.replace(/^<!--.*-->$/gm, "")} />

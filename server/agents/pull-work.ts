@@ -9,14 +9,8 @@ import { addPullRow, changePullRow, fieldsOfPull, pullRowsNumbered } from "../re
 import { checkedOutTrees, contains, forkPoint, mainBranch, refOf } from "../worktrees/branches.ts";
 import { commitOf, git } from "../worktrees/git.ts";
 import type { Project } from "./project.ts";
-import {
-  fetchBase,
-  fetchPullHead,
-  type Remote,
-  repositoryOf,
-  requireRemoteAt,
-  targetRemote,
-} from "./remotes.ts";
+import { fetchBase, fetchPullHead } from "./remote-git.ts";
+import { type Remote, repositoryOf, requireRemoteAt, targetRemote } from "./remotes.ts";
 
 export { baseOfOpenPull as pullsBase } from "../record/pulls.ts";
 

@@ -58,6 +58,8 @@ export function failure(site: Site, login: Login | undefined, status: number, re
   if (status >= 500) return fail("unavailable", `${host} failed with ${status}. Try again later.`);
   if (!login && [401, 403, 404].includes(status))
     return fail("refused", `${host} shows that to no one who is not logged in${said}. Log in ${logIn}.`);
+  if (login?.from === "given" && status === 401)
+    return fail("refused", `${host} refused that token${said}. Check that it is whole, and has not expired.`);
   if (login && status === 401)
     return fail("refused", `${host} refused ${nameOfLogin(login)}${said}. Log in anew ${logIn}.`);
   if (login && status === 403)

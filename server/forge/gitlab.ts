@@ -85,7 +85,8 @@ function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): 
       body: request.description ?? "",
       state,
       isDraft: request.draft,
-      head: sha,
+      // GitLab prepares a new one in the background.
+      head: sha ?? "",
       sourcePath: source === target ? path : (fork?.path_with_namespace ?? null),
       sourceBranch: request.source_branch,
       baseBranch: request.target_branch,

@@ -46,6 +46,9 @@ export const withoutSecrets = (text: string, secrets: string[]) =>
       SECRET_NAME.test(name) && !/^"?\$/.test(value) ? `${name}=${HIDDEN}` : all,
     );
 
+const wholePath = (path: string) =>
+  new RegExp(`(?<![\\w.-])${path.replace(/[^\w/]/g, "\\$&")}(?![\\w-])`, "g");
+
 /** Paths in the project become relative, and other folders of the user's lose their names. */
 export function withoutPaths(
   text: string,
@@ -59,9 +62,9 @@ export function withoutPaths(
     [homedir(), "~"],
   ] as const;
   return places
-    .filter(([path]) => path.lastIndexOf("/") > 0)
+    .filter(([path]) => path.length > 1)
     .sort(([one], [other]) => other.length - one.length)
-    .reduce((rest, [path, name]) => rest.split(path).join(name), text);
+    .reduce((rest, [path, name]) => rest.replace(wholePath(path), () => name), text);
 }
 
 // Invisible, and enough to make a forge read what it splits as plain text.

@@ -6,10 +6,8 @@ import { type CiJob, type Drift, type PullView, pullName } from "../../shared/pu
 import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { moveIdleBranch } from "../agents/pull-work.ts";
+import { fetchBase, fetchPullHead, hasCommit } from "../agents/remote-git.ts";
 import {
-  fetchBase,
-  fetchPullHead,
-  hasCommit,
   type Remote,
   remoteBeside,
   repositoryOf,
@@ -107,7 +105,8 @@ async function ticketOf(project: Project, { ticket, branch }: PullRow) {
 }
 
 /** Stores what the forge has said. A merge makes the ticket done in the same transaction. */
-export async function keepPull(project: Project, row: PullRow, target: Remote, pull: RemotePull) {
+export async function keepPull(project: Project, row: PullRow, target: Remote, told: RemotePull) {
+  const pull = { ...told, head: told.head || row.head };
   const status = await statusOf(project, target, await repositoryOf(project, target), pull);
   const fetched = await followed(project, row, pull.head);
   const { head, baseBranch, landed } = pull;

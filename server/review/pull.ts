@@ -6,7 +6,8 @@ import { type NewPull, type Pull, type PullPlan, pullName, pullNoun } from "../.
 import { counted, shortSha, withoutControls } from "../../shared/text.ts";
 import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
-import { fetchBase, fetchTip, gitAt, type Remote, repositoryOf } from "../agents/remotes.ts";
+import { fetchBase, fetchTip, gitAt } from "../agents/remote-git.ts";
+import { type Remote, repositoryOf } from "../agents/remotes.ts";
 import { codeOf } from "../agents/work.ts";
 import { isRefusal } from "../forge/failures.ts";
 import type { PullText, RemotePull } from "../forge/forge.ts";

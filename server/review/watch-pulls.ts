@@ -12,7 +12,11 @@ const LONGEST_MS = 300_000;
 type Plan = { seen: string; waitMs: number; dueAt: number };
 
 /** The wait doubles while nothing changes. */
-export function nextLook(before: Plan | undefined, row: PullRow, now: number): Plan {
+export function nextLook(
+  before: Plan | undefined,
+  row: Pick<PullRow, "number" | "head" | "jobs" | "reviews" | "problem">,
+  now: number,
+): Plan {
   const seen = JSON.stringify([row.number, row.head, row.jobs, row.reviews]);
   const longest = ciState(row.jobs ?? []) === "running" && !row.problem ? WHILE_RUNNING_MS : LONGEST_MS;
   const waitMs = before?.seen === seen ? Math.min(before.waitMs * 2, longest) : SHORTEST_MS;
