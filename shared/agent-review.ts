@@ -109,6 +109,8 @@ export type Review = Omit<Merged, "findings"> & {
   verdict?: ReviewReport["verdict"];
   /** The attempt that merged it. */
   attempt: string;
+  /** A fix round or a retry has come since. */
+  isReplaced: boolean;
 };
 
 function standingOf(last: Verification | undefined): Standing {
@@ -129,9 +131,8 @@ export function reviewOf(attempts: Attempt[], at?: string): Review | undefined {
   const merge = attempts[start];
   if (!merge) return undefined;
   const next = attempts.findIndex((attempt, index) => index > start && isMerge(attempt));
-  const later = attempts
-    .slice(start + 1, next < 0 ? undefined : next)
-    .filter(({ isSuperseded }) => merge.isSuperseded || !isSuperseded);
+  const round = attempts.slice(start + 1, next < 0 ? undefined : next);
+  const later = round.filter(({ isSuperseded }) => merge.isSuperseded || !isSuperseded);
   const merged = merge.handoff?.data as Merged;
   const findings = merged.findings.map((finding) => {
     const checks = later
@@ -139,8 +140,10 @@ export function reviewOf(attempts: Attempt[], at?: string): Review | undefined {
       .map(({ id, state, need, reason, rerun, handoff }) => ({ id, state, need, reason, rerun, handoff }));
     return { ...finding, checks, standing: standingOf(checks.at(-1)) };
   });
-  const recorded = later.findLast(({ action }) => action === "record-verdict")?.handoff?.data;
-  return { ...merged, findings, attempt: merge.id, verdict: (recorded as Partial<ReviewReport>)?.verdict };
+  // A verdict holds until its blockers are verified anew.
+  const last = round.findLast(({ action }) => action === "record-verdict" || action === "verify-blockers");
+  const verdict = (last?.handoff?.data as Partial<ReviewReport> | undefined)?.verdict;
+  return { ...merged, findings, verdict, attempt: merge.id, isReplaced: merge.isSuperseded };
 }
 
 export const standingBlockers = ({ findings }: Review) =>

@@ -10,7 +10,14 @@ export type CheckResult = {
   exitCode: number | null;
   signal?: string;
   passed: boolean;
+  /** It passes by failing in the way that its author foretold. */
+  isReproduction?: boolean;
 };
+
+export function checkWord({ passed, isReproduction }: CheckResult) {
+  if (isReproduction) return passed ? "reproduced" : "not reproduced";
+  return passed ? "passed" : "failed";
+}
 
 /** A person's word on a step. It outweighs the step's own outcome. */
 export type Ruling = { status: "done" | "failed"; note?: string };

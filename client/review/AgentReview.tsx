@@ -87,7 +87,7 @@ function Reviewed(props: Subject & { run: RunSummary }) {
   const review = () => whole.value()?.review;
   const verdict = createMemo(() => {
     const known = review();
-    return known && !isActive(props.run) ? verdictLook(known) : undefined;
+    return known && !known.isReplaced && !isActive(props.run) ? verdictLook(known) : undefined;
   });
   const isStale = () => {
     const code = review()?.gathered.code;

@@ -2,9 +2,10 @@ import { For, type JSX, Show } from "solid-js";
 import { RIGHTS_WORDS } from "../../shared/action.ts";
 import { describeExit } from "../../shared/agent.ts";
 import { reviewOf } from "../../shared/agent-review.ts";
-import type { CheckResult, Ruling, Tail } from "../../shared/handoff.ts";
+import { type CheckResult, checkWord, type Ruling, type Tail } from "../../shared/handoff.ts";
 import type { Result } from "../../shared/result.ts";
 import type { Attempt, Run } from "../../shared/run.ts";
+import { capitalized } from "../../shared/text.ts";
 import { Markdown } from "../ui/Markdown.tsx";
 import { State } from "../ui/State.tsx";
 import { ChangedFiles } from "./Changes.tsx";
@@ -104,7 +105,7 @@ function Check(props: { check: CheckResult }) {
     <Fact name="Check">
       <div class="line check">
         <State
-          look={props.check.passed ? { tone: "ok", word: "Passed" } : { tone: "error", word: "Failed" }}
+          look={{ tone: props.check.passed ? "ok" : "error", word: capitalized(checkWord(props.check)) }}
         />
         <code>{props.check.command}</code>
         <Show when={exit()}>

@@ -49,7 +49,7 @@ function Request(props: Props) {
   const isInTerminal = () => needOf(props.attempt) === "terminal" || needOf(props.attempt) === "stalled";
   const title = () =>
     props.attempt.label === DESIGN_PROBLEM
-      ? `${props.attempt.step} has a design problem for you`
+      ? `${props.attempt.step} needs your decision`
       : `${nameOf(props.attempt)} ${TITLES[needOf(props.attempt) ?? "ruling"]}`;
   const claim = () => needOf(props.attempt) !== "terminal" && props.attempt.result;
   return (
@@ -91,7 +91,6 @@ function Request(props: Props) {
 }
 
 function Approval(props: Props) {
-  const project = useProject();
   const givers = () => props.attempt.received.flatMap(({ attempt }) => attemptIn(props.run, attempt) ?? []);
   return (
     <>
@@ -115,19 +114,6 @@ function Approval(props: Props) {
           </Fact>
         </div>
       </Show>
-      <Show when={props.attempt.offer}>
-        {(offer) => (
-          <div class="line wrap giver">
-            <A
-              class="button"
-              href={diffHref(project, { work: props.run.id, baseBranch: offer().baseBranch })}
-            >
-              Open the diff
-            </A>
-            <p class="grow words">{describeOffer(offer())}</p>
-          </div>
-        )}
-      </Show>
     </>
   );
 }
@@ -141,6 +127,7 @@ function Reply(props: Props) {
   const text = () => drafts.get(draft)?.text ?? "";
   const note = () => text().trim() || undefined;
   const need = () => needOf(props.attempt);
+  const isDesignProblem = () => props.attempt.label === DESIGN_PROBLEM;
   const takesAnswer = () =>
     need() === "answers" || (need() === "ruling" && props.attempt.agent !== undefined);
   const messageDraft = `${draft}.message`;
@@ -166,6 +153,19 @@ function Reply(props: Props) {
 
   return (
     <div class="reply stack">
+      <Show when={props.attempt.offer}>
+        {(offer) => (
+          <div class="line">
+            <A
+              class="button"
+              href={diffHref(project, { work: props.run.id, baseBranch: offer().baseBranch })}
+            >
+              Open the diff
+            </A>
+            <p class="grow words">{describeOffer(offer())}</p>
+          </div>
+        )}
+      </Show>
       <Show when={message() !== undefined}>
         <div class="field typed">
           <TextArea
@@ -199,11 +199,13 @@ function Reply(props: Props) {
             <>
               <Button
                 act={() => controls.approve({ attempt: id, note: note(), message: message() })}
-                isPrimary
+                isPrimary={!isDesignProblem()}
               >
-                Approve
+                {isDesignProblem() ? "Go on as it is" : "Approve"}
               </Button>
-              <Button act={() => controls.reject({ attempt: id, note: note() })}>Reject</Button>
+              <Button act={() => controls.reject({ attempt: id, note: note() })}>
+                {isDesignProblem() ? "End the run" : "Reject"}
+              </Button>
             </>
           }
         >

@@ -5,7 +5,6 @@ import { type JudgedFinding, STANDING_WORDS, type Verification } from "../../sha
 import { useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
 import { drafts } from "../ui/drafts.ts";
-import { TextArea } from "../ui/Field.tsx";
 import { type Look, State } from "../ui/State.tsx";
 import { controlsOf } from "./controls.ts";
 import { Fold, Listing } from "./Fold.tsx";
@@ -83,13 +82,13 @@ const Tried = (props: { check: Verification }) => (
 );
 
 export const HeldCommand = (props: { command: string }) => (
-  <>
+  <div class="stack held-command">
     <p>
       A model wrote this command. It would run in a copy of the code, but with all your rights, which its step
       did not have.
     </p>
     <Listing label="Command" text={props.command} />
-  </>
+  </div>
 );
 
 function Judge(props: { run: string; attempt: string; command?: string }) {
@@ -116,13 +115,6 @@ function Judge(props: { run: string; attempt: string; command?: string }) {
       <Show when={props.command} fallback={<p>No reproduction bears it out. Is it real?</p>}>
         {(command) => <HeldCommand command={command()} />}
       </Show>
-      <TextArea
-        label="Note"
-        placeholder="Optional"
-        rows={1}
-        value={text()}
-        onChange={(text) => (text ? drafts.set(draft, { text, base: "" }) : drafts.remove(draft))}
-      />
       <Problem>{action.error()}</Problem>
       <div class="line wrap">
         <Show when={props.command}>
@@ -136,6 +128,15 @@ function Judge(props: { run: string; attempt: string; command?: string }) {
         <Button act={() => rule("failed")} title="It is no blocker, and no fixer sees it">
           Dismiss
         </Button>
+        <input
+          class="control"
+          aria-label="Note"
+          placeholder="A note, if you like"
+          value={text()}
+          onInput={({ currentTarget: { value } }) =>
+            value ? drafts.set(draft, { text: value, base: "" }) : drafts.remove(draft)
+          }
+        />
       </div>
     </div>
   );

@@ -18,7 +18,7 @@ export function ReviewReport(props: { run: string; review: Review; hrefAt(place:
       <div class="dim">
         <p title={`Base ${code().base}\nHead ${code().head}\nFiles ${code().tree}`}>
           {tallyFindings(props.review)} · base <code>{shortSha(code().base)}</code>, head{" "}
-          <code>{shortSha(code().head)}</code>
+          <code>{shortSha(code().head)}</code>, files <code>{shortSha(code().tree)}</code>
         </p>
         <p>{props.review.reviewers.map(describeReviewer).join(" · ")}</p>
       </div>

@@ -33,6 +33,9 @@ export function RunReview(props: { run: Run; review: Review }) {
       <div class="line wrap">
         <h2>Findings</h2>
         <Show when={verdictLook(props.review)}>{(look) => <State look={look()} />}</Show>
+        <Show when={props.review.isReplaced}>
+          <span class="tag">Earlier round</span>
+        </Show>
         <span class="grow" />
         <Show when={props.review.reviewers.length === 1 && !isActive(props.run)}>
           <button

@@ -41,7 +41,7 @@ export function reviewDetails(review: Review) {
   ]);
   return [
     [
-      `${word}: ${tallyFindings(review).toLowerCase()}`,
+      `${word}: ${tallyFindings(review).toLowerCase()}${review.isReplaced ? " (in an earlier round)" : ""}`,
       `Base ${shortSha(base)} (${gathered.baseBranch}), head ${shortSha(head)}, files ${shortSha(tree)}`,
       `By ${reviewers.map(describeReviewer).join(", ")}`,
     ].join("\n"),

@@ -34,6 +34,16 @@ test("the reviewer is of another vendor where there is one, and a second account
   expect(listRoles(...(await having())).reviewer.error).toContain("No agent CLI is installed");
 });
 
+test("reviewers spread over the vendors, and the worker's is the last to take one more", async () => {
+  const seats = async (...programs: string[]) =>
+    Object.values(listRoles(...(await having(...programs))))
+      .slice(1, 4)
+      .map(({ provider }) => provider);
+  expect(await seats("claude", "codex", "gemini", "opencode")).toEqual(["codex", "gemini", "opencode"]);
+  expect(await seats("claude", "codex", "gemini")).toEqual(["codex", "gemini", "codex"]);
+  expect(await seats("claude", "codex")).toEqual(["codex", "codex", "claude-code"]);
+});
+
 test("a role's preset gives its provider, model and mode, and a step's own mode outweighs it", async () => {
   const user = await having("claude", "gemini");
   expect(setRole(...user, "worker", { preset: "Big" }).reviewer.provider).toBe("claude-code");

@@ -49,7 +49,7 @@ export function handOver(writer: Writer, { run }: Position, stage: Stage, { roun
   const prompt = [
     `A design problem: ${counted(rounds, "fix round")} did not settle this, and more patches are unlikely to.`,
     reasons.replaceAll("{{", "\\{{"),
-    "Approve to go on as it is, or reject to end the run with its work kept. To try another approach, retry from an earlier step with a new prompt.",
+    "You can let the run go on as it is, or end it; its work is kept. To try another approach, retry from an earlier step with a new prompt.",
   ].join("\n\n");
   decide(writer, failures, "Failed with no round left, so it goes to a person");
   supersede(writer, failures);

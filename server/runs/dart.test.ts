@@ -1,3 +1,5 @@
+import { approveAndKeepKilling } from "../../e2e/fixtures/crashes.ts";
+import { startForge } from "../../e2e/fixtures/forge/index.ts";
 import type { Muster } from "../../e2e/fixtures/muster.ts";
 import { projectWith } from "../../e2e/fixtures/project.ts";
 import { addReviewers, BUGGY, DOUBLED, done, MEND, settled } from "../../e2e/fixtures/review-scripts.ts";
@@ -57,7 +59,7 @@ test("Dart commits only what a person has read and what has passed again", { tim
 
   const run = await settled(muster, "run", "approve", id);
   expect(run.state, run.reason).toBe("succeeded");
-  expect(run.events.at(-1)?.text).toMatch(/No pull request was opened, and \w{7} stays on/);
+  expect(run.events.at(-2)?.text).toMatch(/No pull request was opened, and \w{7} stays on/);
   expect((await settled(muster, "run", "retry", id, "--from", "Commit")).state).toBe("succeeded");
   expect(await log()).toBe("Pay once");
   expect(await sh("cat pay.sh")).toBe(BUGGY.trim());
@@ -90,7 +92,30 @@ test("Dart's workers have files of their own, keep to them, and do not commit", 
   script({ fix: `[[sh ${docs}]] ${done()}`, refix: `[[sh ${MEND}]] ${done()}` });
   expect(waiting(await retry())?.step).toBe("Read the diff");
   expect(await sh("sh pay.sh; cat docs/pay.md")).toBe("10\nOnce");
-  expect((await settled(muster, "run", "approve", id)).events.at(-1)?.text).toContain("the base itself");
+  expect((await settled(muster, "run", "approve", id)).events.at(-2)?.text).toContain("the base itself");
+});
+
+test("Dart opens one draft pull request, however often the server is killed", {
+  ...FULL,
+  timeout: 300_000,
+}, async ({ muster, onTestFinished }) => {
+  const { sh } = await withBug(muster);
+  const forge = await startForge("github");
+  onTestFinished(() => forge.close());
+  await forge.host(muster);
+  addReviewers(muster, "full").script({
+    diagnose,
+    plan: planOf(row("Pay once", "pay.sh")),
+    fix: `[[sh ${MEND}]] ${done()}`,
+  });
+  const { id, branch } = await settled(muster, "combo", "run", "Dart", "--worktree");
+  expect(forge.repository.pulls).toEqual([]);
+
+  expect(await approveAndKeepKilling(muster)).toBeGreaterThan(5);
+  const run = await muster.json<Run>("run", "wait", id);
+  expect(run.events.at(-2)?.text).toContain("draft pull request #1");
+  expect(forge.repository.pulls).toMatchObject([{ title: "Refund the price once", state: "open" }]);
+  expect(await sh(`git log --format=%s main..${branch}; sh pay.sh`)).toBe("Refund the price once\n20");
 });
 
 test("a merge needs an approval of that code, and happens once", FULL, async ({ muster }) => {
@@ -107,11 +132,12 @@ test("a merge needs an approval of that code, and happens once", FULL, async ({ 
   );
   expect(skipped.run?.reason).toContain("No person has approved this");
 
-  const id = (await muster.runCombo([work, approval, ...landing], "--worktree", "--wait")).run?.id ?? "";
+  await sh("git switch -qc files");
+  const id = (await muster.runCombo([work, approval, ...landing], "--wait")).run?.id ?? "";
   const run = await settled(muster, "run", "approve", id, "--message", "Add a file");
   expect(run.state, run.reason).toBe("succeeded");
-  expect((await settled(muster, "run", "retry", id, "--from", "commit")).events.at(-1)?.text).toBe(
+  expect((await settled(muster, "run", "retry", id, "--from", "commit")).events.at(-2)?.text).toBe(
     "It is in main already",
   );
-  expect(await sh("cat new.txt; git log --format=%s | grep -c 'Add a file'")).toBe("new\n1");
+  expect(await sh("git show main:new.txt; git log --format=%s main | grep -c 'Add a file'")).toBe("new\n1");
 });

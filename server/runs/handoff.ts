@@ -1,4 +1,4 @@
-import type { CheckResult, Handoff, Ruling, Tail } from "../../shared/handoff.ts";
+import { type CheckResult, checkWord, type Handoff, type Ruling, type Tail } from "../../shared/handoff.ts";
 import type { Result } from "../../shared/result.ts";
 import { counted } from "../../shared/text.ts";
 import type { FileChange } from "../../shared/worktree.ts";
@@ -33,8 +33,8 @@ function describeChanges({ files, total }: NonNullable<Handoff["changed"]>, limi
   return `Files that it changed, from git${rest}:\n${quoted("files", listed.join("\n"))}`;
 }
 
-const describeCheck = ({ command, exitCode, signal, passed }: CheckResult) =>
-  `Check, run by Muster: ${passed ? "passed" : "failed"}, ${signal ? `signal ${signal}` : `exit code ${exitCode ?? "unknown"}`}.\n${quoted("command", command)}`;
+const describeCheck = ({ command, exitCode, signal }: CheckResult, word: string) =>
+  `Check, run by Muster: ${word}, ${signal ? `signal ${signal}` : `exit code ${exitCode ?? "unknown"}`}.\n${quoted("command", command)}`;
 
 const describeRuling = ({ status, note }: Ruling) =>
   `A person ${status === "done" ? "accepted" : "rejected"} it${note ? `, with this note, which you should follow:\n${quoted("note", note)}` : "."}`;
@@ -54,7 +54,7 @@ export function describeHandoff(handoff: Handoff, { from, where, chars = Infinit
     task && `What it was asked, which is not your task:\n${quoted("its-task", task)}`,
     ruling && describeRuling(ruling),
     changed && describeChanges(changed, chars === Infinity ? chars : FILES_TOLD),
-    check && describeCheck(check),
+    check && describeCheck(check, checkWord(check)),
     ...(claim ? describeClaim(claim, chars) : []),
     data !== undefined && `What Muster found:\n${block("data", JSON.stringify(data), chars)}`,
     tail &&

@@ -27,7 +27,13 @@ export async function judgeRerun(home: string, rerun: Rerun, agent: AgentRow, en
   const hasExited = exitCode !== null && !stoppedBy;
   const reason = hasExited ? await faultOf(home, rerun, agent) : ended.reason;
   const passed = hasExited && !reason;
-  const check: CheckResult = { command: rerun.command ?? "", exitCode, signal: signal ?? undefined, passed };
+  const check: CheckResult = {
+    command: rerun.command ?? "",
+    exitCode,
+    signal: signal ?? undefined,
+    passed,
+    isReproduction: rerun.shows !== undefined,
+  };
   const outcome: Outcome = hasExited ? { state: passed ? "succeeded" : "failed", reason } : ended;
   return { check, outcome };
 }
