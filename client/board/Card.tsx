@@ -1,6 +1,7 @@
 import EllipsisIcon from "lucide-solid/icons/ellipsis";
 import PlayIcon from "lucide-solid/icons/play";
 import { For, onMount, Show } from "solid-js";
+import { issueName, itemAddress } from "../../shared/forge.ts";
 import { shortId } from "../../shared/text.ts";
 import type { TicketCard } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
@@ -60,6 +61,13 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
     >
       <div class="line">
         <span class="id">{shortId(id)}</span>
+        <Show when={props.ticket.issue && itemAddress(props.ticket.issue)}>
+          {(issue) => (
+            <span class="id" title={issueName(props.ticket.issue ?? "")}>
+              #{issue().number}
+            </span>
+          )}
+        </Show>
         <PriorityMark priority={props.ticket.priority} />
         <span class="grow clip dim assignee">{props.ticket.assignee}</span>
         <span class="line tools">

@@ -53,11 +53,11 @@ export function TileActions(props: { group: DockviewGroupPanel }) {
       answerOf(routes.agents[":id"].$patch({ param: project.at(agent.id), json: { name } }));
     const terminal = () => wall.terminals.get(tile);
     return [
-      ...workEntries(agent.id),
-      "separator",
       { label: "Rename…", act: () => askForName("Rename the agent", agent.name, rename) },
       { label: "Split right…", act: () => openLaunch({ beside: { tile, side: "right" } }) },
       { label: "Split down…", act: () => openLaunch({ beside: { tile, side: "below" } }) },
+      "separator",
+      ...workEntries(agent.id),
       "separator",
       { label: "Search history", keys: SHORTCUTS.find.keys, act: () => terminal()?.find() },
       {

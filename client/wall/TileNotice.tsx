@@ -1,8 +1,10 @@
+import { A } from "@solidjs/router";
 import { Show } from "solid-js";
 import type { Agent } from "../../shared/agent.ts";
 import { isSignedOut } from "../../shared/login.ts";
 import { timeOf } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
+import { reviewPath } from "../review/subject.ts";
 import { LogIn } from "../settings/LogIn.tsx";
 import { agentLook, Mark } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
@@ -16,6 +18,8 @@ export function TileNotice(props: { agent: Agent }) {
     (/^(error|interrupted)$/.test(props.agent.state) || isSignedOut(props.agent)) &&
     hasOpenWork(project, props.agent);
   const isShell = () => project.provider(props.agent.provider)?.shell;
+  // Its copy is gone, so it cannot start again here.
+  const isCheck = () => props.agent.purpose === "check";
   const resetsAt = () => !props.agent.retryAt && props.agent.limit?.resetsAt;
   const words = () =>
     props.agent.retryAt ? `Usage limit. Retries on ${timeOf(props.agent.retryAt)}` : props.agent.reason;
@@ -39,7 +43,12 @@ export function TileNotice(props: { agent: Agent }) {
               </button>
             )}
           </Show>
-          <Show when={isQueued() || !props.agent.alive}>
+          <Show when={isCheck()}>
+            <A class="button small" href={project.href(reviewPath(props.agent.id))}>
+              Open the review
+            </A>
+          </Show>
+          <Show when={isQueued() || !(props.agent.alive || isCheck())}>
             <button type="button" class="button small" onClick={() => start()}>
               {isQueued() ? "Start now" : isShell() ? "Start again" : "Resume"}
             </button>

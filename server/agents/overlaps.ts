@@ -66,6 +66,10 @@ async function uncommittedIn({ folder, row }: Tree) {
   return lines.filter((line) => !copies.has(line)).map((line) => line.slice(3));
 }
 
+/** A dev server or an open shell is at work for hours, and seldom changes a file. */
+const isWriting = (agent: AgentRow) =>
+  isAtWork(agent) && !agent.purpose && (agent.headless || !agent.isShell);
+
 /** The last reading stands until a branch moves, an agent there changes its state, or its time is up. */
 async function read(
   project: Project,
@@ -75,7 +79,7 @@ async function read(
 ): Promise<Reading> {
   const refs = await refsStamp(project, [tree.row?.branch ?? "", tree.row?.baseBranch ?? ""]);
   const agents = tree.inside.map(({ since }) => since).join();
-  const pace = tree.inside.some((agent) => isAtWork(agent) && !agent.isShell) ? "working" : "idle";
+  const pace = tree.inside.some(isWriting) ? "working" : "idle";
   const isRecent = last && Date.now() < last.at + Math.max(SOONEST_MS[pace], allMs / DUTY[pace]);
   if (isRecent && last.refs === refs && last.agents === agents) return last;
   // A tree that git cannot read overlaps nothing, and the list says what is wrong with it.
