@@ -10,11 +10,11 @@ import { type Code, isSameCode, isSameWork, type Work } from "../../shared/work.
 import { stopAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
 import { agentRow } from "../agents/queries.ts";
+import { fetchLatest } from "../agents/remote-git.ts";
 import { codeOf } from "../agents/work.ts";
 import { projectConfig } from "../config/settings.ts";
 import type { Writer } from "../store/history.ts";
 import { waitFor } from "../store/project-store.ts";
-import { fetchBranch } from "../worktrees/fetch.ts";
 import { mergedTree } from "../worktrees/merging.ts";
 import { calledFor, configRefusal } from "./check-config.ts";
 import { supplyFor } from "./check-packages.ts";
@@ -85,12 +85,12 @@ const inTurn = createTurns();
 
 /** Records a run of the checks, which `watchChecks` carries out. The same request, made meanwhile, joins it. */
 export async function startChecks(project: Project, work: Work, only?: string[]): Promise<CheckRun> {
-  const { store, root } = project;
+  const { store } = project;
   const askedAt = Date.now();
   const runnable = runnableChecks(project, only);
   const judged = { work: work.key, driver: project.id };
   const run = await inTurn(`${project.id} ${work.key}`, async () => {
-    const unfetched = await fetchBranch(root, work.baseBranch);
+    const unfetched = await fetchLatest(project, work.baseBranch);
     const { base, head, tree } = await codeOf(project, work);
     const code = { base, head, tree };
     const checks = only?.length ? runnable : await calledFor(project, runnable, code);
