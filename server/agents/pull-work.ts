@@ -14,6 +14,8 @@ import { type Remote, repositoryOf, requireRemoteAt, targetRemote } from "./remo
 
 export { baseOfOpenPull as pullsBase } from "../record/pulls.ts";
 
+const REMEMBER_MS = 30_000;
+
 const inTurn = createTurns();
 
 /** Moves a branch from one commit to another, unless someone works on it. */
@@ -88,6 +90,17 @@ async function fetchPull(project: Project, target: Remote, number: number) {
   return place.branch;
 }
 
+const targets = new Map<string, { remote: Remote; at: number }>();
+
+/** The repository that a bare number means. The review screen asks every few seconds. */
+async function usualTarget(project: Project) {
+  const known = targets.get(project.id);
+  if (known && Date.now() - known.at < REMEMBER_MS) return known.remote;
+  const remote = await targetRemote(project, await mainBranch(project.root));
+  targets.set(project.id, { remote, at: Date.now() });
+  return remote;
+}
+
 /** The local branch for a pull request's address or number, fetched if need be. Undefined for any other name. */
 export async function branchOfPull(project: Project, name: string): Promise<string | undefined> {
   const address = itemAddress(name);
@@ -98,13 +111,10 @@ export async function branchOfPull(project: Project, name: string): Promise<stri
     );
   const number = address?.number ?? Number(/^[#!]([1-9]\d{0,9})$/.exec(name)?.[1]);
   if (!number) return undefined;
-  const usual = address ? undefined : await targetRemote(project, await mainBranch(project.root));
-  const repository = usual ? addressOf(usual) : `${address?.origin}/${address?.path}`;
+  const repository = address ? `${address.origin}/${address.path}` : addressOf(await usualTarget(project));
   const { branch } = await knownBranch(project, repository, number);
   return (
     branch ??
-    inTurn(project.id, async () =>
-      fetchPull(project, usual ?? (await requireRemoteAt(project, repository)), number),
-    )
+    inTurn(project.id, async () => fetchPull(project, await requireRemoteAt(project, repository), number))
   );
 }

@@ -16,6 +16,7 @@ const MAX_REDIRECTS = 5;
 const MAX_JSON_BYTES = 32 * 2 ** 20;
 const LOG_END_BYTES = 256 * 1024;
 const MAX_REMEMBERED = 200;
+const MAX_REMEMBERED_CHARS = 300_000;
 
 type Sent = { method?: string; headers?: Record<string, string>; body?: string };
 type Answer = { status: number; headers: Headers; body: string };
@@ -62,6 +63,7 @@ const mayGrow = ({ headers, body }: Answer) =>
 
 function remember(key: string, answer: Answer) {
   remembered.delete(key);
+  if (answer.body.length > MAX_REMEMBERED_CHARS) return;
   if (answer.headers.has("etag") && isJson(answer.headers) && !mayGrow(answer)) remembered.set(key, answer);
   const [oldest] = remembered.keys();
   if (oldest && remembered.size > MAX_REMEMBERED) remembered.delete(oldest);
