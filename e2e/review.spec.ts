@@ -88,7 +88,7 @@ test("a person reads a live diff, comments, rejects and approves", async ({ page
     await press(page, "Control+Enter");
     await expect(dialog).toBeHidden();
     await expect
-      .poll(() => existsSync(told) && readFileSync(told, "utf8"))
+      .poll(() => (existsSync(told) ? readFileSync(told, "utf8") : ""))
       .toMatch(/It rounds twice.*"refund.ts", lines 240 to 241.*refund\(200\);\srefund\(201\);.*Use cents/s);
     await expect(diff.getByRole("article").getByText("Sent", { exact: true })).toBeVisible();
     await expect(page.getByRole("region", { name: "Ticket" })).toContainText("Rejected approaches");
@@ -147,7 +147,9 @@ test("a long diff is filtered, searched, split and opened anywhere @full", async
 
   await page.goto(`${address}&file=kept.txt&line=40`);
   await expect(cursor).toContainText("kept 40");
-  await press(page, "c");
+  const number = (at: number) => line(`kept ${at}`).locator(".diff-number").last();
+  await number(38).dragTo(number(40));
+  await line("kept 40").getByRole("button", { name: "Comment" }).click();
   await field.fill("Half a thought");
   await page.goto(`${address}&file=kept.txt&line=40`);
   await expect(field).toHaveValue("Half a thought");
@@ -167,5 +169,7 @@ test("a long diff is filtered, searched, split and opened anywhere @full", async
   await dialog.getByLabel("Base branch").fill("long");
   await press(page, "Enter");
   await expect(page.getByText("0 of 0 files viewed")).toBeVisible();
-  await expect(diff).toContainText(/files that have left the diff.*kept.txt, line 40.*Outdated.*kept 40/);
+  await expect(diff).toContainText(
+    /files that have left the diff.*kept.txt, lines 38 to 40.*Outdated.*kept 40/s,
+  );
 });

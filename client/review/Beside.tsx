@@ -1,5 +1,5 @@
 import { A } from "@solidjs/router";
-import { For, type JSX, Show } from "solid-js";
+import { createSignal, For, type JSX, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import type { TestCase } from "../../shared/record.ts";
 import { headline, shortId } from "../../shared/text.ts";
@@ -81,7 +81,7 @@ function Brief(props: { ticket: string }) {
   );
 }
 
-export function Beside() {
+function Panels() {
   const { on, work, code, refresh, remarks, open, cursor } = useReading();
   const subject: Subject = {
     ...{ on, refresh },
@@ -93,7 +93,7 @@ export function Beside() {
     },
   };
   return (
-    <aside class="review-side pane stack" aria-label="Evidence">
+    <>
       <Show when={work().ticket}>{(ticket) => <Brief ticket={ticket()} />}</Show>
       <Verdicts {...subject} />
       <Part title="Comments" of={remarks.comments()}>
@@ -115,6 +115,19 @@ export function Beside() {
       <AgentReview {...subject} />
       <Landing {...subject} />
       <Pull {...subject} />
+    </>
+  );
+}
+
+export function Beside() {
+  // The panels ask git for a lot, so they wait until the diff has been drawn.
+  const [isDrawn, setDrawn] = createSignal(false);
+  requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => setDrawn(true))));
+  return (
+    <aside class="review-side pane stack" aria-label="Evidence">
+      <Show when={isDrawn()}>
+        <Panels />
+      </Show>
     </aside>
   );
 }

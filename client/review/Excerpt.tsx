@@ -16,7 +16,11 @@ export const openExcerpt = ({ files, code, work }: Reading, file: string, line: 
     const first = Math.max(1, line - AROUND);
     const lines = createFetched(
       () => file,
-      async () => (await files.readText(code().tree, file)).split(/\r?\n/).slice(first - 1, line + AROUND),
+      async () =>
+        (await files.readText(code().tree, file))
+          .replace(/\r?\n$/, "")
+          .split(/\r?\n/)
+          .slice(first - 1, line + AROUND),
     );
     const places = usePlaceEntries()({ work: work().key, file, line });
     async function take(act: () => unknown) {

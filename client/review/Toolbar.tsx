@@ -13,7 +13,7 @@ import { openDialog } from "../ui/dialogs.tsx";
 import { TextField } from "../ui/Field.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { agentLook, type Look, State } from "../ui/State.tsx";
-import { usePlaceEntries } from "../worktrees/places.ts";
+import { useWorkEntries } from "../worktrees/places.ts";
 import { Counts } from "./diff/FileHead.tsx";
 import { openApproval, openRejection, openSending } from "./judging.tsx";
 import { openKeys } from "./keys.tsx";
@@ -60,10 +60,10 @@ export function Toolbar() {
   const reading = useReading();
   const { work, remarks } = reading;
   const project = useProject();
-  const placeEntries = usePlaceEntries();
+  const workEntries = useWorkEntries();
   const chooseBase = useBaseChoice(reading.on);
   return (
-    <header class="toolbar">
+    <header class="toolbar review-toolbar">
       <A class="icon-button" href={project.href("review")} aria-label="All to review" title="All to review">
         <ArrowLeft />
       </A>
@@ -74,12 +74,13 @@ export function Toolbar() {
         label="Work actions"
         class="button quiet review-branch"
         placement="bottom-start"
-        entries={placeEntries({ work: work().key })}
+        entries={workEntries(work().key, { canReview: false })}
       >
         <code class="clip">{work().branch ?? "no branch"}</code>
+        <ChevronDown class="dim" />
       </Menu>
       <span class="dim">into</span>
-      <button type="button" class="button quiet review-branch" title="Change the base" onClick={chooseBase}>
+      <button type="button" class="button quiet review-base" title="Change the base" onClick={chooseBase}>
         <code class="clip">{work().baseBranch}</code>
         <ChevronDown class="dim" />
       </button>

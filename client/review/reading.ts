@@ -175,8 +175,10 @@ export function createReading(on: OnWork, live: Live, state: () => LiveState) {
     comment() {
       const lines = cursor.lines();
       const file = files.get(lines?.path)?.data();
-      const blob = lines && file?.kind !== "submodule" && file?.[lines.side]?.id;
-      if (lines && blob) remarks.begin({ ...lines, blob });
+      const blob = lines && file?.[lines.side]?.id;
+      if (file?.kind === "submodule")
+        showError("A submodule has no lines to comment on. Send a note instead.");
+      else if (lines && blob) remarks.begin({ ...lines, blob });
     },
 
     /** Ticking folds the file, and brings up what follows it. */

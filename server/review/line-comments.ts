@@ -78,14 +78,18 @@ export const commentRows = (db: Db, project: Project, { key }: Work) =>
     .orderBy(reviewComments.path, reviewComments.line, sql`rowid`)
     .all();
 
-/** The work's comments, each at the place where its lines are in `code`. */
+/**
+ * The work's comments, each at the place where its lines are in `code`. A sent one leaves with its file, or the
+ * checkout would gather them for ever.
+ */
 export async function commentsOn(project: Project, work: Work, code: Code) {
   const rows = project.store.read((db) => commentRows(db, project, work));
-  // A diff that is refused says so itself, and must not hide the comments.
+  // A diff that is refused says so itself, and must not hold back the comments that wait to be sent.
   const files = rows.length > 0 ? await changedFiles(project, code).catch(() => []) : [];
   const comments: ReviewComment[] = [];
   for (const row of rows) comments.push(await placed(project, files, row));
-  return comments;
+  const paths = new Set(files.map(({ path }) => path));
+  return comments.filter(({ path, sentAt }) => sentAt === null || paths.has(path));
 }
 
 function quoteOf(lines: string[]) {

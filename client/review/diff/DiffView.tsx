@@ -20,7 +20,8 @@ import { GapLine, Summary } from "./Unlined.tsx";
 const LINE_PX = 20;
 
 function SearchBar() {
-  const { search, cursor } = useReading();
+  const { search, cursor, listed } = useReading();
+  const folded = () => listed().filter((file) => file.isFolded() || file.isLeftOut()).length;
   let input!: HTMLInputElement;
   onMount(() => input.focus());
   const place = () => search.found().indexOf(cursor.at()) + 1;
@@ -39,12 +40,13 @@ function SearchBar() {
         ref={input}
         class="control"
         aria-label="Find in the diff"
-        placeholder="Find in the files that are not folded"
+        placeholder="Find in the diff"
         onInput={(event) => [search.setText(event.currentTarget.value), search.step(0)]}
         onKeyDown={onKeyDown}
       />
       <output class="dim">
         {search.text() && `${place() ? `${place()} of ` : ""}${counted(search.found().length, "line")}`}
+        {folded() > 0 && ` (${counted(folded(), "folded file")} not searched)`}
       </output>
       <IconButton label="Previous" keys="Shift+Enter" onClick={() => search.step(-1)}>
         <ArrowUp />
@@ -187,7 +189,7 @@ export function DiffView() {
         </VList>
         <Show when={topFile()}>
           {(file) => (
-            <div class="diff-top">
+            <div class="diff-top" style={{ translate: `0 ${-cursor.pushedPx()}px` }}>
               <FileHead file={file()} />
             </div>
           )}

@@ -55,7 +55,7 @@ function Code(props: { path: string; line: Line }) {
 }
 
 function Tools(props: { row: LinesRow; index: number; side: Side }) {
-  const { cursor, comment, work } = useReading();
+  const { cursor, comment, work, on } = useReading();
   const project = useProject();
   const placeEntries = usePlaceEntries();
   // A removed line is in no file, so it stands for the next one that is.
@@ -65,6 +65,11 @@ function Tools(props: { row: LinesRow; index: number; side: Side }) {
   };
   const spot = () => ({ file: props.row.path, line: line() });
 
+  function copyLink() {
+    const link = new URL(project.href(reviewPath(work().key, spot())), location.origin);
+    if (on.base) link.searchParams.set("base", on.base);
+    return navigator.clipboard.writeText(link.href);
+  }
   function begin() {
     if (!cursor.isSelected(props.index)) cursor.select(props.index);
     cursor.setSide(props.side);
@@ -88,11 +93,7 @@ function Tools(props: { row: LinesRow; index: number; side: Side }) {
         returnFocus={cursor.focus}
         entries={[
           { label: "Comment", keys: "C", act: begin },
-          {
-            label: "Copy link",
-            act: () =>
-              navigator.clipboard.writeText(location.origin + project.href(reviewPath(work().key, spot()))),
-          },
+          { label: "Copy link", act: copyLink },
           "separator",
           ...placeEntries({ work: work().key, ...spot() }),
         ]}

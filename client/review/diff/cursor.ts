@@ -70,6 +70,12 @@ export function createCursor(rows: () => Row[]) {
       const row = rows()[top()];
       return row?.type === "file" && scrolled() <= (list?.getItemOffset(top()) ?? 0) + 1 ? undefined : row;
     },
+    /** How far the next file's name has pushed that of the file at the top. */
+    pushedPx() {
+      const reached = list?.findItemIndex(scrolled() + HEAD_PX) ?? 0;
+      const isNextName = reached > top() && rows()[reached]?.path !== rows()[top()]?.path;
+      return list && isNextName ? scrolled() + HEAD_PX - list.getItemOffset(reached) : 0;
+    },
     /** The file that the reader is in. */
     path: createMemo(on([scrolled, at, rows], () => rows()[start()]?.path)),
     pageRows: () => Math.max(1, indexAt(list?.viewportSize ?? 0) - indexAt(0) - 3),
