@@ -55,7 +55,7 @@ test("a ticket starts in a worktree from a chosen base, after a set-up that fail
   await expect(app.dialog.getByLabel("Branch or pull request")).toHaveText(first.branch);
   await page.keyboard.press("Escape");
 
-  await sh("rm -rf .git");
+  await sh("mv .git ../git");
   await app.button("New agent").click();
   await expect(app.dialog).toContainText('Run "git init" there');
 });

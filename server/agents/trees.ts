@@ -11,7 +11,6 @@ import { present } from "../store/ids.ts";
 import { worktrees } from "../store/project-tables.ts";
 import { isBranchName, ORIGIN } from "../worktrees/branch-list.ts";
 import { baseCommit, contains, refOf, upstreamOf } from "../worktrees/branches.ts";
-import { fetchBranch } from "../worktrees/fetch.ts";
 import { commitOf, git } from "../worktrees/git.ts";
 import { type WorktreeRow, worktreeRow, worktreeRows } from "../worktrees/queries.ts";
 import { isInside } from "../worktrees/repository.ts";
@@ -23,6 +22,7 @@ import {
   startingPoint,
 } from "../worktrees/worktrees.ts";
 import type { Project } from "./project.ts";
+import { fetchLatest } from "./remote-git.ts";
 import { defaultBase, findWork } from "./work.ts";
 
 /** The project's folder in a tree. The checkout has no `worktree`. */
@@ -78,8 +78,9 @@ async function branchMeant(root: string, name: string) {
   return (await commitOf(root, refOf(name))) ? name : name.replace(/^origin\//, "");
 }
 
-async function freshBase(root: string, branch: string) {
-  const failure = await fetchBranch(root, branch);
+async function freshBase(project: Project, branch: string) {
+  const { root } = project;
+  const failure = await fetchLatest(project, branch);
   const commit = await baseCommit(root, branch);
   const { remote, tracking } = await upstreamOf(root, branch);
   const fetched = await commitOf(root, tracking);
@@ -102,16 +103,17 @@ async function newTree(
   const { root } = project;
   await startingPoint(root);
   const baseBranch = await branchMeant(root, chosen ?? (await defaultBase(project)));
-  const { commit, notes } = await freshBase(root, baseBranch);
+  const { commit, notes } = await freshBase(project, baseBranch);
   return treeOf(await make(project, { name, ticket, notes, from: { baseBranch, commit } }));
 }
 
 /** A branch that only `origin` has gets a local one, as it would from `git switch`. */
-async function localBranch(root: string, name: string) {
+async function localBranch(project: Project, name: string) {
+  const { root } = project;
   if (!(await isBranchName(root, name))) return undefined;
   const branch = await branchMeant(root, name);
   if (await commitOf(root, refOf(branch))) return branch;
-  await fetchBranch(root, branch);
+  await fetchLatest(project, branch);
   const commit = await commitOf(root, ORIGIN + branch);
   if (commit) await git(root, ["branch", "--quiet", "--", branch, commit]);
   return commit ? branch : undefined;
@@ -120,7 +122,7 @@ async function localBranch(root: string, name: string) {
 const workOrRemoteBranch = (project: Project, name: string, base: string | undefined) =>
   findWork(project, { work: name, base }).catch(async (error) => {
     const isUnknown = error instanceof MusterError && error.kind === "not-found";
-    const branch = isUnknown && (await inTurn(project.id, () => localBranch(project.root, name)));
+    const branch = isUnknown && (await inTurn(project.id, () => localBranch(project, name)));
     if (!branch) throw error;
     return findWork(project, { work: refOf(branch), base });
   });
