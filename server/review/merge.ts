@@ -8,7 +8,7 @@ import { codeOf } from "../agents/work.ts";
 import { beginLanding, completeLanding, lastLanding } from "../record/landings.ts";
 import { advanceBranch } from "../worktrees/advance.ts";
 import { distance, isMerging } from "../worktrees/branches.ts";
-import { fetchBranch } from "../worktrees/fetch.ts";
+import { fetchLatest } from "../agents/remote-git.ts";
 import { commitOf } from "../worktrees/git.ts";
 import { commitOnto, mergeInRepository } from "../worktrees/merge-commits.ts";
 import { mergedTree } from "../worktrees/merging.ts";
@@ -62,7 +62,7 @@ export const mergeWork = (
     const { root, store, id: driver } = project;
     const { baseBranch, ticket } = work;
     const { strategy = "merge" } = request;
-    await Promise.all([settleLandings(project), fetchBranch(root, baseBranch)]);
+    await Promise.all([settleLandings(project), fetchLatest(project, baseBranch)]);
     const code = await codeOf(project, work);
     if (request.code && !isSameCode(request.code, code)) throw movedSinceShown("merged");
     const tree = await resultOf(project, work, code);

@@ -8,7 +8,7 @@ import { treeFor } from "../agents/trees.ts";
 import { codeOf } from "../agents/work.ts";
 import { advanceBranch, advanceTree } from "../worktrees/advance.ts";
 import { distance, isMerging } from "../worktrees/branches.ts";
-import { fetchBranch } from "../worktrees/fetch.ts";
+import { fetchLatest } from "../agents/remote-git.ts";
 import { git } from "../worktrees/git.ts";
 import { commitOnto, mergeInRepository } from "../worktrees/merge-commits.ts";
 import { AS_MUSTER, mergedTree } from "../worktrees/merging.ts";
@@ -28,7 +28,7 @@ export const updateBranch = (project: Project, work: Work) =>
   oneAtATime(project, async () => {
     const { root } = project;
     const { top, branch, baseBranch, title } = work;
-    const unfetched = await fetchBranch(root, baseBranch);
+    const unfetched = await fetchLatest(project, baseBranch);
     const { base, head } = await codeOf(project, work);
     const { ahead, behind } = await distance(root, { base, head });
     if (behind === 0) return { head, gained: 0, unfetched };
@@ -59,7 +59,7 @@ export async function handOverConflict(
   const conflicts = await oneAtATime(project, async () => {
     refuseIfAtWork(project, work);
     const { folder } = await treeFor(project, work);
-    await fetchBranch(project.root, work.baseBranch);
+    await fetchLatest(project, work.baseBranch);
     const code = await codeOf(project, work);
     const { conflicts } = await mergedTree(project, code);
     if (await isMerging(folder)) return conflicts;
