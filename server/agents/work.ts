@@ -8,7 +8,7 @@ import { projectConfig } from "../config/settings.ts";
 import { ticketIfAny } from "../record/ticket-queries.ts";
 import type { Db } from "../store/database.ts";
 import { candidatesFor, present, resolveAmong } from "../store/ids.ts";
-import { agents, runs, worktrees } from "../store/project-tables.ts";
+import { agents, checkRuns, runs, worktrees } from "../store/project-tables.ts";
 import {
   baseCommit,
   branchAt,
@@ -55,6 +55,16 @@ function pointerOf(db: Db, root: string, prefix: string): Pointer {
   }
   const { run, worktree, cwd, ticket, isShell } = agentRow(db, id);
   if (run) return pointerOf(db, root, run);
+  // A check runs in a copy, and means the work that it checks.
+  const checked = db
+    .select({ key: checkRuns.work })
+    .from(checkRuns)
+    .where(eq(checkRuns.id, worktree ?? ""))
+    .get();
+  if (checked)
+    return checked.key.startsWith(HEADS)
+      ? { branch: checked.key.slice(HEADS.length) }
+      : { folder: checked.key };
   return {
     ...(worktree ? ofWorktree(worktreeRow(db, worktree)) : { folder: cwd }),
     ticket,
