@@ -61,7 +61,7 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
     >
       <div class="line">
         <span class="id">{shortId(id)}</span>
-        <Show when={props.ticket.issue && itemAddress(props.ticket.issue)}>
+        <Show when={props.ticket.issue ? itemAddress(props.ticket.issue) : undefined}>
           {(issue) => (
             <span class="id" title={issueName(props.ticket.issue ?? "")}>
               #{issue().number}

@@ -257,7 +257,7 @@ test(
   },
 );
 
-test("a long prompt lies unseen in the worktree, and --force removes it all", async ({ muster }) => {
+test("a long prompt lies unseen in the worktree, and --force removes it all", FULL, async ({ muster }) => {
   await muster.addScripted();
   const prompt = "long ".repeat(22_000);
   const { id, cwd, worktree } = await muster.json(...START, prompt);
@@ -271,7 +271,7 @@ test("a long prompt lies unseen in the worktree, and --force removes it all", as
   expect([existsSync(cwd), (await muster.json("agent", "show", id)).alive]).toEqual([false, false]);
 });
 
-test("a start that is refused leaves no worktree and no branch", async ({ muster }) => {
+test("a start that is refused leaves no worktree and no branch", FULL, async ({ muster }) => {
   await muster.addScripted();
   const first = await muster.json("ticket", "add", "First");
   const { id } = await muster.json("ticket", "add", "Second", "--depends-on", first.id);
