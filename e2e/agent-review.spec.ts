@@ -4,6 +4,7 @@ import { appIn } from "./app.ts";
 import { openBuilder } from "./builder.ts";
 import { writeFiles } from "./fixtures/files.ts";
 import { projectWith } from "./fixtures/project.ts";
+import { CLI_NAMES, type CliName } from "./fixtures/real-clis.ts";
 import {
   addReviewers,
   BUGGY,
@@ -57,6 +58,7 @@ test("a flash review's finding opens at its line, and a deep review is one click
   const app = appIn(page);
   await openApp(page, muster);
   await app.goTo("Review");
+  await app.region("The checkout").getByRole("link").click();
   await app.button("Flash review").click();
   const [flash, deep] = [app.region("Flash review"), app.region("Deep review")];
   await expect(flash).toContainText(/Rejected.*The refund is doubled/s);
@@ -153,6 +155,28 @@ test("the builder changes each piece of a review", { tag: "@full" }, async ({ pa
     [saved.Verdict.onFail.thenAsk, saved.Fix.noCommit, saved["Pull request"].draft].filter(Boolean),
   ).toEqual([]);
 });
+
+for (const name of CLI_NAMES as CliName[]) {
+  test.describe(`with only ${name}`, { tag: "@full" }, () => {
+    test.use({ clis: [name] });
+
+    test("a deep review runs, labelled same-vendor", async ({ muster, model }) => {
+      test.slow();
+      await projectWith(muster, {});
+      writeFiles(muster.project, { "pay.sh": BUGGY });
+      const corrected = `${reviewed([{ ...DOUBLED, line: 9 }])} ${reviewed([DOUBLED])}`;
+      for (const entry of byPhrase({ gate: reviewed([], MUTATIONS), safety: corrected, design: reviewed() }))
+        model.script(...entry);
+      const { review, reason } = await settled(muster, "combo", "run", "Deep review");
+      expect(review, reason).toMatchObject({
+        verdict: "reject",
+        findings: [{ line: 2 }],
+        mutations: MUTATIONS,
+      });
+      expect(review?.reviewers.map(({ label }) => label)).toEqual(Array(3).fill("same-vendor"));
+    });
+  });
+}
 
 test.describe("with Claude Code and Codex", { tag: "@full" }, () => {
   test.use({ clis: ["claude", "codex"] });

@@ -87,19 +87,25 @@ export type Rerun = {
 /** What approving lets the run do, and to which code. */
 export type Offer = {
   actions: ActionName[];
+  /** The work's key. */
+  work: string;
   code: Code;
+  /** All that is uncommitted, in words. In the checkout that may be more than the run has changed. */
+  files: string;
   branch?: string;
   baseBranch: string;
   /** The commit's, as drafted and then as the person left it. */
   message?: string;
 };
 
-/** "commit on fix, then push it and open a pull request into main" */
-export function describeOffer({ actions, branch = "no branch", baseBranch }: Offer) {
+export function describeOffer({ actions, files, branch, baseBranch }: Offer) {
   const words: Partial<Record<ActionName, string>> = {
-    commit: `commit it on ${branch}`,
-    "open-pr": `push it and open a pull request into ${baseBranch}`,
-    merge: `merge it into ${baseBranch}`,
+    commit: `commit ${files} on ${branch ?? "no branch"}`,
+    "open-pr":
+      branch === baseBranch
+        ? "push nothing, since that is the base"
+        : `push and open a pull request into ${baseBranch}`,
+    merge: `merge into ${baseBranch}`,
   };
   return `If you approve this exact code, the run will ${actions.map((action) => words[action]).join(", then ")}.`;
 }

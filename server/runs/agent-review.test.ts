@@ -80,7 +80,7 @@ test("Flash review gets the whole diff, sends bad findings back, and rejects on 
   script({
     flash: `[[sh cat pay.sh; echo spoiled > pay.sh]] ${reviewed(misplaced)} ${mute} ${reviewed([DOUBLED])}`,
   });
-  const { exitCode, stdout } = await flash("--wait");
+  const { exitCode, stdout } = await flash("--base", "main", "--wait");
   expect(stdout).toMatch(
     /Rejected: 1 blocker.*1\. pay\.sh:2 \(blocker; found by Review\)\n +The refund is doubled/s,
   );

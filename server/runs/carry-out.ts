@@ -18,7 +18,7 @@ import { type Move, nextMoves } from "./next-move.ts";
 import { type Position, positionOf, workingOn } from "./position.ts";
 import { checksDue, verdictOfAttempt } from "./project-checks.ts";
 import { attemptRow, folderOf, type RunRow } from "./queries.ts";
-import { concludeAttempt } from "./rerun-outcome.ts";
+import { concludeAttempt, verdictOfRerun } from "./rerun-outcome.ts";
 import { REMINDER } from "./step-prompt.ts";
 
 /** Moves with the same subject are made one at a time. */
@@ -112,7 +112,9 @@ async function moveAttempt(
     }
     case "finish": {
       const { fields, outcome } = await readEnding(project, run, working, move);
-      const judge = await verdictOfAttempt(project, run, working, fields);
+      const judge =
+        (await verdictOfAttempt(project, run, working, fields)) ??
+        (await verdictOfRerun(project, run, working, fields));
       const writeEnd = guarded(project, position, move);
       return writeEnd((writer, _, still) => {
         judge?.(writer);

@@ -54,7 +54,10 @@ test("Dart commits only what a person has read and what has passed again", { tim
 
   const again = await settled(muster, "run", "allow", id);
   expect(again.attempts.find(({ action }) => action === "commit")?.reason).toContain("The code has changed");
-  expect(waiting(again)).toMatchObject({ step: "Read the diff", offer: { message: "Pay once" } });
+  expect(waiting(again)).toMatchObject({
+    step: "Read the diff",
+    offer: { message: "Pay once", files: "2 files (extra.txt, pay.sh)" },
+  });
   expect(await log()).toBe("");
 
   const run = await settled(muster, "run", "approve", id);
@@ -62,6 +65,9 @@ test("Dart commits only what a person has read and what has passed again", { tim
   expect(run.events.at(-2)?.text).toMatch(/No pull request was opened, and \w{7} stays on/);
   expect((await settled(muster, "run", "retry", id, "--from", "Commit")).state).toBe("succeeded");
   expect(await log()).toBe("Pay once");
+  expect(await muster.json("verdicts", id)).toMatchObject(
+    ["person", "Dart: Verify"].map((by) => ({ by, passed: true, stale: false })),
+  );
   expect(await sh("cat pay.sh")).toBe(BUGGY.trim());
 });
 
@@ -115,6 +121,7 @@ test("Dart opens one draft pull request, however often the server is killed", {
   const run = await muster.json<Run>("run", "wait", id);
   expect(run.events.at(-2)?.text).toContain("draft pull request #1");
   expect(forge.repository.pulls).toMatchObject([{ title: "Refund the price once", state: "open" }]);
+  expect(forge.repository.pulls[0]?.body).toMatch(/Verify \| passed.*sh pay.sh/s);
   expect(await sh(`git log --format=%s main..${branch}; sh pay.sh`)).toBe("Refund the price once\n20");
 });
 

@@ -3,6 +3,7 @@ import { PERSON } from "../../shared/history.ts";
 import type { Answer, Approval, NewRuling, OnStep, Run } from "../../shared/run.ts";
 import { sendToAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
+import { recordVerdict } from "../record/verdicts.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
@@ -73,11 +74,20 @@ export function decideApproval(
   { status, note, message, ...on }: NewRuling & Approval,
 ) {
   const event = `A person ${status === "done" ? "approved" : "rejected"} it`;
-  return change(project, prefix, on, APPROVAL, event, (_, attempt) => {
+  return change(project, prefix, on, APPROVAL, event, (writer, attempt) => {
     const offer = offerOf(attempt);
     if (message !== undefined && offer?.message === undefined)
       throw new MusterError("invalid", "This approval leads to no commit, so it takes no message.");
     const ruling = { status, note: note?.trim() || undefined };
+    if (offer && status === "done") {
+      const word = { summary: ruling.note ?? "", evidence: { run: attempt.run } };
+      recordVerdict(writer, { work: offer.work, driver: project.id }, offer.code, {
+        kind: "person",
+        by: "person",
+        passed: true,
+        ...word,
+      });
+    }
     return message === undefined ? { ruling } : { ruling, item: { value: { ...offer, message } } };
   });
 }

@@ -1,13 +1,17 @@
 import { ACTIONS, type Offer } from "../../shared/action.ts";
 import type { ActionStep, Step } from "../../shared/combo.ts";
-import { withoutControls } from "../../shared/text.ts";
+import { counted, headline, named, withoutControls } from "../../shared/text.ts";
 import type { Project } from "../agents/project.ts";
 import { codeOf } from "../agents/work.ts";
 import { draftMessage } from "../review/commit.ts";
+import { readable, splitZ } from "../worktrees/git.ts";
+import { withSnapshots } from "../worktrees/merging.ts";
 import { workOfRun } from "./actions/gather-diff.ts";
 import { placeOf } from "./position.ts";
 import { attemptsOfStep, offerOf, type RunRow } from "./queries.ts";
 import { valueAt } from "./values.ts";
+
+const FILES_NAMED = 6;
 
 /** The approval that a step stands behind: the nearest one before it. */
 export const approvalBefore = (steps: Step[], name: string) =>
@@ -36,9 +40,20 @@ export async function offerAt(project: Project, run: RunRow, approval: string): 
   if (steps.length === 0) return undefined;
   const work = await workOfRun(project, run);
   const { isDirty: _isDirty, ...code } = await codeOf(project, work);
+  const changed = await withSnapshots(project, [
+    "diff-tree",
+    "-r",
+    "--name-only",
+    "-z",
+    code.head,
+    code.tree,
+  ]);
+  const files = splitZ(readable(changed)).map((path) => headline(path));
   const commit = steps.find(({ action }) => action === "commit");
   return {
     ...{ actions: steps.map(({ action }) => action), code, branch: work.branch, baseBranch: work.baseBranch },
+    work: work.key,
+    files: files.length > 0 ? `${counted(files.length, "file")} (${named(files, FILES_NAMED)})` : "nothing",
     message: commit && (messageFor(project, run, approval, commit) || draftMessage(project, work)),
   };
 }

@@ -3,11 +3,18 @@ import type { Rerun } from "../../shared/action.ts";
 import type { CheckResult } from "../../shared/handoff.ts";
 import { headline } from "../../shared/text.ts";
 import { outputFile } from "../agents/output.ts";
+import type { Project } from "../agents/project.ts";
 import type { AgentRow } from "../agents/queries.ts";
+import { recordVerdict } from "../record/verdicts.ts";
+import { checkVerdict, hasSpoken } from "../review/check-verdict.ts";
 import type { Writer } from "../store/history.ts";
+import { baseCommit } from "../worktrees/branches.ts";
+import { workOfRun } from "./actions/gather-diff.ts";
 import type { Outcome } from "./attempt-move.ts";
 import { addAttempt, endAttempt, laneOfItsOwn } from "./log.ts";
-import { type AttemptRow, rerunOf, runRow } from "./queries.ts";
+import type { Working } from "./position.ts";
+import { type AttemptRow, type RunRow, rerunOf, runRow } from "./queries.ts";
+import { actionOf } from "./reviewer.ts";
 
 // A terminal wraps lines and expands tabs.
 const unspaced = (text: string) => text.replace(/\s+/g, "");
@@ -36,6 +43,28 @@ export async function judgeRerun(home: string, rerun: Rerun, agent: AgentRow, en
   };
   const outcome: Outcome = hasExited ? { state: passed ? "succeeded" : "failed", reason } : ended;
   return { check, outcome };
+}
+
+/** The way to record a verify command's result, for the review screen and a pull request's text. It clears no merge. */
+export async function verdictOfRerun(
+  project: Project,
+  run: RunRow,
+  { attempt, agent }: Working,
+  { handoff }: Partial<AttemptRow>,
+) {
+  const { step, label, before } = attempt;
+  const command = actionOf(attempt) === "rerun" && rerunOf(attempt)?.command;
+  if (!command || !agent || !hasSpoken(agent) || !before?.head) return undefined;
+  const name = [`${run.name}: ${step}`, label].filter(Boolean).join(" · ");
+  const verdict = checkVerdict({ name, command }, agent, { tail: handoff?.tail, run: run.id });
+  try {
+    const { key, baseBranch } = await workOfRun(project, run);
+    const code = { base: await baseCommit(project.root, baseBranch), head: before.head, tree: before.tree };
+    return (writer: Writer) => recordVerdict(writer, { work: key, driver: project.id }, code, verdict);
+  } catch {
+    // Without a base there is nothing to tie a verdict to.
+    return undefined;
+  }
 }
 
 /** Ends an attempt. A blocker that is not reproduced is neither dropped nor believed: it goes to a person. */

@@ -12,7 +12,7 @@ import { COMBOS, findSaved } from "../config/saved.ts";
 import { releaseDeadOwners, startOnTicket } from "../record/claims.ts";
 import { ticketRow } from "../record/ticket-queries.ts";
 import type { Writer } from "../store/history.ts";
-import { refuseUnfitDiff } from "./actions/gather-diff.ts";
+import { whereToReview } from "./actions/gather-diff.ts";
 import { ticketFacts } from "./built-in-checks.ts";
 import { onceUnderWay } from "./control.ts";
 import { lookAtFiles } from "./files.ts";
@@ -47,6 +47,7 @@ export async function startRun(project: Project, request: NewRun): Promise<Run> 
   });
   refuseProblems(problems);
   const inputs = settleInputs(combo, request.inputs);
+  const where = await whereToReview(project, combo, request);
   await project.host();
 
   const id = randomUUID();
@@ -64,8 +65,7 @@ export async function startRun(project: Project, request: NewRun): Promise<Run> 
     });
     if (ticket) startOnTicket(writer, ticketRow(db, ticket.id), { id }, request.goAhead);
   };
-  await startAt(project, request, { name: ticket?.title ?? combo.name, ticket: ticket?.id }, async (site) => {
-    await refuseUnfitDiff(project, combo, { work: site.folder, base: site.base });
+  await startAt(project, where, { name: ticket?.title ?? combo.name, ticket: ticket?.id }, async (site) => {
     const start = await lookAtFiles(project, id, site.folder);
     await store.write(PERSON, (writer) => accept(writer, site, start), { durable: true });
   });

@@ -3,7 +3,8 @@ import type { Gathered } from "../../../shared/agent-review.ts";
 import type { ActionStep, Combo } from "../../../shared/combo.ts";
 import { MusterError } from "../../../shared/error.ts";
 import { shortSha } from "../../../shared/text.ts";
-import type { OnWork, Work } from "../../../shared/work.ts";
+import type { Work } from "../../../shared/work.ts";
+import type { Where } from "../../../shared/worktree.ts";
 import { quoted } from "../../agents/briefing.ts";
 import type { Project } from "../../agents/project.ts";
 import { codeOf, findWork } from "../../agents/work.ts";
@@ -63,10 +64,22 @@ export async function gatherDiff({ project, run, step }: Given): Promise<Done> {
   };
 }
 
-/** A run that would fail at its first step does not begin. */
-export async function refuseUnfitDiff(project: Project, { steps: [first] }: Combo, on: OnWork) {
-  if (first?.kind === "action" && first.action === "gather-diff" && !first.when)
-    await gather(project, await findWork(project, on), first);
+/** A combo that begins with a diff is about work that exists. An unfit one is refused before anything is made. */
+export async function whereToReview(project: Project, { steps: [first] }: Combo, where: Where) {
+  if (first?.kind !== "action" || first.action !== "gather-diff" || first.when) return where;
+  if (where.worktree)
+    throw new MusterError(
+      "invalid",
+      "A new worktree has no diff to review. Name the work instead (--on WORK).",
+    );
+  const { on = ".", base } = where;
+  await findWork(project, { work: on, base })
+    .then((work) => gather(project, work, first))
+    .catch((error) => {
+      // The start itself knows more names, such as a branch that only the remote has.
+      if (!(error instanceof MusterError && error.kind === "not-found")) throw error;
+    });
+  return { ...where, on };
 }
 
 /** `{{diff}}`, for a reviewer. */
