@@ -37,6 +37,8 @@ export type Landing = {
   ticket: string | null;
   head: string;
   baseBranch: string;
+  /** What the base was just before. It is unknown for a merge that was made elsewhere. */
+  base: string | null;
   /** On the base branch. */
   commit: string;
   how: Strategy | "pull" | "by-hand";

@@ -5,6 +5,7 @@ import { MusterError } from "../../shared/error.ts";
 import { headline } from "../../shared/text.ts";
 import type { Code, OnWork, Work } from "../../shared/work.ts";
 import { projectConfig } from "../config/settings.ts";
+import { lastLanding } from "../record/landings.ts";
 import { ticketIfAny } from "../record/ticket-queries.ts";
 import type { Db } from "../store/database.ts";
 import { candidatesFor, present, resolveAmong } from "../store/ids.ts";
@@ -72,6 +73,9 @@ function pointerOf(db: Db, root: string, prefix: string): Pointer {
   };
 }
 
+const landingOf = ({ store, id }: Project, work: string) =>
+  store.read((db) => lastLanding(db, { work, driver: id }));
+
 async function follow(project: Project, name: string): Promise<Pointer> {
   const { root, store } = project;
   if (name === ".") return { folder: root };
@@ -82,6 +86,7 @@ async function follow(project: Project, name: string): Promise<Pointer> {
   // Not by `rev-parse`, which would take "main~1" for a branch.
   const refs = readable(await git(root, ["for-each-ref", "--format=%(refname)", refOf(branch)]));
   if (refs.split("\n").includes(refOf(branch))) return { branch };
+  if (landingOf(project, refOf(branch))) return { branch };
   if (store.read((db) => KINDS.some((kind) => candidatesFor(db, kind, name).length > 0)))
     return store.read((db) => pointerOf(db, root, name));
   throw new MusterError(
@@ -134,19 +139,28 @@ export async function findWork(project: Project, { work: name, base }: OnWork): 
   };
 }
 
+/** A merged branch is deleted, and its diff and verdicts can still be opened. */
+function asItLanded(project: Project, key: string, tip: string) {
+  const landing = landingOf(project, key);
+  const madeFrom = () =>
+    project.store.read((db) => worktreeRows(db, eq(worktrees.branch, key.slice(HEADS.length))).at(-1)?.base);
+  return { head: landing?.head, base: landing?.base ?? madeFrom() ?? tip };
+}
+
 /** The work's code as it is now. `isDirty` says that some of it is not committed. */
 export async function codeOf(
   project: Project,
   { top, branch, baseBranch, key }: Work,
 ): Promise<Code & { isDirty: boolean }> {
   const { root } = project;
-  const [base, files] = await Promise.all([
+  const [tip, files] = await Promise.all([
     baseCommit(root, baseBranch),
     top ? wholeSnapshot(project, top) : null,
   ]);
-  const head = files ? files.head : await commitOf(root, key);
-  if (!head) throw new MusterError("not-found", `${branch ?? key} has no commit, or has been deleted.`);
-  const committed = present((await commitOf(root, `${head}^{tree}`)) ?? undefined);
+  const now = files ? files.head : await commitOf(root, key);
+  const { base, head } = now ? { base: tip, head: now } : asItLanded(project, key, tip);
+  const committed = head && (await commitOf(root, `${head}^{tree}`));
+  if (!committed) throw new MusterError("not-found", `${branch ?? key} has no commit, or has been deleted.`);
   const tree = files?.tree ?? committed;
   return { base, head, tree, isDirty: tree !== committed };
 }

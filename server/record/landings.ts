@@ -15,7 +15,11 @@ import type { Judged } from "./verdicts.ts";
 export type LandingRow = typeof landings.$inferSelect;
 
 export type NewLanding = Judged &
-  Pick<Landing, "head" | "baseBranch" | "commit" | "how"> & { ticket?: string | null; override?: Override };
+  Pick<Landing, "head" | "baseBranch" | "commit" | "how"> & {
+    base?: string;
+    ticket?: string | null;
+    override?: Override;
+  };
 
 const landingRows = (db: Db, ...conditions: SQL[]) =>
   db

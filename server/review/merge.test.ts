@@ -48,6 +48,12 @@ test("an agent's work lands only with fresh verdicts on the merged result, and i
     "Add the left side\nREADME.md\nleft\nmiddle",
   );
   expect(await muster.json("ticket", "show", ticket.id)).toMatchObject({ status: "done" });
+
+  await expect.poll(() => sh("git branch --format='%(refname:short)'")).toBe("main");
+  expect(await muster.json("verdicts", ticket.id)).toMatchObject([
+    { by: "apart", passed: true, stale: false },
+  ]);
+  expect(await refusal(muster, "merge", id)).toContain("is in main already");
 });
 
 test("an override is recorded, a merge happens once, and a conflict changes nothing", async ({ muster }) => {

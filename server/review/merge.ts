@@ -76,7 +76,16 @@ export const mergeWork = (
     const drafts = await draftMergeMessages(project, work, code);
     const message = request.message ?? (strategy === "squash" ? drafts.squash : drafts.merge);
     const commit = await commitOnto(root, code, tree, strategy, message);
-    const landing = { driver, work: work.key, ticket, head: code.head, baseBranch, commit, how: strategy };
+    const landing = {
+      driver,
+      work: work.key,
+      ticket,
+      base: code.base,
+      head: code.head,
+      baseBranch,
+      commit,
+      how: strategy,
+    };
     const override = reason ? { reason, obstacles } : undefined;
     const row = await store.write(PERSON, (writer) => beginLanding(writer, { ...landing, override }), {
       durable: true,

@@ -27,7 +27,7 @@ export async function draftMergeMessages({ root }: Project, { title, branch }: W
   const subjects = commits.map(({ message }) => `- ${headline(message)}`).join("\n");
   const [only, second] = commits;
   return {
-    merge: asMessage(`Merge ${title}`, branch && branch !== title ? `From the branch ${branch}.` : ""),
+    merge: asMessage(`Merge "${title}"`, branch && branch !== title ? `From the branch ${branch}.` : ""),
     squash: only && !second ? only.message.trim() : asMessage(title, subjects),
   };
 }

@@ -12,6 +12,7 @@ export const landings = sqliteTable(
     ticket: text(),
     head: text().notNull(),
     baseBranch: text().notNull(),
+    base: text(),
     commit: text().notNull(),
     how: text().$type<Landing["how"]>().notNull(),
     override: json<Override>(),

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { execa } from "execa";
 import { ensurePrivateFolder } from "../store/home.ts";
 import { branchAt, refOf } from "./branches.ts";
 import { clearPath, copyPaths, namesIn } from "./copy-paths.ts";
@@ -122,6 +123,8 @@ export async function writeRescue(
       paths,
     };
     await writeFile(join(folder, "manifest.json"), JSON.stringify(manifest));
+    // The originals are deleted next, so a power cut must not find the copies only in memory.
+    await execa("sync", process.platform === "linux" ? ["-f", folder] : []);
   } catch (error) {
     await deleteRescue(place, rescue);
     throw error;

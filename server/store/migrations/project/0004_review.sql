@@ -70,6 +70,7 @@ CREATE TABLE `landings` (
 	`ticket` text,
 	`head` text NOT NULL,
 	`base_branch` text NOT NULL,
+	`base` text,
 	`commit` text NOT NULL,
 	`how` text NOT NULL,
 	`override` text,

@@ -1,0 +1,48 @@
+import type { Agent } from "../shared/agent.ts";
+import { appIn } from "./app.ts";
+import { projectWith } from "./fixtures/project.ts";
+import { expect, openApp, test } from "./fixtures/test.ts";
+
+test("work is checked, committed and merged from its review", async ({ page, muster }) => {
+  const { region, button, dialog, submit, goTo, card } = appIn(page);
+  const { sh } = await projectWith(muster, { checks: [{ name: "Tests", command: "test -s refund.ts" }] });
+  await muster.addScripted();
+  const ticket = await muster.json<{ id: string }>("ticket", "add", "Refund orders");
+  const start = [
+    "--provider",
+    "scripted",
+    "--worktree",
+    "--ticket",
+    ticket.id,
+    "[[sh echo 'refund();' > refund.ts]]",
+  ];
+  await muster.json("agent", "wait", (await muster.json<Agent>("agent", "start", ...start)).id);
+
+  await openApp(page, muster);
+  await goTo("Review");
+  await region("Worktrees")
+    .getByRole("link", { name: /Refund orders/ })
+    .click();
+  const landing = region("Landing");
+  await button("Commit…").click();
+  await expect(dialog.getByLabel("Message")).toHaveValue("Refund orders");
+  await submit("Commit", { Message: "Add refunds" });
+  await expect(landing).toContainText('"Tests" has not run');
+  await button("Run checks").click();
+  await expect(landing).toContainText("Ready to merge");
+
+  await sh("git commit -q --allow-empty -m Later");
+  await expect(landing).toContainText("the base has moved");
+  await button("Override…").click();
+  await expect(dialog).toContainText("the base has moved");
+  await submit("Override and merge", { "Why merge all the same?": "An empty commit", How: "squash" });
+  await expect(landing).toContainText("Verdicts were overridden: An empty commit");
+  expect(await sh("git log -1 --format=%s; cat refund.ts")).toBe("Add refunds\nrefund();");
+
+  // Its tree and branch go, and the review still says what became of it.
+  await expect.poll(() => muster.json("worktree", "list")).toEqual([]);
+  await page.reload();
+  await expect(page.getByText(/In main as/)).toBeVisible();
+  await goTo("Board");
+  await expect(card("Refund orders", "Done")).toBeVisible();
+});
