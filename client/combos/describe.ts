@@ -90,7 +90,9 @@ export function handoffOf(project: Project, from: Step, to: Step) {
   switch (from.kind) {
     case "agent":
       return [
-        choicesOf(project, from).mode === "read-only" || from.tree === "empty" ? "" : "changes",
+        choicesOf(project, from).mode === "read-only" || from.tree === "empty" || from.tree === "copy"
+          ? ""
+          : "changes",
         "report",
         from.schema ? "data" : "open questions",
         from.tailChars === 0 ? "" : "terminal tail",

@@ -1,6 +1,6 @@
 import "./attempt.css";
 import "./review-report.css";
-import { Index, Show } from "solid-js";
+import { For, Index, Show } from "solid-js";
 import { describeReviewer, type Review, tallyFindings, tallyMutations } from "../../shared/agent-review.ts";
 import { shortSha } from "../../shared/text.ts";
 import { type Look, State } from "../ui/State.tsx";
@@ -15,12 +15,20 @@ export function ReviewReport(props: { run: string; review: Review; hrefAt(place:
   const code = () => props.review.gathered.code;
   return (
     <div class="stack review-report">
-      <div class="dim">
-        <p title={`Base ${code().base}\nHead ${code().head}\nFiles ${code().tree}`}>
-          {tallyFindings(props.review)} · base <code>{shortSha(code().base)}</code>, head{" "}
-          <code>{shortSha(code().head)}</code>, files <code>{shortSha(code().tree)}</code>
-        </p>
-        <p>{props.review.reviewers.map(describeReviewer).join(" · ")}</p>
+      <div class="dim about">
+        <span>{tallyFindings(props.review)}</span>
+        <For each={["base", "head", "tree"] as const}>
+          {(part) => (
+            <span title={code()[part]}>
+              {part === "tree" ? "files" : part} <code>{shortSha(code()[part])}</code>
+            </span>
+          )}
+        </For>
+      </div>
+      <div class="dim about">
+        <Index each={props.review.reviewers}>
+          {(reviewer) => <span>{describeReviewer(reviewer())}</span>}
+        </Index>
       </div>
       <Index each={props.review.findings}>
         {(finding) => <ReviewFinding run={props.run} finding={finding()} href={props.hrefAt(finding())} />}

@@ -26,12 +26,12 @@ export function recordReview({ project, run }: Given): Done {
   const blockers = standingBlockers(review);
   const passed = blockers.length === 0;
   const { work, code } = review.gathered;
-  const summary = [tallyFindings(review), ...blockers.map(lineOf)].join("\n");
+  const summary = tallyFindings(review);
   const verdict = { kind: "reviewer", by: run.name, passed, summary, evidence: { run: run.id } } as const;
   return {
-    summary,
+    summary: [summary, ...blockers.map(lineOf)].join("\n"),
     data: { verdict: passed ? "approve" : "reject", blockers: blockers.map(forFixer) },
-    failure: passed ? undefined : `Rejected: ${tallyFindings(review)}`,
+    failure: passed ? undefined : `${run.name} rejects the code: ${summary}`,
     alongside: (writer) => recordVerdict(writer, { work, driver: project.id }, code, verdict),
   };
 }
