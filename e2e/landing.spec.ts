@@ -43,6 +43,9 @@ test("work is checked, committed and merged from its review", async ({ page, mus
   await expect.poll(() => muster.json("worktree", "list")).toEqual([]);
   await page.reload();
   await expect(page.getByText(/In main as/)).toBeVisible();
+  expect(await muster.json("agent", "list")).toContainEqual(
+    expect.objectContaining({ state: "finished", reason: "Its work was merged" }),
+  );
   await goTo("Board");
   await expect(card("Refund orders", "Done")).toBeVisible();
 });

@@ -60,7 +60,7 @@ export async function cleanUp(project: Project, row: WorktreeRow) {
     await project.store.write(MUSTER, (writer) => recordLanded(writer, { ...landing, how: "by-hand" }));
   }
   if (await whyKept(project, row)) return true;
-  await stopAllIn(project, row);
+  await stopAllIn(project, row, "merge");
   const teardown = teardownOf(project, row);
   // Its end changes the tree's stamp, so nothing here waits for it.
   if (teardown.kind === "due") await startTeardown(project, row, teardown.command);

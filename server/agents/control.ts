@@ -11,7 +11,7 @@ import { syncAgent } from "./sync.ts";
 export async function stopAgent(
   project: Project,
   prefix: string,
-  by: "person" | "run" = "person",
+  by: "person" | "run" | "merge" = "person",
 ): Promise<Agent> {
   const id = await project.store.write(by === "person" ? PERSON : MUSTER, (writer) => {
     const row = agentRow(writer.db, prefix);

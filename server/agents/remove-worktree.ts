@@ -60,10 +60,10 @@ async function refuseIfWorkIsThere(project: Project, row: WorktreeRow) {
     );
 }
 
-export async function stopAllIn(project: Project, { id }: WorktreeRow) {
+export async function stopAllIn(project: Project, { id }: WorktreeRow, by?: "merge") {
   const { live } = project.store.read((db) => usersOf(db, id));
   await Promise.all(
-    live.filter(({ purpose }) => purpose !== "teardown").map(({ id }) => stopAgent(project, id)),
+    live.filter(({ purpose }) => purpose !== "teardown").map(({ id }) => stopAgent(project, id, by)),
   );
 }
 

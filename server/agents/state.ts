@@ -52,6 +52,7 @@ export function afterEnding(
     ...{ alive: false, dialog: null, wasResting: agent.state === "finished" },
   });
   if (agent.stoppedBy === "person") return to("stopped");
+  if (agent.stoppedBy === "merge") return to("finished", "Its work was merged");
   if (agent.stoppedBy === "shutdown") return to("interrupted", "Muster was stopped");
   if (agent.stoppedBy === "budget") return to("interrupted", agent.warning);
   if (ending.kind === "lost") return to("interrupted", "The terminal host or the machine ended while it ran");

@@ -97,7 +97,7 @@ export const agents = sqliteTable(
     exitCode: integer(),
     signal: text(),
     /** Recorded before the stop is carried out, so that the exit is read rightly after a crash. */
-    stoppedBy: text().$type<"person" | "run" | "shutdown" | "budget">(),
+    stoppedBy: text().$type<"person" | "run" | "merge" | "shutdown" | "budget">(),
     /** When its latest turn began. */
     turnAt: integer(),
     /** The last signal applied, and the reports that the signals have left standing. */
