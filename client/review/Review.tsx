@@ -96,7 +96,7 @@ function OpenWork(props: { on: OnWork; live: Live; state: LiveState }) {
 
 function WorkReview(props: { on: OnWork }) {
   const project = useProject();
-  const live = createLive(props.on, () => (view.hidesSpace.value() ? "hidden" : "shown"));
+  const live = createLive(props.on);
   const chooseBase = useBaseChoice(props.on);
   const absent = () => (
     <div class="empty">

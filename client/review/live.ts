@@ -1,11 +1,12 @@
 import { createMemo, onCleanup } from "solid-js";
-import { answerOf } from "../../shared/answer.ts";
+
 import { messageOf } from "../../shared/error.ts";
-import type { DiffFile, ReviewState } from "../../shared/review.ts";
+import type { DiffFile, DiffQuery, ReviewState } from "../../shared/review.ts";
 import { type Code, isSameCode, type OnWork } from "../../shared/work.ts";
 import { createFetched } from "../api/fetched.ts";
-import { routes, useProject } from "../api/project.ts";
+import { useProject } from "../api/project.ts";
 import { listen } from "../ui/listen.ts";
+import { askDiff, askState, spaceWanted } from "./ask-ahead.ts";
 
 // Nothing announces an edit, so the page asks: often while files change, and seldom once they rest.
 const BUSY_MS = 1000;
@@ -13,8 +14,7 @@ const IDLE_MS = 6000;
 // In a repository where asking is slow, it takes no more than this share of the time.
 const MAX_SHARE = 0.2;
 
-export type Space = "shown" | "hidden";
-type Diff = { code: Code; space: Space; files: DiffFile[]; problem?: string };
+type Diff = { code: Code; space: DiffQuery["space"]; files: DiffFile[]; problem?: string };
 export type LiveState = ReviewState & { diff: Diff };
 
 /** Changes only when its content does. */
@@ -22,21 +22,19 @@ export const settled = <Value>(read: () => Value) =>
   createMemo(read, undefined, { equals: (one, other) => JSON.stringify(one) === JSON.stringify(other) });
 
 /** A work as it is now. Its code, comments and diff change together, so the code is always that which is shown. */
-export function createLive(on: OnWork, space: () => Space) {
+export function createLive(on: OnWork) {
   const project = useProject();
-  const { param } = project;
+
   let last: Diff | undefined;
   let waitMs = BUSY_MS;
   let timer: number | undefined;
   let isOver = false;
 
   async function readDiff(code: Code): Promise<Diff> {
-    const asked = { code, space: space() };
+    const asked = { code, space: spaceWanted() } as const;
     if (last && !last.problem && isSameCode(last.code, code) && last.space === asked.space) return last;
     try {
-      const files = await answerOf(
-        routes.review.diff.$get({ param, query: { ...code, space: asked.space } }),
-      );
+      const files = await askDiff.now(project.id, { ...code, space: asked.space });
       waitMs = BUSY_MS;
       return { ...asked, files };
     } catch (failure) {
@@ -48,7 +46,7 @@ export function createLive(on: OnWork, space: () => Space) {
     const began = performance.now();
     clearTimeout(timer);
     try {
-      const state = await answerOf(routes.review.$get({ param, query: on }));
+      const state = await askState.now(project.id, on);
       const isAtWork = project.agents.get(state.work.agent)?.state === "working";
       waitMs = isAtWork ? BUSY_MS : Math.min(IDLE_MS, waitMs * 1.3);
       last = await readDiff(state.code);
@@ -59,7 +57,7 @@ export function createLive(on: OnWork, space: () => Space) {
     }
   }
 
-  const live = createFetched(space, ask);
+  const live = createFetched(spaceWanted, ask);
   const refreshIfSeen = () => document.hidden || live.refresh();
   listen("focus", ({ target }) => target === window && refreshIfSeen());
   document.addEventListener("visibilitychange", refreshIfSeen);

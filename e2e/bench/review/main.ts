@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "@playwright/test";
 import { messageOf } from "../../../shared/error.ts";
 import { writeFiles } from "../../fixtures/files.ts";
@@ -13,6 +14,8 @@ import { PEER, servePeer } from "./peer.ts";
 
 const OPENINGS = 5;
 const GOAL_MS = 1000;
+// Lets the last page's work end, so that it is not counted against the next.
+const REST_MS = 1000;
 const VIEWPORT = { width: 1440, height: 900 };
 const machine = noteMachine();
 
@@ -22,13 +25,14 @@ async function measure(page: Page, viewer: Viewer, openings: number, before?: (c
   const times = [];
   for (let count = 0; count < openings; count++) {
     await page.goto("about:blank");
+    await sleep(REST_MS);
     before?.(count);
     times.push(await firstScreen(page, viewer));
   }
   const frames = await scrollFrames(page, viewer);
   await page.close();
   return {
-    "First screen, p50 ms": quantile(times, 0.5),
+    "First screen from a page load, p50 ms": quantile(times, 0.5),
     "… the slowest, ms": Math.max(...times),
     "Scrolling, frames a second": (1000 * frames.length) / sum(frames),
     "… a frame, p50 ms": quantile(frames, 0.5),
