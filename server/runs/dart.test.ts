@@ -30,9 +30,7 @@ async function withBug(muster: Muster) {
   return project;
 }
 
-test("Dart commits only what a person has read and what has passed again", { timeout: 120_000 }, async ({
-  muster,
-}) => {
+test("Dart commits only what a person has read and what has passed again", FULL, async ({ muster }) => {
   const { sh } = await withBug(muster);
   addReviewers(muster).script({
     diagnose,
