@@ -8,6 +8,8 @@ export type Evidence = {
   agent?: string;
   run?: string;
   command?: string;
+  /** An agent wrote the command, so it is none of the project's checks. */
+  isRerun?: true;
   folder?: string;
   exitCode?: number | null;
   tail?: Tail;

@@ -17,7 +17,12 @@ function whatMoved(verdict: Verdict, now: Code) {
 }
 
 function whatChanged(verdict: Verdict, checks: Check[]) {
-  if (verdict.kind !== "check" || checks.some((check) => isVerdictOf(verdict, check))) return undefined;
+  if (
+    verdict.kind !== "check" ||
+    verdict.evidence.isRerun ||
+    checks.some((check) => isVerdictOf(verdict, check))
+  )
+    return undefined;
   return checks.some(({ name }) => name === verdict.by)
     ? "the check has changed"
     : "the trusted config has no such check";

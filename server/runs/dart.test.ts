@@ -64,7 +64,7 @@ test("Dart commits only what a person has read and what has passed again", FULL,
   expect((await settled(muster, "run", "retry", id, "--from", "Commit")).state).toBe("succeeded");
   expect(await log()).toBe("Pay once");
   expect(await muster.json("verdicts", id)).toMatchObject(
-    ["person", "Dart: Verify"].map((by) => ({ by, passed: true })),
+    ["person", "Dart: Verify"].map((by) => ({ by, passed: true, stale: false })),
   );
   expect(await sh("cat pay.sh")).toBe(BUGGY.trim());
 });

@@ -57,6 +57,7 @@ export async function verdictOfRerun(
   if (!command || !agent || !hasSpoken(agent) || !before?.head) return undefined;
   const name = [`${run.name}: ${step}`, label].filter(Boolean).join(" · ");
   const verdict = checkVerdict({ name, command }, agent, { tail: handoff?.tail, run: run.id });
+  verdict.evidence.isRerun = true;
   try {
     const { key, baseBranch } = await workOfRun(project, run);
     const code = { base: await baseCommit(project.root, baseBranch), head: before.head, tree: before.tree };
