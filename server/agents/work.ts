@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { and, desc, eq, isNotNull, isNull, or } from "drizzle-orm";
 import { MusterError } from "../../shared/error.ts";
+import type { Landing } from "../../shared/landing.ts";
 import { headline } from "../../shared/text.ts";
 import type { Code, OnWork, Work } from "../../shared/work.ts";
 import { projectConfig } from "../config/settings.ts";
@@ -139,12 +140,10 @@ export async function findWork(project: Project, { work: name, base }: OnWork): 
   };
 }
 
-/** A merged branch is deleted, and its diff and verdicts can still be opened. */
-function asItLanded(project: Project, key: string, tip: string) {
-  const landing = landingOf(project, key);
-  const madeFrom = () =>
-    project.store.read((db) => worktreeRows(db, eq(worktrees.branch, key.slice(HEADS.length))).at(-1)?.base);
-  return { head: landing?.head, base: landing?.base ?? madeFrom() ?? tip };
+/** The base that merged work went into, so that its diff and verdicts can still be opened. */
+function baseBefore({ store }: Project, { base, work }: Landing) {
+  const ofBranch = eq(worktrees.branch, work.slice(HEADS.length));
+  return base ?? store.read((db) => worktreeRows(db, ofBranch).at(-1)?.base);
 }
 
 /** The work's code as it is now. `isDirty` says that some of it is not committed. */
@@ -157,10 +156,13 @@ export async function codeOf(
     baseCommit(root, baseBranch),
     top ? wholeSnapshot(project, top) : null,
   ]);
-  const now = files ? files.head : await commitOf(root, key);
-  const { base, head } = now ? { base: tip, head: now } : asItLanded(project, key, tip);
+  const landing = landingOf(project, key);
+  // A merged branch may have been deleted.
+  const head = files ? files.head : ((await commitOf(root, key)) ?? landing?.head);
   const committed = head && (await commitOf(root, `${head}^{tree}`));
   if (!committed) throw new MusterError("not-found", `${branch ?? key} has no commit, or has been deleted.`);
   const tree = files?.tree ?? committed;
-  return { base, head, tree, isDirty: tree !== committed };
+  const isDirty = tree !== committed;
+  const isLanded = landing?.head === head && landing.baseBranch === baseBranch && !isDirty;
+  return { base: (isLanded && baseBefore(project, landing)) || tip, head, tree, isDirty };
 }

@@ -15,6 +15,7 @@ test("saving a built-in combo makes a copy that hides it until the copy is delet
   });
   expect(named()).toMatchObject([{ scope: "user" }]);
   expect(findSaved(place, COMBOS, "feature").steps).toEqual([]);
+  expect(findSaved(place, COMBOS, "reviewed-change").name).toBe("Reviewed change");
   removeSaved(place, COMBOS, copy);
   expect(named()).toEqual([shipped]);
 });

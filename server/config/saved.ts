@@ -54,7 +54,9 @@ export function listSaved<T>(place: Place, format: SavedFormat<T>) {
 
 export function findSaved<T>(place: Place, format: SavedFormat<T>, name: string): T {
   const all = listSaved(place, format);
-  const found = all.find((entry) => sameName(entry.name, name));
+  const found =
+    all.find((entry) => sameName(entry.name, name)) ??
+    all.find((entry) => sameName(entry.name.replaceAll(" ", "-"), name));
   if (!found) {
     const known = all.map((entry) => entry.name).join(", ");
     throw new MusterError("not-found", `No ${format.noun} is named "${name}". There are: ${known}.`);

@@ -5,6 +5,7 @@ import type { Project } from "../agents/project.ts";
 import { standingVerdicts } from "../record/verdicts.ts";
 import { configRefusal } from "./check-config.ts";
 import { checksFor } from "./checks.ts";
+import { unfinishedReviews } from "./unfinished-reviews.ts";
 
 function checkObstacle(check: Check, verdicts: Verdict[], code: Code) {
   const { name } = check;
@@ -38,11 +39,10 @@ function obstaclesIn(verdicts: Verdict[], checks: Check[], code: Code) {
 export async function clearance(project: Project, work: Work, code: Code) {
   const unread = configRefusal(project)?.replace(/\.$/, "");
   const checks = unread ? [] : await checksFor(project, work, code);
-  const verdicts = project.store.read((db) =>
-    standingVerdicts(db, { work: work.key, driver: project.id }, code),
-  );
-  return {
-    verdicts,
-    obstacles: unread ? [unread, ...rejections(verdicts, code)] : obstaclesIn(verdicts, checks, code),
-  };
+  const judged = { work: work.key, driver: project.id };
+  return project.store.read((db) => {
+    const verdicts = standingVerdicts(db, judged, code);
+    const ofVerdicts = unread ? [unread, ...rejections(verdicts, code)] : obstaclesIn(verdicts, checks, code);
+    return { verdicts, obstacles: [...ofVerdicts, ...unfinishedReviews(db, judged, code.tree, verdicts)] };
+  });
 }

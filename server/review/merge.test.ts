@@ -71,6 +71,8 @@ test("an override is recorded, a merge happens once, and a conflict changes noth
     obstacles: [expect.stringContaining("no fresh approval")],
   });
 
+  expect((await muster.run(["review", "diff", "one"])).stdout).toContain("+one");
+
   const everything = "git for-each-ref; git status --porcelain; cat README.md";
   const before = await sh(everything);
   expect(await refusal(muster, "merge", "two", "--override", "Hurry")).toContain(
@@ -145,4 +147,17 @@ test("a merge that a crash cuts short is recorded after the restart", { tags: ["
   await muster.json("agent", "list");
   await expect.poll(() => muster.json("ticket", "show", ticket.id)).toMatchObject({ status: "done" });
   expect(await sh("git rev-list --merges --count main; cat new")).toBe("1\n1");
+});
+
+test("a review that fails before its verdict holds the merge", async ({ muster }) => {
+  const { branch } = await projectWith(muster, { checks });
+  await branch("one", "echo one > left");
+  await muster.json("check", "one");
+  const action = (name) => ({ kind: "action", name, action: name });
+  const reviewer = { provider: "scripted", headless: true, review: "findings", prompt: "[[exit 1]]" };
+  const steps = [action("gather-diff"), reviewer, action("merge-findings"), action("record-verdict")];
+  await muster.addScripted();
+  const { run } = await muster.runCombo(steps, "--on", "one", "--wait");
+  expect(run.state).toBe("failed");
+  expect(await refusal(muster, "merge", "one")).toContain('"chain" ended without a verdict');
 });

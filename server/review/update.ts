@@ -8,7 +8,7 @@ import { fetchLatest } from "../agents/remote-git.ts";
 import { treeFor } from "../agents/trees.ts";
 import { codeOf } from "../agents/work.ts";
 import { advanceBranch, advanceTree } from "../worktrees/advance.ts";
-import { distance, isMerging } from "../worktrees/branches.ts";
+import { baseCommit, distance, isMerging } from "../worktrees/branches.ts";
 import { git } from "../worktrees/git.ts";
 import { commitOnto, mergeInRepository } from "../worktrees/merge-commits.ts";
 import { AS_MUSTER, mergedTree } from "../worktrees/merging.ts";
@@ -29,7 +29,8 @@ export const updateBranch = (project: Project, work: Work) =>
     const { root } = project;
     const { top, branch, baseBranch, title } = work;
     const unfetched = await fetchLatest(project, baseBranch);
-    const { base, head } = await codeOf(project, work);
+    // Not the code's base, which for merged work is an earlier one.
+    const [base, { head }] = await Promise.all([baseCommit(root, baseBranch), codeOf(project, work)]);
     const { ahead, behind } = await distance(root, { base, head });
     if (behind === 0) return { head, gained: 0, unfetched };
     refuseIfAtWork(project, work);
