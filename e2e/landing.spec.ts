@@ -26,6 +26,7 @@ test("work is checked, committed and merged from its review", async ({ page, mus
   const landing = region("Landing");
   await button("Commit…").click();
   await expect(dialog.getByLabel("Message")).toHaveValue("Refund orders");
+  await expect(dialog).toContainText("It takes 1 file: refund.ts.");
   await submit("Commit", { Message: "Add refunds" });
   await expect(landing).toContainText('"Tests" has not run');
   await button("Run checks").click();

@@ -129,7 +129,7 @@ export function Pull(props: Subject) {
     if (!followed()) return;
     // A failure shows as the pull request's problem, and at the next action.
     const askQuietly = () => askForge().catch(() => {});
-    untrack(askQuietly);
+    void untrack(askQuietly);
     const timers = [
       setInterval(() => !document.hidden && open() && askQuietly(), ASK_FORGE_MS),
       setInterval(() => document.hidden || view.refresh(), READ_MS),

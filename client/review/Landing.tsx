@@ -63,10 +63,12 @@ export function Landing(props: Subject) {
   const open = (dialog: "commit" | "merge", obstacles: string[] = []) =>
     action.run(async () => {
       const common = { on: props.on, work: props.work, code: shown(), onDone: refresh };
-      const { commit, ...drafts } = await answerOf(routes.landing.drafts.$get({ param, query: props.on }));
+      const { commit, files, ...drafts } = await answerOf(
+        routes.landing.drafts.$get({ param, query: props.on }),
+      );
       openDialog((close) =>
         dialog === "commit" ? (
-          <CommitDialog {...common} draft={commit} onClose={close} />
+          <CommitDialog {...common} draft={commit} files={files} onClose={close} />
         ) : (
           <MergeDialog {...common} drafts={drafts} obstacles={obstacles} onClose={close} />
         ),

@@ -1,6 +1,7 @@
 import { createSignal, For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { Strategy } from "../../shared/landing.ts";
+import { counted, named } from "../../shared/text.ts";
 import type { Code } from "../../shared/work.ts";
 import { routes, useProject } from "../api/project.ts";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -11,7 +12,7 @@ import type { Subject } from "./subject.ts";
 /** `code` is as it was when the dialog opened, so that nothing unseen is committed or merged. */
 type Props = Pick<Subject, "on" | "work"> & { code: Code; onDone(): void; onClose(): void };
 
-export function CommitDialog(props: Props & { draft: string }) {
+export function CommitDialog(props: Props & { draft: string; files: string[] }) {
   const { param } = useProject();
   const [message, setMessage] = createSignal(props.draft);
   async function commit() {
@@ -28,7 +29,7 @@ export function CommitDialog(props: Props & { draft: string }) {
     >
       <TextArea
         label="Message"
-        hint="All changes are committed, new files too. Your git hooks run."
+        hint={`It takes ${counted(props.files.length, "file")}: ${named(props.files)}. Your git hooks run.`}
         rows={8}
         value={message()}
         onChange={setMessage}

@@ -57,7 +57,8 @@ export function linesOf({ checks, verdicts, run, code }: Judgement) {
     const key = `${verdict.kind} ${verdict.by}`;
     const line = lines.get(key);
     // What a check once said is of no interest if it is no longer asked.
-    if (verdict.kind === "check" && verdict.stale && (!line || line.look === NOT_CALLED_FOR)) continue;
+    const isAsked = verdict.evidence.isRerun || (line && line.look !== NOT_CALLED_FOR);
+    if (verdict.kind === "check" && verdict.stale && !isAsked) continue;
     lines.set(key, {
       ...line,
       name: verdict.kind === "person" ? "You" : verdict.by,

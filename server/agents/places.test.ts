@@ -25,7 +25,7 @@ test("a tree opens in the editor and a shell, and runs each named command once",
     expect(agent !== undefined).toBe(name === "vim");
     await expect
       .poll(() => readFileSync(told, "utf8"))
-      .toBe(name === "vim" ? `+7\n${path}\n` : `${path}:7\n`);
+      .toBe(name === "vim" ? `--cmd\nset directory-=.\n+7\n${path}\n` : `${path}:7\n`);
   }
   expect((await call("POST", "/worktrees/open", { ...spot, file: "../x" })).error).toContain(
     "inside the tree",

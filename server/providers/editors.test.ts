@@ -13,7 +13,7 @@ const file = "/tree/a $(b) {{line}}.ts";
 test.for([
   ["code -r", ["-r", "/tree", "--goto", `${file}:7`], ["-r", "/tree"]],
   ["zed", [`${file}:7`], ["/tree"]],
-  ["vim", ["+7", file], ["/tree"]],
+  ["vim", ["--cmd", "set directory-=.", "+7", file], ["/tree"]],
   ["'my editor'", [file], ["/tree"]],
   ["'my editor' --at={{file}}:{{line}}", [`--at=${file}:7`], ["--at=/tree"]],
 ] as const)("%s is told the file and the line, or the folder", ([command, forFile, forFolder]) => {

@@ -9,6 +9,9 @@ const WITH_COLON = ["{{file}}:{{line}}"];
 const WITH_FLAG = ["--line", "{{line}}", "{{file}}"];
 const WITH_PLUS = ["+{{line}}", "{{file}}"];
 
+// Its swap file would otherwise lie beside the file, and become part of the work.
+const LIKE_VIM = ["--cmd", "set directory-=.", ...WITH_PLUS];
+
 const each = (programs: string, args: string[]) =>
   programs.split(" ").map((program) => [program, args] as const);
 
@@ -17,9 +20,14 @@ const WITH_WINDOW = new Map([
   ...each("code cursor windsurf codium code-insiders", LIKE_CODE),
   ...each("zed zeditor subl", WITH_COLON),
   ...each("idea webstorm pycharm goland rustrover phpstorm rubymine clion kate", WITH_FLAG),
-  ...each("gvim mvim emacs emacsclient gedit", WITH_PLUS),
+  ...each("gvim mvim", LIKE_VIM),
+  ...each("emacs emacsclient gedit", WITH_PLUS),
 ]);
-const IN_TERMINAL = new Map([...each("nvim vim vi nano micro kak", WITH_PLUS), ...each("hx", WITH_COLON)]);
+const IN_TERMINAL = new Map([
+  ...each("nvim vim", LIKE_VIM),
+  ...each("vi nano micro kak", WITH_PLUS),
+  ...each("hx", WITH_COLON),
+]);
 const NO_WINDOW = ["-nw", "--no-window-system", "-t", "--tty"];
 
 const isInstalled = (program: string, env: Environment) =>

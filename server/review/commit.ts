@@ -9,8 +9,6 @@ import { isMerging } from "../worktrees/branches.ts";
 import { commitAll } from "../worktrees/commit-all.ts";
 import { movedSinceShown, oneAtATime } from "./turns.ts";
 
-export { draftMessage } from "./messages.ts";
-
 /** Commits all that is uncommitted in the work. The verdicts on exactly those files then hold for the commit. */
 export const commitWork = (
   project: Project,

@@ -4,7 +4,9 @@ import type { Project } from "../agents/project.ts";
 import { codeOf } from "../agents/work.ts";
 import { latestResults } from "../record/results.ts";
 import { isMerging } from "../worktrees/branches.ts";
+import { readable, splitZ } from "../worktrees/git.ts";
 import { ownCommits } from "../worktrees/merge-commits.ts";
+import { withSnapshots } from "../worktrees/merging.ts";
 
 const SUBJECT_CHARS = 72;
 const BODY_CHARS = 2000;
@@ -32,12 +34,19 @@ export async function draftMergeMessages({ root }: Project, { title, branch }: W
   };
 }
 
-/** For a person to edit. */
+export async function uncommittedFiles(project: Project, { head, tree }: Code) {
+  const changed = await withSnapshots(project, ["diff-tree", "-r", "--name-only", "-z", head, tree]);
+  return splitZ(readable(changed)).map((path) => headline(path));
+}
+
+/** For a person to edit, with the files that a commit would take. */
 export async function draftMessages(project: Project, work: Work) {
   const isResolving = work.top !== undefined && (await isMerging(work.top));
+  const code = await codeOf(project, work);
   return {
+    files: await uncommittedFiles(project, code),
     commit: isResolving ? updateMessage(work) : draftMessage(project, work),
-    ...(await draftMergeMessages(project, work, await codeOf(project, work))),
+    ...(await draftMergeMessages(project, work, code)),
   };
 }
 

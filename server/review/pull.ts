@@ -4,7 +4,7 @@ import { MusterError, messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { type NewPull, type Pull, type PullPlan, pullName, pullNoun } from "../../shared/pull.ts";
 import { counted, shortSha, withoutControls } from "../../shared/text.ts";
-import type { Work } from "../../shared/work.ts";
+import type { Code, Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { fetchBase, fetchTip, gitAt } from "../agents/remote-git.ts";
 import { type Remote, repositoryOf } from "../agents/remotes.ts";
@@ -14,7 +14,7 @@ import type { PullText, RemotePull } from "../forge/forge.ts";
 import { loginTo } from "../forge/logins.ts";
 import { addressOf } from "../forge/sites.ts";
 import { changePullRow, standingPullRow, toPull } from "../record/pulls.ts";
-import { contains, mainBranch, refOf } from "../worktrees/branches.ts";
+import { contains, forkPoint, mainBranch, refOf } from "../worktrees/branches.ts";
 import { git, readable } from "../worktrees/git.ts";
 import {
   branchOf,
@@ -101,7 +101,7 @@ async function planFor(project: Project, work: Work, { target, source, from, lat
     );
   const lacking = tip &&
     !(await contains(root, head, tip)) && { head: tip, ...(await commitsIn(root, tip, [head])) };
-  const { commits } = await commitsIn(root, head, [base]);
+  const { commits } = await commitsIn(root, head, [base, code.base]);
   const plan: PullPlan = {
     ...{ kind: target.site.kind, repository: addressOf(source), branch: from.branch, baseBranch, head },
     ...(await commitsIn(root, head, [base, tip])),
@@ -110,6 +110,21 @@ async function planFor(project: Project, work: Work, { target, source, from, lat
     updates: existing?.number,
   };
   return { plan, isPushed: tip === head };
+}
+
+/** For a run, whose approval showed the work alone: its branch also carries whatever of its base was never pushed. */
+export async function refuseUnpushedBase(project: Project, work: Work, { base, head }: Code) {
+  const { baseBranch } = work;
+  const { target } = await remotesOf(project, branchOf(work), baseBranch);
+  const pushed = await fetchBase(project, target, baseBranch);
+  const { total } = await commitsIn(project.root, (await forkPoint(project.root, base, head)) ?? head, [
+    pushed,
+  ]);
+  if (total === 0) return;
+  throw new MusterError(
+    "refused",
+    `Nothing was pushed: it would also send ${counted(total, "commit")} of your ${baseBranch} that ${addressOf(target)} lacks. Push ${baseBranch} and retry, or open the pull request from the review screen, which lists them`,
+  );
 }
 
 /** What `openPull` would send. Nothing leaves. */

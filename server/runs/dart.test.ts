@@ -123,6 +123,23 @@ test("Dart opens one draft pull request, however often the server is killed", {
   expect(await sh(`git log --format=%s main..${branch}; sh pay.sh`)).toBe("Refund the price once\n20");
 });
 
+test("a run pushes no commit of the base that nobody approved", FULL, async ({ muster, onTestFinished }) => {
+  const { sh } = await withBug(muster);
+  const forge = await startForge("gitlab");
+  onTestFinished(() => forge.close());
+  await forge.host(muster);
+  await sh("echo private > notes; git add notes; git commit -qm Private");
+  const steps = [
+    shell("echo new > new.txt", { headless: true }),
+    { kind: "approval" },
+    action("commit"),
+    action("open-pr"),
+  ];
+  const { id } = (await muster.runCombo(steps, "--worktree", "--wait")).run;
+  expect((await settled(muster, "run", "approve", id)).reason).toContain("also send 1 commit of your main");
+  expect(forge.repository.pulls).toEqual([]);
+});
+
 test("a merge needs an approval of that code, and happens once", FULL, async ({ muster }) => {
   const { sh } = await projectWith(muster, { checks: [{ name: "Tests", command: "test -e new.txt" }] });
   const [work, approval] = [shell("echo new > new.txt", { headless: true }), { kind: "approval" }];

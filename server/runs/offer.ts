@@ -1,11 +1,9 @@
 import { ACTIONS, type Offer } from "../../shared/action.ts";
 import type { ActionStep, Step } from "../../shared/combo.ts";
-import { counted, headline, named, withoutControls } from "../../shared/text.ts";
+import { counted, named, withoutControls } from "../../shared/text.ts";
 import type { Project } from "../agents/project.ts";
 import { codeOf } from "../agents/work.ts";
-import { draftMessage } from "../review/commit.ts";
-import { readable, splitZ } from "../worktrees/git.ts";
-import { withSnapshots } from "../worktrees/merging.ts";
+import { draftMessage, uncommittedFiles } from "../review/messages.ts";
 import { workOfRun } from "./actions/gather-diff.ts";
 import { placeOf } from "./position.ts";
 import { attemptsOfStep, offerOf, type RunRow } from "./queries.ts";
@@ -40,15 +38,7 @@ export async function offerAt(project: Project, run: RunRow, approval: string): 
   if (steps.length === 0) return undefined;
   const work = await workOfRun(project, run);
   const { isDirty: _isDirty, ...code } = await codeOf(project, work);
-  const changed = await withSnapshots(project, [
-    "diff-tree",
-    "-r",
-    "--name-only",
-    "-z",
-    code.head,
-    code.tree,
-  ]);
-  const files = splitZ(readable(changed)).map((path) => headline(path));
+  const files = await uncommittedFiles(project, code);
   const commit = steps.find(({ action }) => action === "commit");
   return {
     ...{ actions: steps.map(({ action }) => action), code, branch: work.branch, baseBranch: work.baseBranch },

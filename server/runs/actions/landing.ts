@@ -6,7 +6,7 @@ import { landedHead } from "../../record/landings.ts";
 import { checkWork } from "../../review/checks.ts";
 import { commitWork } from "../../review/commit.ts";
 import { mergeWork } from "../../review/merge.ts";
-import { openPull, whyNoForge } from "../../review/pull.ts";
+import { openPull, refuseUnpushedBase, whyNoForge } from "../../review/pull.ts";
 import { settleLandings } from "../../review/watch-landings.ts";
 import { commitOf } from "../../worktrees/git.ts";
 import { withEvent } from "../log.ts";
@@ -78,6 +78,7 @@ export async function openPullRequest(given: Given) {
   if (work.branch === work.baseBranch) return kept("That is the base itself, which a run never pushes.");
   const why = await whyNoForge(project, work);
   if (why) return kept(why);
+  await refuseUnpushedBase(project, work, code);
   const pull = await openPull(project, work, { head: code.head, draft: step.draft });
   const { url, number, kind, isDraft } = pull;
   return told(given, `Pushed to the ${isDraft ? "draft " : ""}${pullNoun(kind)} ${pullName(pull)}: ${url}`, {
