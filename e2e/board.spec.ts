@@ -94,7 +94,11 @@ test.describe("with a finger", () => {
   });
 });
 
-test("several cards change, move and are deleted together", async ({ page, app, record }) => {
+test("several cards change, move and are deleted together", { tag: "@full" }, async ({
+  page,
+  app,
+  record,
+}) => {
   const one = await record.ticket("one", { labels: ["old"] });
   await record.ticket("two");
   const three = await record.ticket("three");
@@ -132,7 +136,7 @@ test("several cards change, move and are deleted together", async ({ page, app, 
   await expect(app.titles("Backlog")).toHaveText(["two"]);
 });
 
-test("search, filters and swimlanes live in the address", async ({ page, app, record }) => {
+test("search, filters and swimlanes live in the address", { tag: "@full" }, async ({ page, app, record }) => {
   const epic = await record.item("epic", "Payments");
   const goal = await record.item("goal", "Self-serve");
   const part = await record.item("goal", "Refunds", { parent: goal.id });
@@ -235,7 +239,11 @@ test("a card names the live work that shares its paths", async ({ app, record })
   await expect(app.card("Route")).not.toContainText("Shares");
 });
 
-test("a card says when it is overdue, and names any year but this one", async ({ page, app, record }) => {
+test("a card says when it is overdue, and names any year but this one", { tag: "@full" }, async ({
+  page,
+  app,
+  record,
+}) => {
   await page.clock.setFixedTime(new Date(2030, 5, 15, 12));
   for (const [dueDate, text] of [
     ["2030-06-14", "Overdue Jun 14"],

@@ -16,7 +16,10 @@ jobs:
       - { name: Lint, run: sh lint.sh, working-directory: web }
 `;
 
-test("checks are proposed from CI, run on the merge, and go stale", async ({ page, muster }) => {
+test("checks are proposed from CI, run on the merge, and go stale", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   const app = appIn(page);
   const gate = join(muster.root, "gate");
   const { sh, branch } = await projectWith(muster, {});

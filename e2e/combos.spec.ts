@@ -15,7 +15,10 @@ const shell = (name: string, fields = {}) => ({
 
 test.use({ viewport: { width: 1440, height: 1000 } });
 
-test("steps are dragged in, reordered, put side by side and taken apart", async ({ page, muster }) => {
+test("steps are dragged in, reordered, put side by side and taken apart", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   // With an agent CLI no step has a problem, whose arrival would move the cards under the pointer.
   await muster.addScripted();
   writeFiles(muster.project, { ".claude/skills/audit/SKILL.md": "---\ndescription: Audits\n---\nAudit." });
@@ -149,7 +152,10 @@ test("the inspector sets what a file can say, and writes nothing else", async ({
   });
 });
 
-test("no unsaved edit is lost to another combo, a bad import or a changed file", async ({ page, muster }) => {
+test("no unsaved edit is lost to another combo, a bad import or a changed file", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   const { button, expectChain, press, pick, act, field, save, submit } = await openBuilder(page, muster, [
     shell("A"),
   ]);
@@ -194,10 +200,9 @@ test("no unsaved edit is lost to another combo, a bad import or a changed file",
   expect(readFileSync(join(muster.home, "combos/mine.json"), "utf8")).toContain("Approval");
 });
 
-test("problems show before a run, and the agent gets the prompt that was previewed", async ({
-  page,
-  muster,
-}) => {
+test("problems show before a run, and the agent gets the prompt that was previewed", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   await muster.addScripted();
   const ticket = await muster.json("ticket", "add", "Refunds");
   const app = await openBuilder(

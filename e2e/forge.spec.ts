@@ -5,7 +5,7 @@ import { startForge } from "./fixtures/forge/index.ts";
 import { projectWith } from "./fixtures/project.ts";
 import { expect, openApp, test } from "./fixtures/test.ts";
 
-test("a pasted issue becomes a pull request, which is mended and merged", async ({
+test("a pasted issue becomes a pull request, which is mended and merged", { tag: "@full" }, async ({
   page,
   muster,
   context,

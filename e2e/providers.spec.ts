@@ -41,7 +41,10 @@ test("providers come by import, by drop and from the folder, and a bad one says 
   await expect(row("watched")).toBeHidden();
 });
 
-test("a signed-out CLI offers a tile to log in, for its own account", async ({ page, muster }) => {
+test("a signed-out CLI offers a tile to log in, for its own account", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   const app = appIn(page);
   const script = `#!/bin/sh
 case $1 in

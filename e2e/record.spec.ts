@@ -25,7 +25,7 @@ test("a ticket's text stays text", async ({ page, muster, app, record }) => {
   expect(links).toEqual([[`${muster.origin}/pixel.png`, "_blank"]]);
 });
 
-test("the panel edits every part of a ticket", async ({ page, app, record }) => {
+test("the panel edits every part of a ticket", { tag: "@full" }, async ({ page, app, record }) => {
   const ticket = await record.ticket("Refunds");
   const other = await record.ticket("Receipts", { dependsOn: [ticket.id] });
   const schema = await record.ticket("Schema");
@@ -184,7 +184,7 @@ test("an agent's proposals wait under Needs you, until a person accepts or rejec
   await expect(page.getByRole("link", { name: "Use integers" })).toBeVisible();
 });
 
-test("a task list in a description shows its ticks", async ({ app, record }) => {
+test("a task list in a description shows its ticks", { tag: "@full" }, async ({ app, record }) => {
   await record.ticket("Refunds", { description: "- [x] Route\n- [ ] **Mail**\n- `[ ] code`" });
   await app.card("Refunds").click();
   const tasks = app.panel().locator(".markdown li");

@@ -78,10 +78,9 @@ test("an approval shows its evidence, and the run keeps all that passed along it
   expect((await muster.run(["combo", "stats", "chain"])).stdout).toMatch(/test +1 of 2 failed +50%/);
 });
 
-test("steps side by side get a tile each, where they are answered, taken over and ruled", async ({
-  page,
-  muster,
-}) => {
+test("steps side by side get a tile each, where they are answered, taken over and ruled", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const app = await open(page, muster);
   const go = join(muster.root, "go");
   await muster.runCombo([

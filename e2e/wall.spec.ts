@@ -114,7 +114,10 @@ test("keys move the focus, and the others reach the program", async ({ page, mus
   await expect(page.getByRole("link", { name: "Wall" })).toBeFocused();
 });
 
-test("tiles are dragged, stacked, resized and evened out without a remount", async ({ page, muster }) => {
+test("tiles are dragged, stacked, resized and evened out without a remount", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   const app = await openWall(page, muster, "a", "b", "c");
   const terminals = await page.locator(".tile .xterm").elementHandles();
   const tab = (name: string) => page.getByRole("tab").getByTitle(name, { exact: true });
@@ -243,7 +246,7 @@ test("one message reaches the chosen agents, and a failure names who missed it",
     expect(await terminalText(app.tile(name))).not.toContain("rebase");
 });
 
-test("a narrow tile shows its unread mark, and keeps a notice's buttons together", async ({
+test("a narrow tile shows its unread mark, and keeps a notice's buttons together", { tag: "@full" }, async ({
   page,
   muster,
 }) => {

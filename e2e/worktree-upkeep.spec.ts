@@ -3,11 +3,9 @@ import { appIn } from "./app.ts";
 import { expect, openApp, test } from "./fixtures/test.ts";
 import { treesIn } from "./fixtures/trees.ts";
 
-test("tiles warn of a shared file, and a removed worktree comes back with its work", async ({
-  page,
-  context,
-  muster,
-}) => {
+test("tiles warn of a shared file, and a removed worktree comes back with its work", {
+  tag: "@full",
+}, async ({ page, context, muster }) => {
   const app = appIn(page);
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await muster.addScripted();

@@ -49,7 +49,9 @@ test("every launch from a ticket carries the record as it then stands", { tags: 
   expect(run.steps[0].prompt).toContain("- failed: Got halfway");
 });
 
-test("a start on a blocked ticket, or on another's paths, needs the go-ahead", async ({ muster }) => {
+test("a start on a blocked ticket, or on another's paths, needs the go-ahead", { tags: ["full"] }, async ({
+  muster,
+}) => {
   await muster.addScripted();
   const live = await muster.json("ticket", "add", "Cart", "--status", "in_progress", "--path", "src/cart");
   const add = () => muster.json("ticket", "add", "Prices", "--path", "src/**/*.ts", "--depends-on", live.id);

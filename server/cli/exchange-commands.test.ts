@@ -31,9 +31,9 @@ test("import, export and restore need no server, and are closed to agents", asyn
   expect(await muster.json("status")).toMatchObject({ running: false });
 });
 
-test("the server, a running agent and MCP processes carry on after git clean and a restore", async ({
-  muster,
-}) => {
+test("the server, a running agent and MCP processes carry on after git clean and a restore", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await muster.addScripted();
   const create = (client, name) => client.callTool({ name: "create_ticket", arguments: { name } });
   const prompt =

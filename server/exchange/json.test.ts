@@ -90,7 +90,9 @@ async function play(record, steps) {
   }
 }
 
-test("any record comes back byte for byte, a clone takes a newer export, and no file adds anything twice", async () => {
+test("any record comes back byte for byte, a clone takes a newer export, and no file adds anything twice", {
+  tags: ["full"],
+}, async () => {
   const steps = fc.array(step, { minLength: 10, maxLength: 30 });
   const property = fc.asyncProperty(steps, steps, async (first, later) => {
     const [origin, clone, sheet] = await Promise.all([scratchRecord(), scratchRecord(), scratchRecord()]);

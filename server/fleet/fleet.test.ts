@@ -55,7 +55,9 @@ test("a result that was reported while the server was down is acted on", async (
   expect(marks(muster)).toEqual(["one", "two"]);
 });
 
-test("a server that is killed as each step starts repeats and skips none", async ({ muster }) => {
+test("a server that is killed as each step starts repeats and skips none", { tags: ["full"] }, async ({
+  muster,
+}) => {
   const names = ["a", "b", "c", "d", "e"];
   // Each step kills the server at once, often before that has heard of the start.
   const steps = names.map((name) => ({

@@ -15,9 +15,9 @@ async function addProviders(muster) {
   writeFiles(muster.home, { "providers/metered.json": metered });
 }
 
-test("agents past the limit queue in order, across projects, and Stop all ends them all", async ({
-  muster,
-}) => {
+test("agents past the limit queue in order, across projects, and Stop all ends them all", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await addProviders(muster);
   writeFiles(muster.userHome, { "web/index.html": "" });
   expect(await muster.json("limits")).toMatchObject({ maxAgents: 16 });

@@ -87,7 +87,7 @@ test("a role's CLI that declares no modes runs as it is, and that is said", asyn
   expect(castAgent(...user, { ...step, provider: "own" })).toMatchObject(step);
 });
 
-test("roles and limits are saved without dropping each other", async ({ muster }) => {
+test("roles and limits are saved without dropping each other", { tags: ["full"] }, async ({ muster }) => {
   await muster.addScripted();
   await muster.json("limits", "--max-agents", "3");
   await muster.json("role", "set", "reviewer", "--provider", "plain");

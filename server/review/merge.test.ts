@@ -149,7 +149,7 @@ test("a merge that a crash cuts short is recorded after the restart", { tags: ["
   expect(await sh("git rev-list --merges --count main; cat new")).toBe("1\n1");
 });
 
-test("a review that fails before its verdict holds the merge", async ({ muster }) => {
+test("a review that fails before its verdict holds the merge", { tags: ["full"] }, async ({ muster }) => {
   const { branch } = await projectWith(muster, { checks });
   await branch("one", "echo one > left");
   await muster.json("check", "one");

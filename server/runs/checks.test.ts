@@ -34,7 +34,9 @@ test("a failed check goes to its fixer with the evidence, for a bounded number o
   expect(spent.attempts.at(-1).decision).toBe("The run failed here after 1 fix round");
 });
 
-test("a rejection can send the run back to an earlier step, with the person's note", async ({ muster }) => {
+test("a rejection can send the run back to an earlier step, with the person's note", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await muster.addScripted();
   const steps = [
     shell("echo x >> first"),
@@ -115,7 +117,9 @@ test("a check runs unattended, and only its exit code speaks for it", async ({ m
   expect(run.attempts[1].handoff.claim).toBeUndefined();
 });
 
-test("after a rejection the inner fix rounds begin anew, and the note outlasts them", async ({ muster }) => {
+test("after a rejection the inner fix rounds begin anew, and the note outlasts them", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await muster.addScripted();
   const everySecond = check("echo x >> tries; [ $(($(wc -l < tries) % 2)) = 0 ]", {
     onFail: { from: "one" },

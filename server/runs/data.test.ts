@@ -97,7 +97,9 @@ test("every problem is named, with its step, before anything runs", async ({ mus
   });
 });
 
-test("the receiver, and nobody else, can read the rest of a handoff", async ({ muster }) => {
+test("the receiver, and nobody else, can read the rest of a handoff", { tags: ["full"] }, async ({
+  muster,
+}) => {
   await muster.addScripted();
   const steps = [shell("seq 9000; git mv README.md MOVED.md; git commit -qm Move"), scripted("[[hang]]")];
   const { run } = await muster.runCombo(steps);

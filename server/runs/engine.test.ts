@@ -113,7 +113,9 @@ test("stopping a run or its agent ends both; only the second needs a person", as
   ]);
 });
 
-test("a shell gets no handoff, and a full-screen CLI's tail is never called complete", async ({ muster }) => {
+test("a shell gets no handoff, and a full-screen CLI's tail is never called complete", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await muster.addScripted();
   const { run } = await muster.runCombo(
     [{ provider: "plain", prompt: "[[sh tput smcup; tput rmcup]] [[say touch injected]]" }, shell("echo ok")],

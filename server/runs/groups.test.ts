@@ -100,7 +100,9 @@ test("an own tree stays if it holds work that cannot be applied", async ({ muste
   expect(readFileSync(join(run.attempts[0].cwd, "sub/x"), "utf8")).toBe("X\n");
 });
 
-test("a run's worktree that was deleted comes back with its files", async ({ muster }) => {
+test("a run's worktree that was deleted comes back with its files", { tags: ["full"] }, async ({
+  muster,
+}) => {
   const { run } = await muster.runCombo(
     [shell("echo work > made"), { kind: "approval" }, shell("cat made")],
     "--worktree",

@@ -118,7 +118,9 @@ test("a pause lets the step end, and starts no other", async ({ muster }) => {
   await muster.json("run", "resume", run.id, "--wait");
 });
 
-test("a retry repeats no earlier step, takes changes, and can put the files back", async ({ muster }) => {
+test("a retry repeats no earlier step, takes changes, and can put the files back", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await muster.addScripted();
   const { id } = await muster.json("ticket", "add", "Fix login");
   const steps = [
