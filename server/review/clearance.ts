@@ -5,6 +5,7 @@ import type { Project } from "../agents/project.ts";
 import { standingVerdicts } from "../record/verdicts.ts";
 import { configRefusal } from "./check-config.ts";
 import { checksFor } from "./checks.ts";
+import { copiedInCommits, strandedSubmodules } from "./local-only.ts";
 import { unfinishedReviews } from "./unfinished-reviews.ts";
 
 function checkObstacle(check: Check, verdicts: Verdict[], code: Code) {
@@ -26,6 +27,13 @@ const rejections = (verdicts: Verdict[], code: Code) =>
 function obstaclesIn(verdicts: Verdict[], checks: Check[], code: Code) {
   const obstacles = [
     ...checks.flatMap((check) => checkObstacle(check, verdicts, code) ?? []),
+    // The checkout may since have gone to a branch with another config.
+    ...verdicts
+      .filter(
+        ({ kind, by, passed, stale }) =>
+          kind === "check" && !passed && !stale && !checks.some(({ name }) => name === by),
+      )
+      .map(({ by }) => `The check "${by}" failed`),
     ...rejections(verdicts, code),
   ];
   const isVouchedFor =
@@ -39,10 +47,20 @@ function obstaclesIn(verdicts: Verdict[], checks: Check[], code: Code) {
 export async function clearance(project: Project, work: Work, code: Code) {
   const unread = configRefusal(project)?.replace(/\.$/, "");
   const checks = unread ? [] : await checksFor(project, work, code);
+  const copied = await copiedInCommits(project, work, code);
+  const ofContent = [
+    ...(copied ? [`Its commits hold ${copied}`] : []),
+    ...(await strandedSubmodules(project, work, code)).map(
+      (path) => `The submodule ${path} is at a commit that has not been pushed`,
+    ),
+  ];
   const judged = { work: work.key, driver: project.id };
   return project.store.read((db) => {
     const verdicts = standingVerdicts(db, judged, code);
     const ofVerdicts = unread ? [unread, ...rejections(verdicts, code)] : obstaclesIn(verdicts, checks, code);
-    return { verdicts, obstacles: [...ofVerdicts, ...unfinishedReviews(db, judged, code.tree, verdicts)] };
+    return {
+      verdicts,
+      obstacles: [...ofContent, ...ofVerdicts, ...unfinishedReviews(db, judged, code.tree, verdicts)],
+    };
   });
 }

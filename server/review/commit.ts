@@ -7,6 +7,7 @@ import { codeOf } from "../agents/work.ts";
 import { carryVerdicts } from "../record/verdicts.ts";
 import { isMerging } from "../worktrees/branches.ts";
 import { commitAll } from "../worktrees/commit-all.ts";
+import { copiedInFiles } from "./local-only.ts";
 import { movedSinceShown, oneAtATime } from "./turns.ts";
 
 /** Commits all that is uncommitted in the work. The verdicts on exactly those files then hold for the commit. */
@@ -21,6 +22,12 @@ export const commitWork = (
     const isMerge = work.top !== undefined && (await isMerging(work.top));
     if (!work.top || !(before.isDirty || isMerge))
       throw new MusterError("refused", `"${work.title}" has nothing to commit.`);
+    const copied = await copiedInFiles(project, work, before);
+    if (copied)
+      throw new MusterError(
+        "refused",
+        `Nothing was committed: it would take ${copied}. Put that in .gitignore.`,
+      );
     await commitAll(project, work.top, message, await project.environment());
     const after = await codeOf(project, work);
     // A second parent changes what a merge into the base would give.

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFiles } from "../../e2e/fixtures/files.ts";
+import { startForge } from "../../e2e/fixtures/forge/index.ts";
 import { projectWith } from "../../e2e/fixtures/project.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
 
@@ -160,4 +161,37 @@ test("a review that fails before its verdict holds the merge", { tags: ["full"] 
   const { run } = await muster.runCombo(steps, "--on", "one", "--wait");
   expect(run.state).toBe("failed");
   expect(await refusal(muster, "merge", "one")).toContain('"chain" ended without a verdict');
+});
+
+test("what only this machine should have does not land", { tags: ["full"] }, async ({
+  muster,
+  onTestFinished,
+}) => {
+  const { sh } = await projectWith(muster, { checks: [{ name: "never", command: "false" }] });
+  await sh(`git init -q ../lib; git -C ../lib commit -q --allow-empty -m Lib
+    git -c protocol.file.allow=always submodule -q add ../lib lib
+    echo .env > .gitignore; echo PASSWORD=hunter22 > .env; git add .gitignore; git commit -qm Lib`);
+  const forge = await startForge("github");
+  onTestFinished(() => forge.close());
+  await forge.host(muster);
+  const script = "echo dist > .gitignore; git -C lib commit -q --allow-empty -m More";
+  const { id, cwd } = await muster.json(
+    "agent",
+    "start",
+    "--provider",
+    "shell",
+    "--headless",
+    "--worktree",
+    script,
+  );
+  await muster.json("agent", "wait", id);
+  expect(await refusal(muster, "commit", id, "--no-edit")).toContain("it would take .env");
+  const review = [{ kind: "action", action: "gather-diff" }];
+  expect((await muster.runCombo(review, "--on", id)).stderr).toContain("The diff holds .env");
+
+  await sh("git add -A; git commit -qm All; git rm -q .env; git commit -qm Less", cwd);
+  expect(await refusal(muster, "pr", "open", id)).toContain("its commits hold .env");
+  await muster.run(["check", id]);
+  await sh("rm .muster/config.json");
+  expect(await refusal(muster, "merge", id)).toMatch(/hold \.env.*submodule lib.*"never" failed/);
 });

@@ -16,6 +16,7 @@ import { addressOf } from "../forge/sites.ts";
 import { changePullRow, standingPullRow, toPull } from "../record/pulls.ts";
 import { contains, forkPoint, mainBranch, refOf } from "../worktrees/branches.ts";
 import { git, readable } from "../worktrees/git.ts";
+import { copiedInCommits } from "./local-only.ts";
 import {
   branchOf,
   isFor,
@@ -87,6 +88,12 @@ async function planFor(project: Project, work: Work, { target, source, from, lat
     throw new MusterError(
       "refused",
       `"${work.title}" has changes that are not committed. Commit them first.`,
+    );
+  const copied = await copiedInCommits(project, work, code);
+  if (copied)
+    throw new MusterError(
+      "refused",
+      `Nothing was pushed: its commits hold ${copied}. Take that out of each of them.`,
     );
   if (await contains(root, base, head))
     throw new MusterError(

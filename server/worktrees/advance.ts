@@ -1,4 +1,4 @@
-import { MusterError } from "../../shared/error.ts";
+import { MusterError, messageOf } from "../../shared/error.ts";
 import { named } from "../../shared/text.ts";
 import { checkedOutTrees, refOf } from "./branches.ts";
 import { git, readable, splitZ } from "./git.ts";
@@ -59,5 +59,12 @@ export async function advanceBranch(folder: string, branch: string, commit: stri
     "--no-auto-gc",
     ".",
     `${commit}:${refOf(branch)}`,
-  ]);
+  ]).catch((cause) => {
+    if (!messageOf(cause).includes("refusing to fetch into")) throw cause;
+    throw new MusterError(
+      "refused",
+      `Nothing was changed: ${branch} is being rebased or bisected. Finish or abort that first.`,
+      { cause },
+    );
+  });
 }

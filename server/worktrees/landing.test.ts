@@ -70,6 +70,12 @@ test("a base that is open nowhere moves alone", async () => {
   expect(sh("git show main:a; cat a; git branch --show-current")).toBe("2\n1\nother\n");
 });
 
+test("a base that is being rebased is left alone", async () => {
+  const { root, sh, prepare } = await diverged();
+  sh("git rebase -q --exec false HEAD~1 || true");
+  await expect(advanceBranch(root, "main", await prepare())).rejects.toThrow("Finish or abort");
+});
+
 test("a rebase that would lose what a merge commit changed is refused", async () => {
   const evil =
     "git switch -q work; git merge -q --no-commit main; echo 3 > c; git commit -qam m; git switch -q main";

@@ -8,6 +8,7 @@ import type { Where } from "../../../shared/worktree.ts";
 import { quoted } from "../../agents/briefing.ts";
 import type { Project } from "../../agents/project.ts";
 import { codeOf, findWork } from "../../agents/work.ts";
+import { copiedInFiles } from "../../review/local-only.ts";
 import { contains, forkPoint } from "../../worktrees/branches.ts";
 import { readable } from "../../worktrees/git.ts";
 import { withSnapshots } from "../../worktrees/merging.ts";
@@ -39,6 +40,12 @@ async function gather(project: Project, work: Work, { maxKb = DIFF_KB }: ActionS
     );
   // A worker that commits on the base itself takes the base along, and would leave nothing to review.
   const from = branch === baseBranch && start && (await contains(project.root, fork, start)) ? start : fork;
+  const copied = await copiedInFiles(project, work, { ...code, head: from });
+  if (copied)
+    throw new MusterError(
+      "refused",
+      `The diff holds ${copied}. Put that in .gitignore before a model reads it.`,
+    );
   const { length: bytes } = await diffOf(project, from, code.tree);
   if (bytes === 0)
     throw new MusterError(
