@@ -23,7 +23,9 @@ async function conditionOf(project: Project, row: WorktreeRow): Promise<Conditio
     ? await branchStanding(project, row)
     : { unmerged: 0, isMerged: false };
   const isAdopted = row.kind === "adopted";
-  if (!isAdopted && !row.start) return { state: "making", unmerged };
+  // One that an earlier server left half made is made again when something starts there.
+  if (!isAdopted && !row.start)
+    return { state: row.createdAt < performance.timeOrigin ? "missing" : "making", unmerged };
   if (!isAdopted && !existsSync(topOf(project, row))) return { state: "missing", unmerged };
   const unsaved = await (isAdopted ? uncommittedWork(row.path) : unsavedWork(project, row));
   const state = unsaved ? "uncommitted" : unmerged > 0 ? "unmerged" : isMerged ? "merged" : "fresh";
