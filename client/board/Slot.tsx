@@ -16,7 +16,7 @@ export function Slot(props: Place & { id: string | undefined; drag: CardDrag }) 
   const isLast = () => props.index === board.cell(props).length - 1;
   return (
     <div
-      class="place"
+      class="board-place"
       classList={{
         "drop-above": aimed() === props.index && (props.id !== undefined || props.index === 0),
         "drop-below": aimed() === props.index + 1 && isLast(),
