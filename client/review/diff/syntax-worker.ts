@@ -27,6 +27,8 @@ async function color({ id, follows, path, lines }: Block): Promise<Colors[]> {
     theme: "github-dark-default",
     grammarState: states.get(follows),
     tokenizeMaxLineLength: MAX_COLORED_CHARS,
+    // A limit counts the time to compile the grammar, and a line that is cut off spoils those after it.
+    tokenizeTimeLimit: 0,
   });
   if (states.size >= MAX_STATES) states.clear();
   states.set(id, grammarState);
