@@ -51,23 +51,25 @@ export function Dialog(props: Props) {
           </button>
         </header>
         {props.children}
-        <Problem>{action.error()}</Problem>
-        <Show when={props.submit}>
-          <footer class="line">
-            <span class="line grow">{props.aside}</span>
-            <button type="button" class="button" onClick={close}>
-              Cancel
-            </button>
-            <button
-              type="submit"
-              class="button primary"
-              aria-busy={action.isBusy()}
-              disabled={props.cannotSubmit}
-            >
-              {props.submit}
-            </button>
-          </footer>
-        </Show>
+        <div class="stack dialog-foot">
+          <Problem>{action.error()}</Problem>
+          <Show when={props.submit}>
+            <footer class="line">
+              <span class="line grow">{props.aside}</span>
+              <button type="button" class="button" onClick={close}>
+                Cancel
+              </button>
+              <button
+                type="submit"
+                class="button primary"
+                aria-busy={action.isBusy()}
+                disabled={props.cannotSubmit}
+              >
+                {props.submit}
+              </button>
+            </footer>
+          </Show>
+        </div>
       </form>
     </dialog>
   );
