@@ -1,19 +1,22 @@
+import { and, eq, isNull } from "drizzle-orm";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { createTurns } from "../../shared/in-turn.ts";
 import { headline } from "../../shared/text.ts";
 import { projectConfig } from "../config/settings.ts";
 import type { Writer } from "../store/history.ts";
+import { agents } from "../store/project-tables.ts";
 import { bringIgnored } from "../worktrees/ignored-files.ts";
 import { type WorktreeRow, worktreeRow } from "../worktrees/queries.ts";
 import { acceptAgent, planAgent, queuedAnew } from "./accept.ts";
 import type { Project } from "./project.ts";
-import { type AgentRow, agentRow, promptOf } from "./queries.ts";
+import { type AgentRow, agentRow, agentRows, promptOf } from "./queries.ts";
 
 /** Why an agent cannot start in its worktree. `on` is the set-up's agent. */
 export type Hold = { kind: "waits"; reason: string; on: string } | { kind: "failed"; reason: string };
 
 const COMMAND_CHARS = 60;
+const SET_UP = "The set-up";
 
 const change = (writer: Writer, id: string, fields: Partial<WorktreeRow>) =>
   writer.update("worktree", worktreeRow(writer.db, id), fields);
@@ -35,8 +38,16 @@ async function failedWith(project: Project, { id, state, reason }: AgentRow): Pr
     writer.update("agent", agentRow(writer.db, id), { dismissedAt: writer.now }),
   );
   const how = state === "error" ? "failed" : `was ${state}`;
-  const detail = [named(project, id), reason].filter(Boolean).join(": ");
-  return { kind: "failed", reason: `The set-up ${how}, and a retry runs it again. ${detail}` };
+  const cause = reason ? `. ${reason.replace(/\.$/, "")}` : "";
+  return { kind: "failed", reason: `${SET_UP} ${how}${cause}. A retry runs ${named(project, id)} again.` };
+}
+
+/** Those that an earlier try had failed would otherwise go on saying so. A run's step is retried by its run. */
+export function notePassedSetup(writer: Writer, { worktree }: AgentRow) {
+  const failed = and(eq(agents.worktree, worktree ?? ""), eq(agents.state, "error"), isNull(agents.run));
+  for (const agent of agentRows(writer.db, failed))
+    if (!agent.alive && agent.reason?.startsWith(SET_UP))
+      writer.update("agent", agent, { reason: `${SET_UP} has passed, so this can start now.` });
 }
 
 /** A second try takes the first one's place, and its tile. */
@@ -109,7 +120,7 @@ export async function holdForSetup(project: Project, agent: AgentRow): Promise<H
   if (source.isBorrowed && (!waits || agent.mode === "read-only")) return undefined;
   if (!waits && source.setup) return undefined;
   const hold = await inTurn(source.id, () => advance(project, source.id, agent)).catch(
-    (error): Hold => ({ kind: "failed", reason: `The set-up could not start. ${messageOf(error)}` }),
+    (error): Hold => ({ kind: "failed", reason: `${SET_UP} could not start. ${messageOf(error)}` }),
   );
   if (hold || tree.id === source.id) return waits ? hold : undefined;
   await bringIgnored(project, source.path, tree.path);

@@ -10,7 +10,7 @@ import type { Ending, HostCalls, TerminalStatus } from "../terminals/protocol.ts
 import { releaseFiles, reportsFile, startRequest } from "./launch.ts";
 import type { Project } from "./project.ts";
 import { type AgentRow, agentRow, promptOf } from "./queries.ts";
-import { holdForSetup } from "./setup.ts";
+import { holdForSetup, notePassedSetup } from "./setup.ts";
 import { afterEnding, afterSignal, become } from "./state.ts";
 import { failingLine } from "./status/last-words.ts";
 
@@ -18,6 +18,7 @@ export function endAgent(writer: Writer, row: AgentRow, ending: Ending, lastWord
   const result = latestResults(writer.db, [row.id]).get(row.id);
   const ended = afterEnding(row, ending, result, lastWords);
   writer.update("agent", row, ended);
+  if (row.purpose === "setup" && ended.state === "finished") notePassedSetup(writer, row);
   const how =
     ended.state === "stopped" || ended.state === "interrupted"
       ? `was ${ended.state}`
