@@ -100,3 +100,7 @@ export function describeBytes(bytes: number) {
     bytes >= 1e9 ? [bytes / 1e9, "GB"] : bytes >= 1e6 ? [bytes / 1e6, "MB"] : [bytes / 1e3, "KB"];
   return `${size.toFixed(size < 10 && unit !== "KB" ? 1 : 0)} ${unit}`;
 }
+
+/** What a tree holds, unless the reason why it is kept says so already. */
+export const alsoUnsaved = ({ unsaved, keptFor }: Pick<ListedWorktree, "unsaved" | "keptFor">) =>
+  unsaved && !keptFor?.includes(unsaved) ? unsaved : undefined;

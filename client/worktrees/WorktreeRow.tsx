@@ -2,7 +2,13 @@ import { A } from "@solidjs/router";
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import { For, Show } from "solid-js";
 import { capitalized, counted, shortId } from "../../shared/text.ts";
-import { describeBytes, describeOverlap, type ListedWorktree, TREE_STATES } from "../../shared/upkeep.ts";
+import {
+  alsoUnsaved,
+  describeBytes,
+  describeOverlap,
+  type ListedWorktree,
+  TREE_STATES,
+} from "../../shared/upkeep.ts";
 import { useProject } from "../api/project.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { reviewPath } from "../review/subject.ts";
@@ -42,10 +48,10 @@ export function WorktreeRow(props: { tree: ListedWorktree; onChange(): void }) {
     ).flatMap((id) => project.agents.get(id) ?? []);
   const holds = () =>
     [
-      props.tree.unsaved,
+      alsoUnsaved(props.tree),
       props.tree.unmerged > 0 &&
         `${counted(props.tree.unmerged, "commit")} not in ${props.tree.baseBranch ?? "its base"}`,
-      props.tree.keptFor && `kept: ${props.tree.keptFor}`,
+      props.tree.keptFor && `kept because ${props.tree.keptFor}`,
     ].filter(Boolean);
 
   return (

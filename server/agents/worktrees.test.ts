@@ -111,10 +111,11 @@ test("merged trees are cleaned up, and no others", async ({ muster }) => {
   const branches = () => sh("git branch --format='%(refname:short)' --list 'muster/*'");
   await expect.poll(branches).toBe([dirty, fresh, newer].map(({ branch }) => branch).join("\n"));
   expect(Object.fromEntries((await list()).map(({ branch, state }) => [branch, state]))).toEqual({
-    [dirty.branch]: "uncommitted",
+    [dirty.branch]: "merged",
     [fresh.branch]: "fresh",
     [newer.branch]: "unmerged",
   });
+  expect((await list()).find(({ branch }) => branch === dirty.branch)?.keptFor).toContain(".env");
   expect([await sh(`sort -u ${log} | wc -l; wc -l <${log}`), existsSync(merged.cwd)]).toEqual([
     expect.stringMatching(/^ *2\n *2$/),
     false,

@@ -28,8 +28,9 @@ async function conditionOf(project: Project, row: WorktreeRow): Promise<Conditio
     return { state: row.createdAt < performance.timeOrigin ? "missing" : "making", unmerged };
   if (!isAdopted && !existsSync(topOf(project, row))) return { state: "missing", unmerged };
   const unsaved = await (isAdopted ? uncommittedWork(row.path) : unsavedWork(project, row));
-  const state = unsaved ? "uncommitted" : unmerged > 0 ? "unmerged" : isMerged ? "merged" : "fresh";
-  return { state, unsaved, unmerged, keptFor: state === "merged" ? await whyKept(project, row) : undefined };
+  if (isMerged && unmerged === 0 && !(isAdopted && unsaved))
+    return { state: "merged", unsaved, unmerged, keptFor: await whyKept(project, row) };
+  return { state: unsaved ? "uncommitted" : unmerged > 0 ? "unmerged" : "fresh", unsaved, unmerged };
 }
 
 async function diskUseOf(project: Project, row: WorktreeRow) {

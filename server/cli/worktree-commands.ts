@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { answerOf } from "../../shared/answer.ts";
 import { timeOf } from "../../shared/text.ts";
 import {
+  alsoUnsaved,
   describeBytes,
   describeOverlap,
   type ListedWorktree,
@@ -16,9 +17,11 @@ import { workNamed } from "./work-argument.ts";
 const WORK = 'an agent, run, ticket, branch or worktree, or "." for the tree that you are in';
 
 const notesOn = ({ id, unsaved, keptFor, overlaps }: ListedWorktree) =>
-  [unsaved && `has ${unsaved}`, keptFor && `is kept: ${keptFor}`, ...overlaps.map(describeOverlap)].flatMap(
-    (note) => (note ? `${brief(id)}: ${note}` : []),
-  );
+  [
+    alsoUnsaved({ unsaved, keptFor }) && `has ${unsaved}`,
+    keptFor && `is kept: ${keptFor}`,
+    ...overlaps.map(describeOverlap),
+  ].flatMap((note) => (note ? `${brief(id)}: ${note}` : []));
 
 function worktreeList(worktrees: ListedWorktree[]) {
   const rows = table(
