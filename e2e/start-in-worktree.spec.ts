@@ -29,6 +29,8 @@ test("a ticket starts in a worktree from a chosen base, after a set-up that fail
   const tile = app.tile("Fix login");
   await expect(tile).toContainText(/The set-up failed.*error: no network/);
   await sh("touch ../online");
+  await app.button("Start again", app.tile("Set-up · Fix login")).click();
+  await expect(tile).toContainText("The set-up has passed");
   await app.button("Resume", tile).click();
   await expect.poll(() => terminalText(tile)).toMatch(/package\.json\s+KEY=1/);
 
@@ -47,6 +49,10 @@ test("a ticket starts in a worktree from a chosen base, after a set-up that fail
   expect(second.worktree).toBe(first.worktree);
 
   await muster.json("agent", "stop", first.id);
+  await app.goTo("Board");
+  await expect(app.card("Fix login")).toContainText(first.branch);
+  await muster.json("ticket", "edit", first.ticket, "--status", "in_review");
+  await expect(app.card("Fix login").getByRole("link", { name: "Review" })).toBeVisible();
   await app.goTo("Runs");
   await app.button("Run a combo").click();
   await app.dialog.getByLabel("Combo", { exact: true }).selectOption({ label: "Feature" });

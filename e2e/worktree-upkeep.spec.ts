@@ -43,8 +43,9 @@ test("tiles warn of a shared file, and a removed worktree comes back with its wo
   await app.choose(menu, "Copy path");
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(two.cwd);
   await app.choose(menu, "Run dev");
-  const link = await app.tile("dev").getByRole("link", { name: "http://localhost" }).innerText();
-  await app.expectScreen("dev", `on ${new URL(link).port}`);
+  const dev = `dev · ${two.branch}`;
+  const link = await app.tile(dev).getByRole("link", { name: "http://localhost" }).innerText();
+  await app.expectScreen(dev, `on ${new URL(link).port}`);
 
   await app.goTo("Worktrees");
   await app.choose(menu, "Remove");
@@ -56,5 +57,7 @@ test("tiles warn of a shared file, and a removed worktree comes back with its wo
   expect(existsSync(two.cwd)).toBe(false);
   await app.button("Restore").click();
   await expect(row).toContainText("Uncommitted work");
+  await expect(app.button("Undo")).toHaveCount(0, { timeout: 2000 });
+  await expect(app.button("Restore")).toHaveCount(0);
   expect(await sh("cat a.txt b.txt", two.cwd)).toBe("2\n2");
 });

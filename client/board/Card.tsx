@@ -1,6 +1,6 @@
 import EllipsisIcon from "lucide-solid/icons/ellipsis";
 import PlayIcon from "lucide-solid/icons/play";
-import { For, onMount, Show } from "solid-js";
+import { createMemo, For, onMount, Show } from "solid-js";
 import { issueName, itemAddress } from "../../shared/forge.ts";
 import { shortId } from "../../shared/text.ts";
 import type { TicketCard } from "../../shared/ticket.ts";
@@ -8,7 +8,9 @@ import { useProject } from "../api/project.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { PriorityMark } from "../record/icons.tsx";
 import { Standing, ToDecide } from "../record/Standing.tsx";
+import { reviewPath } from "../review/subject.ts";
 import { stamp } from "../ui/stamp.ts";
+import { branchOfTicket, workOfTicket } from "../worktrees/places.ts";
 import { openActions } from "./actions.ts";
 import { focusCard, useBoard } from "./board.ts";
 import { Due } from "./Due.tsx";
@@ -26,6 +28,8 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
   const { id } = props.ticket;
   const epic = () => board.grouping() !== "epic" && project.epics.get(props.ticket.epic)?.title;
   const due = () => !isClosed(props.ticket) && props.ticket.dueDate;
+  const branch = createMemo(() => !isClosed(props.ticket) && branchOfTicket(project, id));
+  const toReview = () => props.ticket.status === "in_review" && workOfTicket(project, id);
   const moreLabels = () => props.ticket.labels.slice(LABELS_SHOWN);
 
   // A card that has moved to another column is drawn anew, and takes the keyboard back.
@@ -99,6 +103,13 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
       >
         {props.ticket.title}
       </a>
+      <Show when={branch()}>
+        {(name) => (
+          <p class="id clip" title={name()}>
+            {name()}
+          </p>
+        )}
+      </Show>
       <div class="foot">
         <Show when={epic() || due() || props.ticket.labels.length > 0}>
           <div class="tags">
@@ -113,6 +124,13 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
         <Standing ticket={props.ticket}>
           <ToDecide on={id} />
         </Standing>
+        <Show when={toReview()}>
+          {(work) => (
+            <a class="button small" tabindex={-1} href={project.href(reviewPath(work()))}>
+              Review
+            </a>
+          )}
+        </Show>
         <Show when={props.ticket.status === "ready" && !props.ticket.owner}>
           <button
             type="button"

@@ -6,7 +6,7 @@ import { reviewPath } from "../review/subject.ts";
 import { Age } from "../ui/Age.tsx";
 import { agentLook, runLook, State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
-import { usePlaceEntries, workOfTicket } from "../worktrees/places.ts";
+import { branchOfTicket, usePlaceEntries, workOfTicket } from "../worktrees/places.ts";
 import { Section } from "./fields.tsx";
 
 /** The runs and lone agents that have worked on a ticket, latest first. */
@@ -21,6 +21,13 @@ export function Work(props: { ticket: string }) {
   return (
     <Show when={work().length > 0}>
       <Section name="Runs and agents">
+        <Show when={branchOfTicket(project, props.ticket)}>
+          {(branch) => (
+            <p class="dim clip" title={branch()}>
+              On the branch <code>{branch()}</code>
+            </p>
+          )}
+        </Show>
         <Show when={workOfTicket(project, props.ticket)}>
           {(name) => (
             <div class="line work-ways">

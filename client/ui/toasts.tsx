@@ -4,7 +4,7 @@ import { messageOf } from "../../shared/error.ts";
 import { Mark } from "./State.tsx";
 
 type Offer = { label: string; take(): Promise<unknown> };
-type Toast = { message: string; offer?: Offer };
+type Toast = { message: string; offer?: Offer; about?: string };
 
 const UNDO = "Undo";
 const SHOWN_MS = 12_000;
@@ -21,7 +21,12 @@ export const showError = (error: unknown) => show({ message: messageOf(error) })
 
 export const showOffer = (message: string, offer: Offer) => show({ message, offer });
 
-export const offerUndo = (message: string, take: Offer["take"]) => showOffer(message, { label: UNDO, take });
+/** `about` names it for `withdrawUndo`, where there is another way to undo the same. */
+export const offerUndo = (message: string, take: Offer["take"], about?: string) =>
+  show({ message, offer: { label: UNDO, take }, about });
+
+export const withdrawUndo = (about: string) =>
+  setToasts((all) => all.filter((toast) => toast.about !== about));
 
 function takeOffer(toast: Toast | undefined) {
   if (!toast) return;

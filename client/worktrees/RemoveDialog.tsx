@@ -46,8 +46,10 @@ function RemoveDialog(props: { tree: ListedWorktree; name: string; onChange(): v
       })
       .finally(props.onChange);
     if (saved)
-      offerUndo(`Removed ${props.name}. Its work is saved.`, () =>
-        answerOf(restore.$post({ param: project.at(saved.id) })).finally(props.onChange),
+      offerUndo(
+        `Removed ${props.name}. Its work is saved.`,
+        () => answerOf(restore.$post({ param: project.at(saved.id) })).finally(props.onChange),
+        saved.id,
       );
   }
 

@@ -1,23 +1,33 @@
 import { Index, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { capitalized } from "../../shared/text.ts";
-import type { SavedWork } from "../../shared/upkeep.ts";
+import type { ListedWorktree, SavedWork } from "../../shared/upkeep.ts";
 import { routes, useProject } from "../api/project.ts";
 import { Age } from "../ui/Age.tsx";
 import { createAction, Problem } from "../ui/action.tsx";
 import { confirmThen } from "../ui/dialogs.tsx";
+import { withdrawUndo } from "../ui/toasts.tsx";
 
-export function SavedWorkList(props: { saved: SavedWork[]; onChange(): void }) {
+export function SavedWorkList(props: { saved: SavedWork[]; trees: ListedWorktree[]; onChange(): void }) {
   const project = useProject();
   const action = createAction();
   const { restore, forget } = routes.worktrees[":id"];
 
+  const isBack = ({ restoredAt, worktree }: SavedWork) =>
+    restoredAt !== null && props.trees.some(({ id, state }) => id === worktree && state !== "missing");
   const bringBack = ({ id }: SavedWork) =>
-    action.run(() => answerOf(restore.$post({ param: project.at(id) })).finally(props.onChange));
+    action.run(() =>
+      answerOf(restore.$post({ param: project.at(id) }))
+        .then(() => withdrawUndo(id))
+        .finally(props.onChange),
+    );
   const askToDelete = ({ id, summary }: SavedWork) =>
     confirmThen(
       { title: "Delete saved work", text: `This deletes ${summary}. It cannot be undone.`, submit: "Delete" },
-      () => answerOf(forget.$post({ param: project.at(id) })).finally(props.onChange),
+      () =>
+        answerOf(forget.$post({ param: project.at(id) }))
+          .then(() => withdrawUndo(id))
+          .finally(props.onChange),
     );
 
   return (
@@ -40,9 +50,11 @@ export function SavedWorkList(props: { saved: SavedWork[]; onChange(): void }) {
                   </div>
                   <p class="dim">{capitalized(saved().summary)}</p>
                 </div>
-                <button type="button" class="button small" onClick={() => bringBack(saved())}>
-                  Restore
-                </button>
+                <Show when={!isBack(saved())}>
+                  <button type="button" class="button small" onClick={() => bringBack(saved())}>
+                    Restore
+                  </button>
+                </Show>
                 <button type="button" class="button small quiet" onClick={() => askToDelete(saved())}>
                   Delete…
                 </button>

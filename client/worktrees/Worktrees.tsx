@@ -67,7 +67,11 @@ export function Worktrees() {
             </Show>
           </Show>
         </section>
-        <SavedWorkList saved={found.value()?.saved ?? []} onChange={found.refresh} />
+        <SavedWorkList
+          saved={found.value()?.saved ?? []}
+          trees={found.value()?.trees ?? []}
+          onChange={found.refresh}
+        />
       </div>
     </div>
   );

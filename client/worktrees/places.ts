@@ -35,6 +35,10 @@ export const workOfTicket = (project: Project, id: string) =>
     ? id
     : project.runs.all().findLast(({ ticket }) => ticket === id)?.id;
 
+/** The branch of the latest work on a ticket, if that was in a worktree. */
+export const branchOfTicket = (project: Project, id: string) =>
+  project.agents.all().findLast(({ ticket, branch }) => ticket === id && branch)?.branch;
+
 /** All that leads on from a piece of work: its review, its place, and the project's named commands. */
 export function useWorkEntries() {
   const project = useProject();

@@ -45,6 +45,12 @@ function callOf(
   };
 }
 
+/** Tells the same command in two trees apart. */
+function tileName({ store }: Project, name: string, worktree?: string | null) {
+  const branch = worktree && store.read((db) => worktreeRow(db, worktree).branch);
+  return branch ? `${name} · ${branch}` : name;
+}
+
 /** The named commands that are running. One that has been renamed is still known by what it runs. */
 function running(project: Project) {
   const live = project.store.read(liveAgentRows).filter(({ purpose }) => purpose === "command");
@@ -53,7 +59,7 @@ function running(project: Project) {
     const prompt = project.store.read((db) => promptOf(db, id));
     const calls = commands.map((named) => ({ name: named.name, ...callOf(project, named, worktree) }));
     const call =
-      calls.find((one) => one.name === name) ??
+      calls.find((one) => tileName(project, one.name, worktree) === name) ??
       calls.find((one) => one.cwd === cwd && one.command === prompt);
     return call ? { id, worktree, name: call.name, link: call.link } : [];
   });
@@ -78,7 +84,12 @@ export async function runNamedCommand(project: Project, work: string, name: stri
     );
     const agent = first
       ? project.store.read((db) => getAgent(db, first.id))
-      : await startCommand(project, { purpose: "command", name, worktree, ...call });
+      : await startCommand(project, {
+          purpose: "command",
+          name: tileName(project, name, worktree),
+          worktree,
+          ...call,
+        });
     return { ...agent, link, wasRunning: first !== undefined };
   });
 }
