@@ -17,6 +17,9 @@ export const ACTIVE_STATES = ["running", "waiting"] satisfies RunState[];
 export const isActive = ({ state }: { state: StepState }) => state === "running" || state === "waiting";
 export const hasPassed = ({ state }: { state: StepState }) => state === "succeeded" || state === "skipped";
 
+/** How the reason begins when a run's reviewers reject the code. */
+export const rejectionBy = (name: string) => `${name} rejects the code`;
+
 const ofStart = { ticket: v.optional(IdPrefix), inputs: v.optional(Inputs) };
 
 export const NewRun = v.strictObject({
@@ -179,6 +182,12 @@ export type RunSummary = {
   reason?: string;
   /** No further step starts. It is `waiting` once those that had started have ended. */
   isPaused: boolean;
+  /** The title of the work that it reviews, or the start of the task that it was given. */
+  subject?: string;
+  /** Reviewing is all that it does, or a part of it. */
+  reviews?: "only" | "also";
+  /** It failed because its reviewers reject the code. */
+  isRejected?: boolean;
   ticket?: string;
   worktree?: string;
   startedAt: number;

@@ -16,12 +16,12 @@ export function RunList(props: { runs: RunSummary[]; chosen: string | undefined 
   const navigate = useNavigate();
   const [filter, setFilter] = createSignal("");
   let list: VListHandle | undefined;
-  const ticketOf = (run: RunSummary) => project.tickets.get(run.ticket)?.title;
+  const subjectOf = (run: RunSummary) => project.tickets.get(run.ticket)?.title ?? run.subject;
   const shown = createMemo(() => {
     const words = filter().toLowerCase().split(/\s+/).filter(Boolean);
     if (words.length === 0) return props.runs;
     return props.runs.filter((run) => {
-      const text = [run.name, runLook(run).word, ticketOf(run)].join(" ").toLowerCase();
+      const text = [run.name, runLook(run).word, subjectOf(run)].join(" ").toLowerCase();
       return words.every((word) => text.includes(word) || (word.length >= 4 && run.id.startsWith(word)));
     });
   });
@@ -71,7 +71,7 @@ export function RunList(props: { runs: RunSummary[]; chosen: string | undefined 
                 <Mark tone={runLook(run).tone} />
                 <span class="clip">{run.name}</span>
                 <Age at={run.startedAt} />
-                <small>{[describeStanding(run), ticketOf(run)].filter(Boolean).join(" · ")}</small>
+                <small>{[describeStanding(run), subjectOf(run)].filter(Boolean).join(" · ")}</small>
               </a>
             </div>
           )}
@@ -84,5 +84,5 @@ export function RunList(props: { runs: RunSummary[]; chosen: string | undefined 
 /** "Failed at test" */
 function describeStanding(run: RunSummary) {
   const step = run.steps.find((step) => !hasPassed(step));
-  return step ? `${runLook(run).word} at ${step.name}` : runLook(run).word;
+  return step && !run.isRejected ? `${runLook(run).word} at ${step.name}` : runLook(run).word;
 }

@@ -14,7 +14,8 @@ import { openDialog } from "../ui/dialogs.tsx";
 import { Mark, type Tone } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { lookOf } from "../wall/look.ts";
-import { spentCommands } from "../wall/spent-commands.ts";
+import { spentTiles } from "../wall/spent-tiles.ts";
+import { tileOf } from "../wall/tiles.ts";
 import { useWall } from "../wall/wall.ts";
 
 const FIRST_SHOWN = 30;
@@ -45,10 +46,12 @@ export function Sidebar() {
     const listed = new Set([
       ...project.attention.map(({ agent }) => agent),
       ...waiting().map(({ id }) => id),
-      ...spentCommands(project.agents.all()),
     ]);
+    const spent = spentTiles(project);
     // A run's earlier steps and checks are on its timeline, and would bury the rest here.
-    return project.agents.all().filter((agent) => !listed.has(agent.id) && tiles.isLatest(agent));
+    return project.agents
+      .all()
+      .filter((agent) => !listed.has(agent.id) && !spent.has(tileOf(agent)) && tiles.isLatest(agent));
   });
   // A busy agent keeps its place; of the rest, the latest news comes first.
   const inOrder = createMemo(() => [

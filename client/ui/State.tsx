@@ -73,7 +73,9 @@ export function runLook({
   state,
   isPaused,
   active,
-}: Pick<RunSummary, "state" | "isPaused" | "active">): Look {
+  isRejected,
+}: Pick<RunSummary, "state" | "isPaused" | "active" | "isRejected">): Look {
+  if (isRejected) return { ...RUN_LOOKS.failed, word: "Rejected" };
   // One member of a group may wait for a person while the others work.
   if (active.some(({ need }) => need)) return RUN_LOOKS.waiting;
   if (isPaused && state === "running") return { ...RUN_LOOKS.running, word: "Pausing" };

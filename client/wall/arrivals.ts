@@ -3,7 +3,7 @@ import { createEffect, createMemo, untrack } from "solid-js";
 import * as v from "valibot";
 import type { Project } from "../api/project.ts";
 import { createStored } from "../ui/stored.ts";
-import { spentCommands } from "./spent-commands.ts";
+import { spentTiles } from "./spent-tiles.ts";
 import { tileOf } from "./tiles.ts";
 import type { WallState } from "./wall.ts";
 
@@ -21,7 +21,7 @@ export function placeArrivals(project: Project, wall: WallState) {
     ...[...tiles.all()].filter((tile) => !tiles.isLive(tile)),
   ]);
 
-  const spent = createMemo(() => spentCommands(project.agents.all()));
+  const spent = createMemo(() => spentTiles(project));
   const askedFor = new Set<string>();
   createEffect(() => {
     const leaving = [...spent()].filter((tile) => !askedFor.has(tile));
@@ -29,7 +29,11 @@ export function placeArrivals(project: Project, wall: WallState) {
     if (!dock.isZoomed()) untrack(() => leaving.map((tile) => dock.api.getPanel(tile)?.api.close()));
   });
 
+  let wasSpent = new Set<string>();
   createEffect(() => {
+    // A retry brings back the tiles that had left.
+    for (const tile of wasSpent) if (!spent().has(tile) && tiles.isLive(tile)) placed.delete(tile);
+    wasSpent = spent();
     const arrivals = [...tiles.all()].filter((tile) => !placed.has(tile));
     // Adding a tile would end the zoom, under someone who is working there.
     if (arrivals.length === 0 || dock.isZoomed()) return;

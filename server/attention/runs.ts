@@ -9,15 +9,16 @@ import { runs } from "../store/project-tables.ts";
 
 type Item = Omit<Attention, "project">;
 
-const { id, name, state, since, reason, dismissedAt } = runs;
-const COLUMNS = { id, name, state, since, reason, dismissedAt };
+const { id, name, state, since, reason, dismissedAt, isReview, subject } = runs;
+const COLUMNS = { id, name, state, since, reason, dismissedAt, isReview, subject };
 type Row = Pick<typeof runs.$inferSelect, keyof typeof COLUMNS>;
 
 /** One that will be retried by itself needs nobody. */
 function itemOf(db: Db, run: Row, attempt: Outline | undefined): Item | [] {
   const agent = attempt?.agent ? agentRow(db, attempt.agent) : undefined;
   if (agent?.retryAt) return [];
-  const about = { run: run.id, agent: agent?.id, name: agent?.name ?? attempt?.step ?? run.name };
+  const name = run.isReview ? `${run.name} · ${run.subject}` : (agent?.name ?? attempt?.step ?? run.name);
+  const about = { run: run.id, agent: agent?.id, name };
   if (!attempt || !isActive(run))
     return { ...about, kind: "error", since: run.since, reason: run.reason ?? run.state };
   const kind = agent?.state === "error" ? "error" : attempt.need === "stalled" ? "stalled" : "input";

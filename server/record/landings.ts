@@ -8,6 +8,7 @@ import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
 import { landings } from "../store/project-tables.ts";
 import { createItem } from "./items.ts";
+import { dismissObjections } from "./outdated.ts";
 import { ticketIfAny } from "./ticket-queries.ts";
 import { updateTicket } from "./tickets.ts";
 import type { Judged } from "./verdicts.ts";
@@ -65,6 +66,7 @@ function describe({ commit, baseBranch, override }: LandingRow) {
 /** The merge is a fact, so its ticket is done. */
 export function completeLanding(writer: Writer, row: LandingRow) {
   writer.update("landing", row, { state: "landed" });
+  dismissObjections(writer, row);
   const ticket = ticketIfAny(writer.db, row.ticket);
   if (ticket) createItem(writer, "comment", { ticket: ticket.id, text: describe(row) });
   if (ticket && !CLOSED_STATUSES.includes(ticket.status))

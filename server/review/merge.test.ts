@@ -161,6 +161,9 @@ test("a review that fails before its verdict holds the merge", { tags: ["full"] 
   const { run } = await muster.runCombo(steps, "--on", "one", "--wait");
   expect(run.state).toBe("failed");
   expect(await refusal(muster, "merge", "one")).toContain('"chain" ended without a verdict');
+  expect(await muster.json("attention")).toMatchObject([{ run: run.id, name: "chain · one" }]);
+  await muster.json("merge", "one", "--override", "Known");
+  expect(await muster.json("attention")).toEqual([]);
 });
 
 test("what only this machine should have does not land", { tags: ["full"] }, async ({

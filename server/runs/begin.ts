@@ -22,7 +22,7 @@ import { offerAt } from "./offer.ts";
 import type { Position } from "./position.ts";
 import { type AttemptRow, attemptsById, folderOf, type RunRow, rerunOf } from "./queries.ts";
 import { isAllowed } from "./reruns.ts";
-import { actionOf, isReviewer, underReview } from "./reviewer.ts";
+import { isReviewer, readsGathered, underReview } from "./reviewer.ts";
 import { receivedBy } from "./sources.ts";
 import { howToRead, stepPrompt } from "./step-prompt.ts";
 import { asEvidence, asOutline, type asText, valueAt } from "./values.ts";
@@ -49,9 +49,8 @@ function rerunAt(project: Project, attempt: AttemptRow) {
   return rerun && withinRights(project, isGranted ? { ...rerun, rights: "allowed" } : rerun);
 }
 
-/** A review and its reproductions are of exactly the code that was gathered, whatever has changed since. */
 function gatheredFor({ store }: Project, attempt: AttemptRow) {
-  if (!isReviewer(attempt) && actionOf(attempt) !== "verify-blockers") return undefined;
+  if (!readsGathered(attempt)) return undefined;
   const { gathered } = store.read((db) => underReview(db, attempt.run));
   if (gathered) return gathered;
   throw new MusterError("refused", "No diff has been gathered for it");
@@ -179,7 +178,7 @@ export function beginAttempt(
     definition.kind === "agent"
       ? briefAgent(db, position, attempt, definition, plan, diff)
       : { received: [], prompt: plan.prompt };
-  const name = [isFix ? `fix ${step}` : step, label].filter(Boolean).join(" · ");
+  const name = [isFix ? `fix ${step}` : step, label, run.isReview && run.subject].filter(Boolean).join(" · ");
   const ticket = tree === "empty" ? null : run.ticket;
   const agent = acceptAgent(
     writer,

@@ -19,6 +19,7 @@ import type { Writer } from "../store/history.ts";
 import { waitFor } from "../store/project-store.ts";
 import { GO_ON, goOnBrief, takeOverBrief } from "./brief.ts";
 import { inheritAttempt } from "./reopen.ts";
+import { withReviewCopy } from "./review-copies.ts";
 
 // A CLI's clock and the vendor's may differ a little.
 const RESET_MARGIN_MS = 2000;
@@ -110,7 +111,7 @@ export async function resumeAgent(project: Project, prefix: string, message?: st
       },
     });
   };
-  await project.store.write(PERSON, resume, { durable: true });
+  await withReviewCopy(project, id, () => project.store.write(PERSON, resume, { durable: true }));
   return started(project, id);
 }
 
@@ -154,7 +155,9 @@ export async function continueAgent(project: Project, prefix: string, choices: C
     });
     return id;
   };
-  const id = await project.store.write(PERSON, accept, { durable: true });
+  const id = await withReviewCopy(project, old.id, () =>
+    project.store.write(PERSON, accept, { durable: true }),
+  );
   await syncAgent(project, old.id);
   return started(project, id);
 }

@@ -14,6 +14,7 @@ import { lookAtFiles } from "./files.ts";
 import { withEvent } from "./log.ts";
 import { isApart, type Stage } from "./position.ts";
 import { type AttemptRow, attemptRow, folderOf, type RunRow, runRow, wholeAttempts } from "./queries.ts";
+import { discardReviewCopies } from "./review-copies.ts";
 import { isReviewer } from "./reviewer.ts";
 import { nameOf } from "./sources.ts";
 
@@ -95,4 +96,5 @@ export async function tidyTrees(project: Project) {
     if (!left) await discardWorktree(project, tree.id);
     else await project.store.write(MUSTER, (writer) => keep(writer, tree, left));
   }
+  await discardReviewCopies(project);
 }

@@ -9,6 +9,10 @@ export const isReviewer = ({ definition }: Pick<AttemptRow, "definition">) =>
 export const actionOf = ({ definition }: Pick<AttemptRow, "definition">) =>
   definition.kind === "action" ? definition.action : undefined;
 
+/** A review and its reproductions are of exactly the code that was gathered, whatever has changed since. */
+export const readsGathered = (attempt: Pick<AttemptRow, "definition">) =>
+  isReviewer(attempt) || actionOf(attempt) === "verify-blockers";
+
 /** Whether its handoff may tell of findings that nobody has verified. */
 export const holdsFindings = (attempt: AttemptRow) =>
   isReviewer(attempt) || actionOf(attempt) === "merge-findings" || actionOf(attempt) === "verify-blockers";

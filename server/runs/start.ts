@@ -5,6 +5,7 @@ import type { Combo, Inputs } from "../../shared/combo.ts";
 import { MusterError } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
 import type { NewRun, Run } from "../../shared/run.ts";
+import { headline } from "../../shared/text.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
 import type { Project } from "../agents/project.ts";
 import { type Site, startAt } from "../agents/trees.ts";
@@ -17,6 +18,8 @@ import { ticketFacts } from "./built-in-checks.ts";
 import { onceUnderWay } from "./control.ts";
 import { lookAtFiles } from "./files.ts";
 import { freeze, refuseProblems } from "./freeze.ts";
+
+const SUBJECT_CHARS = 60;
 
 function settleInputs({ name: combo, inputs = [] }: Combo, given: Inputs = {}): Inputs {
   const names = inputs.map(({ name }) => name);
@@ -47,7 +50,9 @@ export async function startRun(project: Project, request: NewRun): Promise<Run> 
   });
   refuseProblems(problems);
   const inputs = settleInputs(combo, request.inputs);
-  const where = await whereToReview(project, combo, request);
+  const { reviewed, ...where } = await whereToReview(project, combo, request);
+  const task = Object.keys(inputs).find((name) => ownValue(request.inputs ?? {}, name)?.trim());
+  const subject = headline(reviewed ?? (task ? inputs[task] : "") ?? "", SUBJECT_CHARS) || undefined;
   await project.host();
 
   const id = randomUUID();
@@ -57,6 +62,7 @@ export async function startRun(project: Project, request: NewRun): Promise<Run> 
     const notes = [...site.notes, ...problems.map(({ step, message }) => `${step}: ${message}`)];
     writer.insert("run", {
       ...{ id, driver: project.id, name: combo.name, ticket: ticket?.id, start, inputs },
+      ...{ subject, isReview: reviewed !== undefined },
       ...{ worktree: site.worktree, base: site.base, folder: relative(site.folder, site.cwd) || undefined },
       ...{ ...frozen, combo: { ...combo, budget: request.budget ?? combo.budget } },
       events: notes.map((text) => ({ at: now, text })),
@@ -65,7 +71,8 @@ export async function startRun(project: Project, request: NewRun): Promise<Run> 
     });
     if (ticket) startOnTicket(writer, ticketRow(db, ticket.id), { id }, request.goAhead);
   };
-  await startAt(project, where, { name: ticket?.title ?? combo.name, ticket: ticket?.id }, async (site) => {
+  const name = ticket?.title ?? subject ?? combo.name;
+  await startAt(project, where, { name, ticket: ticket?.id }, async (site) => {
     const start = await lookAtFiles(project, id, site.folder);
     await store.write(PERSON, (writer) => accept(writer, site, start), { durable: true });
   });

@@ -37,6 +37,10 @@ export const runs = sqliteTable(
     reason: text(),
     stopRequested: flag(),
     isPaused: flag().default(false),
+    /** It only reviews work that exists. */
+    isReview: flag().default(false),
+    /** The title of the work that it reviews, or the start of the task that it was given. */
+    subject: text(),
     /** With presets and roles filled in, so that no later edit changes a run in flight. */
     combo: json<Combo>().notNull().default({ name: "", steps: [] }),
     inputs: json<Inputs>().notNull().default({}),

@@ -8,6 +8,7 @@ import type { Where } from "../../../shared/worktree.ts";
 import { quoted } from "../../agents/briefing.ts";
 import type { Project } from "../../agents/project.ts";
 import { codeOf, findWork } from "../../agents/work.ts";
+import { dismissEarlierReviews } from "../../record/outdated.ts";
 import { copiedInFiles } from "../../review/local-only.ts";
 import { contains, forkPoint } from "../../worktrees/branches.ts";
 import { readable } from "../../worktrees/git.ts";
@@ -68,11 +69,16 @@ export async function gatherDiff({ project, run, step }: Given): Promise<Done> {
   return {
     data,
     summary: `${kb(bytes)} against ${baseBranch}: base ${shortSha(code.base)}, head ${shortSha(code.head)}`,
+    alongside: (writer) => dismissEarlierReviews(writer, { work: data.work, driver: project.id }),
   };
 }
 
 /** A combo that begins with a diff is about work that exists. An unfit one is refused before anything is made. */
-export async function whereToReview(project: Project, { steps: [first] }: Combo, where: Where) {
+export async function whereToReview(
+  project: Project,
+  { steps: [first] }: Combo,
+  where: Where,
+): Promise<Where & { reviewed?: string }> {
   if (first?.kind !== "action" || first.action !== "gather-diff" || first.when) return where;
   if (where.worktree)
     throw new MusterError(
@@ -80,13 +86,13 @@ export async function whereToReview(project: Project, { steps: [first] }: Combo,
       "A new worktree has no diff to review. Name the work instead (--on WORK).",
     );
   const { on = ".", base } = where;
-  await findWork(project, { work: on, base })
-    .then((work) => gather(project, work, first))
+  const title = await findWork(project, { work: on, base })
+    .then((work) => gather(project, work, first).then(() => work.title))
     .catch((error) => {
       // The start itself knows more names, such as a branch that only the remote has.
       if (!(error instanceof MusterError && error.kind === "not-found")) throw error;
     });
-  return { ...where, on };
+  return { ...where, on, reviewed: title ?? on };
 }
 
 /** `{{diff}}`, for a reviewer. */

@@ -5,6 +5,7 @@ import {
   tallyFindings,
 } from "../../../shared/agent-review.ts";
 import { MusterError } from "../../../shared/error.ts";
+import { rejectionBy } from "../../../shared/run.ts";
 import { headline } from "../../../shared/text.ts";
 import { recordVerdict } from "../../record/verdicts.ts";
 import { attemptsOf } from "../attempt-view.ts";
@@ -31,7 +32,7 @@ export function recordReview({ project, run }: Given): Done {
   return {
     summary: [summary, ...blockers.map(lineOf)].join("\n"),
     data: { verdict: passed ? "approve" : "reject", blockers: blockers.map(forFixer) },
-    failure: passed ? undefined : `${run.name} rejects the code: ${summary}`,
+    failure: passed ? undefined : `${rejectionBy(run.name)}: ${summary}`,
     alongside: (writer) => recordVerdict(writer, { work, driver: project.id }, code, verdict),
   };
 }

@@ -107,6 +107,8 @@ CREATE TABLE `verdicts` (
 --> statement-breakpoint
 CREATE INDEX `verdicts_work` ON `verdicts` (`work`);--> statement-breakpoint
 ALTER TABLE `agents` ADD `purpose` text;--> statement-breakpoint
+ALTER TABLE `runs` ADD `is_review` integer DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE `runs` ADD `subject` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `folder` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `base` text;--> statement-breakpoint
 ALTER TABLE `worktrees` ADD `base_branch` text;--> statement-breakpoint

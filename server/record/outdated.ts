@@ -1,0 +1,45 @@
+import { and, eq, exists, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
+import type { Writer } from "../store/history.ts";
+import { among } from "../store/ids.ts";
+import { agents, attempts, checkRuns, runs } from "../store/project-tables.ts";
+import type { Judged } from "./verdicts.ts";
+
+const isUndismissed = ({ dismissedAt, since }: typeof runs | typeof agents) =>
+  or(isNull(dismissedAt), lt(dismissedAt, since));
+
+function dismissRuns(writer: Writer, { work, driver }: Judged, only?: SQL) {
+  const { db, now } = writer;
+  const gathered = db
+    .select({ id: attempts.id })
+    .from(attempts)
+    .where(
+      and(
+        eq(attempts.run, runs.id),
+        sql`${attempts.definition} ->> 'action' = 'gather-diff'`,
+        sql`${attempts.handoff} ->> '$.data.work' = ${work}`,
+      ),
+    );
+  const hasEndedBadly = inArray(runs.state, ["failed", "interrupted", "stopped"]);
+  const where = and(eq(runs.driver, driver), hasEndedBadly, isUndismissed(runs), only, exists(gathered));
+  for (const run of db.select().from(runs).where(where).all())
+    writer.update("run", run, { dismissedAt: now });
+}
+
+/** A new review takes the place of the work's earlier ones under Needs you. Their verdicts stand. */
+export const dismissEarlierReviews = (writer: Writer, judged: Judged) =>
+  dismissRuns(writer, judged, eq(runs.isReview, true));
+
+/** What was held against work needs nobody once that work is merged. */
+export function dismissObjections(writer: Writer, judged: Judged) {
+  const { db, now } = writer;
+  dismissRuns(writer, judged);
+  const failed = db
+    .select({ steps: checkRuns.steps })
+    .from(checkRuns)
+    .where(and(eq(checkRuns.work, judged.work), eq(checkRuns.driver, judged.driver)))
+    .all()
+    .flatMap(({ steps }) => steps.flatMap(({ agent, passed }) => (agent && !passed ? agent : [])));
+  const where = and(among(agents.id, failed), eq(agents.alive, false), isUndismissed(agents));
+  for (const agent of db.select().from(agents).where(where).all())
+    writer.update("agent", agent, { dismissedAt: now });
+}
