@@ -64,6 +64,9 @@ test("a flash review's finding opens at its line, and a deep review is one click
   await expect(flash).toContainText(/Rejected.*The refund is doubled/s);
   await flash.getByRole("link", { name: "pay.sh:2" }).click();
   await expect(page).toHaveURL(/file=pay.sh&line=2/);
+  const inDiff = app.region("Diff").locator("[aria-current]").locator("xpath=../following-sibling::*[1]");
+  await expect(inDiff).toContainText(/Blocker.*Flash review, line 2.*The refund is doubled/s);
+  await expect(page.getByRole("button", { name: "pay.sh 1 finding" })).toBeVisible();
 
   await app.button("Deep review").click();
   await expect(deep.getByRole("article")).toContainText([
@@ -71,6 +74,7 @@ test("a flash review's finding opens at its line, and a deep review is one click
     "<b>No currency</b>",
   ]);
   await expect(deep.getByRole("list", { name: "Mutations" })).toContainText(/Killed.*Survived/s);
+  await expect(app.button("Commit…")).toBeInViewport({ ratio: 1 });
   writeFiles(muster.project, { "pay.sh": "echo 10\n" });
   await expect(flash).toContainText("Stale");
   await flash.getByRole("link", { name: "Flash review" }).click();

@@ -36,6 +36,8 @@ test("work is checked, committed and merged from its review", async ({ page, mus
   await expect(landing).toContainText("the base has moved");
   await button("Override…").click();
   await expect(dialog).toContainText("the base has moved");
+  await page.setViewportSize({ width: 1280, height: 480 });
+  await expect(button("Override and merge")).toBeInViewport({ ratio: 1 });
   await submit("Override and merge", { "Why merge all the same?": "An empty commit", How: "squash" });
   await expect(landing).toContainText("Verdicts were overridden: An empty commit");
   expect(await sh("git log -1 --format=%s; cat refund.ts")).toBe("Add refunds\nrefund();");

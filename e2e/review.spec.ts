@@ -52,6 +52,15 @@ test("a person reads a live diff, comments, rejects and approves", async ({ page
   await expect(diff.locator(".diff-word")).toHaveText(["item30", "price30"]);
   await expect(line("const price30 = 30;").getByText("const")).toHaveAttribute("style", /color/);
 
+  await test.step("a split diff takes the room of the agents and the files", async () => {
+    const agents = page.getByRole("complementary", { name: "Agents" });
+    await press(page, "s");
+    await expect(agents).toBeHidden();
+    await expect.poll(async () => (await diff.boundingBox())?.width).toBeGreaterThan(950);
+    await press(page, "s", "b");
+    await expect(agents).toBeVisible();
+  });
+
   await test.step("context expands, and a viewed mark falls when its file changes", async () => {
     await button("Show the 20 lines before").click();
     await expect(line("const item7 = 7;")).toBeVisible();

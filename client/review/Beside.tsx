@@ -82,7 +82,7 @@ function Brief(props: { ticket: string }) {
 }
 
 function Panels() {
-  const { on, work, code, refresh, remarks, open, cursor } = useReading();
+  const { on, work, code, refresh, remarks, open, cursor, overlaps } = useReading();
   const subject: Subject = {
     ...{ on, refresh },
     get work() {
@@ -94,27 +94,31 @@ function Panels() {
   };
   return (
     <>
-      <Show when={work().ticket}>{(ticket) => <Brief ticket={ticket()} />}</Show>
-      <Verdicts {...subject} />
-      <Part title="Comments" of={remarks.comments()}>
-        {(comment) => (
-          <button
-            type="button"
-            class="line grow"
-            title={`${comment.path}: ${deliveryLook(comment).word}`}
-            onClick={() => open(comment.path, { remark: comment.id }).then(cursor.focus, showError)}
-          >
-            <Mark tone={deliveryLook(comment).tone} />
-            <span class="grow clip">{headline(comment.text)}</span>
-            <span class="id clip">
-              {comment.isOutdated ? "outdated" : `${comment.path.split("/").at(-1)}:${comment.line}`}
-            </span>
-          </button>
-        )}
-      </Part>
-      <AgentReview {...subject} />
-      <Landing {...subject} />
-      <Pull {...subject} />
+      <div class="review-evidence">
+        <Show when={work().ticket}>{(ticket) => <Brief ticket={ticket()} />}</Show>
+        <Verdicts {...subject} />
+        <Part title="Comments" of={remarks.comments()}>
+          {(comment) => (
+            <button
+              type="button"
+              class="line grow"
+              title={`${comment.path}: ${deliveryLook(comment).word}`}
+              onClick={() => open(comment.path, { remark: comment.id }).then(cursor.focus, showError)}
+            >
+              <Mark tone={deliveryLook(comment).tone} />
+              <span class="grow clip">{headline(comment.text)}</span>
+              <span class="id clip">
+                {comment.isOutdated ? "outdated" : `${comment.path.split("/").at(-1)}:${comment.line}`}
+              </span>
+            </button>
+          )}
+        </Part>
+        <AgentReview {...subject} />
+      </div>
+      <div class="review-dock">
+        <Landing {...subject} overlaps={overlaps()} />
+        <Pull {...subject} />
+      </div>
     </>
   );
 }

@@ -2,6 +2,7 @@ import { createMemo, For, onCleanup, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import type { Readiness } from "../../shared/landing.ts";
 import { counted, shortSha } from "../../shared/text.ts";
+import type { Overlap } from "../../shared/upkeep.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
@@ -35,7 +36,7 @@ const LOOKS: Record<Stage, Look> = {
   ready: { tone: "ok", word: "Ready to merge" },
 };
 
-export function Landing(props: Subject) {
+export function Landing(props: Subject & { overlaps: Overlap[] }) {
   const { param } = useProject();
   const action = createAction();
   const shown = () => ({ base: props.code.base, head: props.code.head, tree: props.code.tree });
@@ -141,6 +142,14 @@ export function Landing(props: Subject) {
                   <For each={ready().obstacles}>{(obstacle) => <li>{obstacle}.</li>}</For>
                 </ul>
               </Show>
+              <For each={isAt("landed") ? [] : props.overlaps}>
+                {(overlap) => (
+                  <p class="line" title={[`Also changed in ${overlap.name}:`, ...overlap.files].join("\n")}>
+                    <State look={{ tone: "input", word: "Overlap" }} />
+                    <span class="clip">{`with ${overlap.name}`}</span>
+                  </p>
+                )}
+              </For>
               <div class="line buttons">
                 <Action
                   when={isAt("uncommitted", "resolving")}

@@ -132,7 +132,11 @@ export function Review() {
     address.work ? { work: address.work, ...(address.base && { base: address.base }) } : undefined,
   );
   return (
-    <section class="screen" aria-label="Review">
+    <section
+      class="screen"
+      classList={{ "review-wide": on() && !view.hasAgents.value() }}
+      aria-label="Review"
+    >
       <Show when={on()} keyed fallback={<ReviewList />}>
         {(named) => <WorkReview on={named} />}
       </Show>

@@ -1,6 +1,7 @@
 import { A, useSearchParams } from "@solidjs/router";
 import ArrowLeft from "lucide-solid/icons/arrow-left";
 import ChevronDown from "lucide-solid/icons/chevron-down";
+import PanelLeft from "lucide-solid/icons/panel-left";
 import { createSignal, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { counted } from "../../shared/text.ts";
@@ -64,6 +65,19 @@ export function Toolbar() {
   const chooseBase = useBaseChoice(reading.on);
   return (
     <header class="toolbar review-toolbar">
+      <button
+        type="button"
+        class="button quiet review-agents"
+        aria-label="Show the agents"
+        title="Show or hide the agents (B)"
+        aria-pressed={view.hasAgents.value()}
+        onClick={view.hasAgents.toggle}
+      >
+        <PanelLeft />
+        <Show when={!view.hasAgents.value() && project.attention.length}>
+          {(count) => <State look={{ tone: "input", word: `Needs you: ${count()}` }} />}
+        </Show>
+      </button>
       <A class="icon-button" href={project.href("review")} aria-label="All to review" title="All to review">
         <ArrowLeft />
       </A>
@@ -151,6 +165,7 @@ export function ViewBar() {
         label="View"
         class="button small quiet"
         entries={[
+          toggle("Agents", "B", view.hasAgents),
           toggle("Files", "T", view.hasTree),
           toggle("Panels", "I", view.hasPanels),
           toggle("Hide white space changes", "W", view.hidesSpace),

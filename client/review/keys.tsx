@@ -13,7 +13,7 @@ const KEYS = {
   "Next or previous line": "J, K, Arrows",
   "Select lines": "Shift+Arrow",
   "Next or previous change": "N, P",
-  "Next or previous comment": "Shift+N, P",
+  "Next or previous comment or finding": "Shift+N, P",
   "Next or previous file": "], [",
   "Old or new side, when split": "Left, Right",
   Comment: "C",
@@ -23,7 +23,7 @@ const KEYS = {
   "Mark the file as viewed, fold it": "V, X",
   "Filter files, find text": "/, Ctrl+F",
   "Split or unified, white space": "S, W",
-  "Show or hide the files, the panels": "T, I",
+  "Show or hide the agents, files, panels": "B, T, I",
   "Send comments, approve, reject": "Shift+S, A, R",
 };
 
@@ -102,6 +102,7 @@ export function useKeys(reading: Reading) {
     "/": () => [view.hasTree.set(true), element(".diff-tree input")?.focus()],
     s: view.isSplit.toggle,
     w: view.hidesSpace.toggle,
+    b: view.hasAgents.toggle,
     t: view.hasTree.toggle,
     i: view.hasPanels.toggle,
     S: () => openSending(reading),

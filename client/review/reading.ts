@@ -28,7 +28,9 @@ import {
 import { createSearch } from "./diff/search.ts";
 import { createSyntax } from "./diff/syntax.ts";
 import { inTreeOrder } from "./diff/tree.ts";
+import { createFindings, type PlacedFinding } from "./findings.ts";
 import { type Live, type LiveState, settled } from "./live.ts";
+import { createOverlaps } from "./overlaps.ts";
 import { view } from "./preferences.ts";
 import { createRemarks, type Remarks } from "./remarks.ts";
 
@@ -81,8 +83,15 @@ function createFiles(key: string, diff: () => LiveState["diff"]) {
   return { all, get: (path: string | undefined) => byPath().get(path ?? ""), setViewed, readBlob, readText };
 }
 
-/** Where each comment and draft belongs, by path. Their rows stay the same objects, so a field keeps its caret. */
-function createPins(remarks: Remarks, fileAt: (path: string) => ShownFile | undefined) {
+/** A finding counts lines in the file as it is, unless that was deleted. */
+const sideOf = (file: ShownFile | undefined): Side => (file?.data().status === "deleted" ? "old" : "new");
+
+/** Where each comment, draft and finding belongs, by path. Their rows stay the same objects, so a field keeps its caret. */
+function createPins(
+  remarks: Remarks,
+  findings: () => PlacedFinding[],
+  fileAt: (path: string) => ShownFile | undefined,
+) {
   const drafted = settled(() => remarks.drafts().flatMap(({ id, lines }) => (lines ? { id, ...lines } : [])));
   const known = new Map<string, RemarkRow>();
   function rowFor(type: RemarkRow["type"], id: string, path: string) {
@@ -101,6 +110,13 @@ function createPins(remarks: Remarks, fileAt: (path: string) => ShownFile | unde
       const line = isAsItWas ? endLine : nearestWithText(file?.rows() ?? [], side, lastText, endLine);
       pins.push({ row: rowFor("draft", id, path), side, line });
     }
+    for (const { id, finding } of findings())
+      if (fileAt(finding.file))
+        pins.push({
+          row: rowFor("finding", id, finding.file),
+          side: sideOf(fileAt(finding.file)),
+          line: finding.line,
+        });
     return Map.groupBy(pins, ({ row }) => row.path);
   });
 }
@@ -117,7 +133,8 @@ export function createReading(on: OnWork, live: Live, state: () => LiveState) {
   const diff = createMemo(() => state().diff);
   const files = createFiles(work().key, diff);
   const remarks = createRemarks(on, work().key, live);
-  const pins = createPins(remarks, files.get);
+  const findings = createFindings(work().key);
+  const pins = createPins(remarks, findings, files.get);
   const [filter, setFilter] = createSignal("");
   const listed = createMemo(() => {
     const words = filter().toLowerCase().split(/\s+/);
@@ -145,6 +162,14 @@ export function createReading(on: OnWork, live: Live, state: () => LiveState) {
     }
   });
 
+  createEffect(() => {
+    for (const { file: path, line } of findings().map(({ finding }) => finding)) {
+      const file = files.get(path);
+      file?.hunks();
+      untrack(() => file?.reveal(sideOf(file), line).catch(showError));
+    }
+  });
+
   /** Unfolds whatever hides that place, and goes there. */
   async function open(path: string, at?: { side: Side; line: number } | { remark: string }) {
     const file = files.get(path);
@@ -169,7 +194,13 @@ export function createReading(on: OnWork, live: Live, state: () => LiveState) {
     refresh: live.refresh,
     search: createSearch(rows, cursor),
     colorsOf: createSyntax(),
-    remarkCount: (path: string) => pins().get(path)?.length ?? 0,
+    findings,
+    overlaps: createOverlaps(work),
+    findingsIn: (path: string) => findings().flatMap(({ finding }) => (finding.file === path ? finding : [])),
+    remarkCount: (path: string) =>
+      pins()
+        .get(path)
+        ?.filter(({ row }) => row.type !== "finding").length ?? 0,
 
     /** Begins a comment on the selected lines. */
     comment() {

@@ -24,7 +24,7 @@ export function PlaceLink(props: { at: Place; href: string }) {
   );
 }
 
-function lookOf({ severity, standing }: JudgedFinding): Look {
+export function findingLook({ severity, standing }: JudgedFinding): Look {
   if (severity === "note") return { tone: "waiting", word: "Note" };
   const tone = standing === "dismissed" ? "ended" : standing === "waiting" ? "input" : "error";
   return { tone, word: ["Blocker", STANDING_WORDS[standing]].filter(Boolean).join(", ") };
@@ -39,7 +39,7 @@ export function ReviewFinding(props: { run: string; finding: JudgedFinding; href
       data-standing={props.finding.standing}
     >
       <div class="line wrap">
-        <State look={lookOf(props.finding)} />
+        <State look={findingLook(props.finding)} />
         <PlaceLink at={props.finding} href={props.href} />
       </div>
       <b class="words">{props.finding.title}</b>

@@ -12,6 +12,7 @@ import { listen } from "../../ui/listen.ts";
 import { view } from "../preferences.ts";
 import { useReading } from "../reading.ts";
 import { FileHead } from "./FileHead.tsx";
+import { Finding } from "./Finding.tsx";
 import { LineRow } from "./LineRow.tsx";
 import { Remark } from "./Remark.tsx";
 import type { Row } from "./rows.ts";
@@ -139,6 +140,8 @@ export function DiffView() {
       case "comment":
       case "draft":
         return <Remark row={row} />;
+      case "finding":
+        return <Finding id={row.id} />;
       case "gone":
         return <b class="diff-file line">Comments on files that have left the diff</b>;
       case "file":

@@ -49,9 +49,10 @@ export const Counts = (props: { added: number; removed: number }) => (
 );
 
 export function FileHead(props: { file: ShownFile }) {
-  const { toggleViewed, remarkCount, work, cursor } = useReading();
+  const { toggleViewed, remarkCount, findingsIn, overlaps, work, cursor } = useReading();
   const placeEntries = usePlaceEntries();
   const data = () => props.file.data();
+  const alsoIn = () => overlaps().flatMap(({ name, files }) => (files.includes(props.file.path) ? name : []));
   const name = () => visible(data().from ? `${data().from} → ${data().path}` : data().path);
   return (
     <div class="diff-file line" data-path={props.file.path}>
@@ -76,6 +77,14 @@ export function FileHead(props: { file: ShownFile }) {
       </Show>
       <Show when={props.file.isFolded() && remarkCount(props.file.path)}>
         {(count) => <span class="tag">{counted(count(), "comment")}</span>}
+      </Show>
+      <Show when={props.file.isFolded() && findingsIn(props.file.path).length}>
+        {(count) => <span class="tag">{counted(count(), "finding")}</span>}
+      </Show>
+      <Show when={alsoIn().length > 0}>
+        <span class="line" title={`Also changed in ${alsoIn().join(", ")}`}>
+          <State look={{ tone: "input", word: "Overlap" }} />
+        </span>
       </Show>
       <Show when={props.file.isLockFile && props.file.isFolded()}>
         <span class="tag">lock file, folded</span>

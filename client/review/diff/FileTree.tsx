@@ -1,6 +1,8 @@
+import FlagIcon from "lucide-solid/icons/flag";
 import MessageSquareIcon from "lucide-solid/icons/message-square";
 import { createEffect, createMemo, createSignal, on, Show } from "solid-js";
 import { VList, type VListHandle } from "virtua/solid";
+import { counted } from "../../../shared/text.ts";
 import { Mark } from "../../ui/State.tsx";
 import { stamp } from "../../ui/stamp.ts";
 import { showError } from "../../ui/toasts.tsx";
@@ -8,13 +10,14 @@ import { useReading } from "../reading.ts";
 import { ChevronDown, visible } from "./FileHead.tsx";
 import { type TreeRow, treeRows } from "./tree.ts";
 
+const Flag = stamp(FlagIcon);
 const MessageSquare = stamp(MessageSquareIcon);
 const ROW_PX = 26;
 const LETTERS = { added: "A", deleted: "D", modified: "M", renamed: "R" };
 const TONES = { added: "ok", deleted: "error", modified: "", renamed: "" };
 
 export function FileTree() {
-  const { listed, files, filter, setFilter, open, cursor, remarkCount } = useReading();
+  const { listed, files, filter, setFilter, open, cursor, remarkCount, findingsIn } = useReading();
   const [closed, setClosed] = createSignal<ReadonlySet<string>>(new Set());
   const paths = createMemo(() => listed().map(({ path }) => path), [], {
     equals: (one, other) => one.length === other.length && one.every((path, at) => path === other[at]),
@@ -73,6 +76,19 @@ export function FileTree() {
             <span class="grow clip" classList={{ dim: row.isFolder || files.get(row.path)?.isViewed() }}>
               {visible(row.name)}
             </span>
+            <Show when={findingsIn(row.path).length}>
+              {(count) => (
+                <span
+                  class="diff-flag"
+                  role="img"
+                  aria-label={counted(count(), "finding")}
+                  title={counted(count(), "finding")}
+                  classList={{ blocks: findingsIn(row.path).some(({ severity }) => severity === "blocker") }}
+                >
+                  <Flag />
+                </span>
+              )}
+            </Show>
             <Show when={remarkCount(row.path)}>
               <MessageSquare />
             </Show>

@@ -4,7 +4,7 @@ import type { Gap, Line } from "./lines.ts";
 /** An unchanged line is on both sides. Only the split view puts two different lines into one row. */
 export type LinesRow = { type: "lines"; path: string; old?: Line; new?: Line };
 export type GapRow = { type: "gap"; path: string; gap: Gap };
-export type RemarkRow = { type: "comment" | "draft"; path: string; id: string };
+export type RemarkRow = { type: "comment" | "draft" | "finding"; path: string; id: string };
 /** `summary` stands for what has no lines, and `gone` heads the comments on files that have left the diff. */
 export type Row = { type: "file" | "summary" | "gone"; path: string } | LinesRow | GapRow | RemarkRow;
 
@@ -29,7 +29,7 @@ export const numberOf = (row: Row | undefined, side: Side) => lineOf(row, side)?
 
 export const isChange = (row: Row | undefined) => row?.type === "lines" && row.old !== row.new;
 
-/** A comment or draft, and the line below which it belongs. */
+/** A comment, draft or finding, and the line below which it belongs. */
 export type Pinned = { row: RemarkRow; side: Side; line?: number };
 
 /** What has no line, or one that is not shown, goes right below the file's name. */
@@ -72,7 +72,7 @@ export function findAgain(row: Row, before: Row[], rows: Row[]): number {
     const next = before.slice(before.indexOf(row)).find((later) => remaining.has(later));
     return next ? rows.indexOf(next) : rows.length - 1;
   }
-  if (row.type === "comment" || row.type === "draft") {
+  if ("id" in row) {
     const above = before[before.indexOf(row) - 1];
     return above ? findAgain(above, before, rows) : start;
   }
