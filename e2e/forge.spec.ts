@@ -79,6 +79,9 @@ test("a pasted issue becomes a pull request, which is mended and merged", { tag:
     ?.threads.push({ author: "reviewer", text: "Name the constant", file: "cart.js", line: 1 });
   await panel.getByRole("button", { name: "Ask the forge now" }).click();
   await expect(panel).toContainText("1 failed, 1 running, 1 passed");
+  await expect(panel.getByRole("list", { name: "Unresolved comments" })).toHaveText(
+    /cart.js:1.*Name the constant/,
+  );
   await panel.getByRole("button", { name: "Send to the agent" }).click();
   await expect(panel.getByRole("status")).toContainText("Sent to the agent");
   await expect.poll(() => sh(`cat ${told} || true`)).toMatch(/expected 3.*Name the constant/s);

@@ -94,17 +94,19 @@ export type Offer = {
   files: string;
   branch?: string;
   baseBranch: string;
+  /** Its pull request is opened as a draft. */
+  isDraft?: boolean;
   /** The commit's, as drafted and then as the person left it. */
   message?: string;
 };
 
-export function describeOffer({ actions, files, branch, baseBranch }: Offer) {
+export function describeOffer({ actions, files, branch, baseBranch, isDraft }: Offer) {
   const words: Partial<Record<ActionName, string>> = {
     commit: `commit ${files} on ${branch ?? "no branch"}`,
     "open-pr":
       branch === baseBranch
         ? "push nothing, since that is the base"
-        : `push and open a pull request into ${baseBranch}`,
+        : `push and open a ${isDraft ? "draft " : ""}pull request into ${baseBranch}`,
     merge: `merge into ${baseBranch}`,
   };
   return `If you approve this exact code, the run will ${actions.map((action) => words[action]).join(", then ")}.`;

@@ -142,6 +142,7 @@ function RunDialog(props: Options & { onClose(): void }) {
         }}
         autofocus
       />
+      <Show when={combo()?.description}>{(about) => <p class="words">{about()}</p>}</Show>
       <Problem>{file()?.error}</Problem>
       <TicketSelect value={ticket()} onChange={setTicket} />
       <WhereFields of={where} />

@@ -1,6 +1,6 @@
 import "./forge.css";
 import RefreshCw from "lucide-solid/icons/refresh-cw";
-import { createEffect, createMemo, For, Index, onCleanup, Show, untrack } from "solid-js";
+import { createEffect, createMemo, createSignal, For, Index, onCleanup, Show, untrack } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { FORGE_NAMES } from "../../shared/forge.ts";
 import {
@@ -14,9 +14,12 @@ import {
   pullNoun,
 } from "../../shared/pull.ts";
 import { capitalized, shortSha, timeOf } from "../../shared/text.ts";
+import type { OnWork } from "../../shared/work.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import type { Subject } from "../review/subject.ts";
+import { type Place, PlaceLink } from "../runs/ReviewFinding.tsx";
+import { diffHref } from "../runs/RunReview.tsx";
 import { createAction, Problem } from "../ui/action.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
@@ -103,6 +106,42 @@ const Details = (props: { pull: PullRequest }) => (
   </>
 );
 
+/** Others wrote these, so they are shown as plain text. */
+function Comments(props: { on: OnWork; cause: unknown }) {
+  const project = useProject();
+  const threads = createFetched(
+    createMemo(() => props.cause),
+    () => answerOf(routes.forge.comments.$get({ param: project.param, query: props.on })),
+  );
+  const hrefAt = (at: Place) => diffHref(project, { work: props.on.work, baseBranch: props.on.base }, at);
+  return (
+    <>
+      <ul class="stack threads" aria-label="Unresolved comments">
+        <Index each={threads.value()}>
+          {(thread) => {
+            const at = () => ({ file: thread().file ?? "", line: thread().line ?? 1 });
+            return (
+              <li>
+                <Show when={at().file}>
+                  <PlaceLink at={at()} href={hrefAt(at())} />
+                </Show>
+                <Index each={thread().comments}>
+                  {(comment) => (
+                    <p>
+                      <b>{comment().author}</b> {comment().text}
+                    </p>
+                  )}
+                </Index>
+              </li>
+            );
+          }}
+        </Index>
+      </ul>
+      <Problem>{threads.error()}</Problem>
+    </>
+  );
+}
+
 export function Pull(props: Subject) {
   const { param, href } = useProject();
   const { forge } = routes;
@@ -122,7 +161,12 @@ export function Pull(props: Subject) {
     props.refresh();
     void view.refresh();
   }
-  const askForge = () => answerOf(forge.refresh.$post({ param, json: props.on })).finally(reread);
+  // A reply changes a thread, and not the number of threads.
+  const [timesAsked, setTimesAsked] = createSignal(0);
+  const askForge = () =>
+    answerOf(forge.refresh.$post({ param, json: props.on }))
+      .then(() => setTimesAsked((times) => times + 1))
+      .finally(reread);
 
   const followed = createMemo(() => isOnForge() && props.work.key);
   createEffect(() => {
@@ -191,6 +235,9 @@ export function Pull(props: Subject) {
           </p>
         </Show>
         <Show when={pull()}>{(shown) => <Details pull={shown()} />}</Show>
+        <Show when={open()?.reviews?.openThreads}>
+          {(count) => <Comments on={props.on} cause={`${count()} ${timesAsked()}`} />}
+        </Show>
         <Show when={open() && DRIFT_WORDS[drift()]}>{(words) => <p>{words()}</p>}</Show>
         <Show when={isOnForge()}>
           <div class="line buttons">

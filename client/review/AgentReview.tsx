@@ -1,6 +1,8 @@
 import "./agent-review.css";
 import { A } from "@solidjs/router";
-import { createMemo, createSignal, For, Index, Show } from "solid-js";
+import ChevronRight from "lucide-solid/icons/chevron-right";
+import { createMemo, createSignal, For, Index, onCleanup, Show } from "solid-js";
+import { tallyFindings } from "../../shared/agent-review.ts";
 import { answerOf } from "../../shared/answer.ts";
 import { isActive, type RunSummary, singleSteps } from "../../shared/run.ts";
 import { isSameCode } from "../../shared/work.ts";
@@ -14,6 +16,9 @@ import { createAction, Problem } from "../ui/action.tsx";
 import { Mark, runLook, State, stepLook } from "../ui/State.tsx";
 import type { Subject } from "./subject.ts";
 
+// A verdict that is carried over to a commit is not announced.
+const ASK_AGAIN_MS = 3000;
+
 const OFFERS = [
   { name: FLASH_REVIEW, about: "One cheap, read-only model reads the whole diff" },
   { name: DEEP_REVIEW, about: "Three blind reviewers, one of which probes the tests with mutations" },
@@ -25,6 +30,7 @@ export function AgentReview(props: Subject) {
   const action = createAction();
   const [started, setStarted] = createSignal<{ work: string; run: string }>();
   const key = createMemo(() => props.work.key);
+  const head = createMemo(() => props.code.head);
   // A run is known as a review of this work once its action has gathered the diff.
   const actionsDone = createMemo(
     () =>
@@ -34,12 +40,20 @@ export function AgentReview(props: Subject) {
         .filter(({ kind, state }) => kind === "action" && state === "succeeded").length,
   );
   const listed = createFetched(
-    () => [key(), actionsDone(), project.connection()],
+    () => [key(), actionsDone(), project.connection(), head()],
     () => answerOf(routes["agent-review"].$get({ param: project.param, query: { work: key() } })),
   );
+  const timer = setInterval(
+    () =>
+      !document.hidden && listed.value()?.some((one) => one.head && one.head !== head()) && listed.refresh(),
+    ASK_AGAIN_MS,
+  );
+  onCleanup(() => clearInterval(timer));
   const shown = createMemo(() => {
     const own = started()?.work === key() ? [started()?.run] : [];
-    const runs = [...own, ...(listed.value() ?? [])].flatMap((id) => project.runs.get(id) ?? []);
+    const runs = [...own, ...(listed.value() ?? []).map(({ id }) => id)].flatMap(
+      (id) => project.runs.get(id) ?? [],
+    );
     return runs
       .toSorted((a, b) => b.startedAt - a.startedAt)
       .filter(({ name }, at, all) => all.findIndex((run) => run.name === name) === at);
@@ -74,13 +88,24 @@ export function AgentReview(props: Subject) {
         each={shown().map(({ id }) => id)}
         fallback={<p class="dim">Agents read the whole diff, in copies of the code. They post nowhere.</p>}
       >
-        {(id) => <Show when={project.runs.get(id)}>{(run) => <Reviewed {...props} run={run()} />}</Show>}
+        {(id, at) => (
+          <Show when={project.runs.get(id)}>
+            {(run) => (
+              <Reviewed
+                {...props}
+                run={run()}
+                judgedHead={listed.value()?.find((one) => one.id === id)?.head}
+                isNewest={at() === 0}
+              />
+            )}
+          </Show>
+        )}
       </For>
     </section>
   );
 }
 
-function Reviewed(props: Subject & { run: RunSummary }) {
+function Reviewed(props: Subject & { run: RunSummary; judgedHead?: string; isNewest: boolean }) {
   const project = useProject();
   const action = createAction();
   const whole = createRun(props.run.id);
@@ -91,8 +116,19 @@ function Reviewed(props: Subject & { run: RunSummary }) {
   });
   const isStale = () => {
     const code = review()?.gathered.code;
-    return code !== undefined && !isSameCode(code, props.code);
+    return code !== undefined && !isSameCode({ ...code, head: props.judgedHead ?? code.head }, props.code);
   };
+  const [wantsOpen, setWantsOpen] = createSignal<boolean>();
+  const isOpen = () => wantsOpen() ?? (isActive(props.run) || (props.isNewest && !isStale()));
+  const canSend = () =>
+    !isActive(props.run) && review()?.findings.some(({ standing }) => standing !== "dismissed");
+  const [sentTo, setSentTo] = createSignal<string>();
+  async function send() {
+    const { agent } = await answerOf(
+      routes["agent-review"][":id"].send.$post({ param: project.at(props.run.id) }),
+    );
+    setSentTo(agent.name);
+  }
   const working = () =>
     singleSteps(props.run.steps).filter((step) => step.kind === "agent" || isActive(step));
   return (
@@ -141,11 +177,41 @@ function Reviewed(props: Subject & { run: RunSummary }) {
       <Problem>{action.error() ?? whole.error()}</Problem>
       <Show when={review()}>
         {(review) => (
-          <ReviewReport
-            run={props.run.id}
-            review={review()}
-            hrefAt={(at) => diffHref(project, { work: props.on.work, baseBranch: props.on.base }, at)}
-          />
+          <>
+            <div class="line wrap">
+              <button
+                type="button"
+                class="line tally"
+                aria-expanded={isOpen()}
+                onClick={() => setWantsOpen(!isOpen())}
+              >
+                <ChevronRight size={14} />
+                {tallyFindings(review())}
+              </button>
+              <span class="grow" />
+              <Show when={canSend()}>
+                <button
+                  type="button"
+                  class="button small"
+                  aria-busy={action.isBusy()}
+                  onClick={() => action.run(send)}
+                >
+                  Send findings to the agent
+                </button>
+              </Show>
+            </div>
+            <Show when={sentTo()}>
+              <output class="dim">Sent to "{sentTo()}".</output>
+            </Show>
+            <Show when={isOpen()}>
+              <ReviewReport
+                isInCard
+                run={props.run.id}
+                review={review()}
+                hrefAt={(at) => diffHref(project, { work: props.on.work, baseBranch: props.on.base }, at)}
+              />
+            </Show>
+          </>
         )}
       </Show>
     </section>

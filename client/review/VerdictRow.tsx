@@ -51,7 +51,10 @@ export function VerdictRow(props: { line: VerdictLine; now: Code; onRun?: () => 
   const stale = () => [props.line.verdict].find((verdict) => verdict && isSpent(verdict, props.now));
   return (
     <li>
-      <details class="verdict" open={props.line.look.tone === "error"}>
+      <details
+        class="verdict"
+        open={props.line.look.tone === "error" && props.line.verdict?.kind !== "reviewer"}
+      >
         <summary>
           <ChevronRight size={14} />
           <span class="clip" title={props.line.name}>

@@ -12,6 +12,7 @@ import { createAction, Problem } from "../ui/action.tsx";
 import type { Subject } from "./subject.ts";
 import { VerdictRow } from "./VerdictRow.tsx";
 import { isUnderWay, linesOf } from "./verdict-lines.ts";
+import { WaitingRuns } from "./WaitingRuns.tsx";
 
 // Verdicts are not announced.
 const ASK_AGAIN_MS = 2000;
@@ -92,6 +93,7 @@ export function Verdicts(props: Subject) {
 
   return (
     <section class="verdicts stack" aria-label="Verdicts">
+      <WaitingRuns work={props.work} />
       <header class="line">
         <h2 class="grow">Verdicts</h2>
         <Show when={running() || (canRun() && checks().some(({ isCalledFor }) => isCalledFor))}>
@@ -137,7 +139,7 @@ export function Verdicts(props: Subject) {
             </Show>
             <For each={lastRun()?.notes}>{(note) => <p class="dim">{note}</p>}</For>
             <Show when={hasFailed() && !running()}>
-              <div class="line">
+              <div class="line wrap">
                 <button type="button" class="button small" aria-busy={action.isBusy()} onClick={send}>
                   Send failures to the agent
                 </button>

@@ -7,6 +7,7 @@ import { openDialog } from "../ui/dialogs.tsx";
 import { drafts } from "../ui/drafts.ts";
 import { Checkbox, TextArea, TextField } from "../ui/Field.tsx";
 import type { Reading } from "./reading.ts";
+import { openVerdict } from "./WaitingRuns.tsx";
 
 /** A dialog's text, which is kept until it has been used. */
 function createNote({ work }: Reading, purpose: string) {
@@ -64,7 +65,7 @@ export const openSending = (reading: Reading) =>
   });
 
 export const openApproval = (reading: Reading) =>
-  openDialog((close) => {
+  openVerdict(reading.work(), (close) => {
     const { param } = useProject();
     const note = createNote(reading, "approval");
     // What was on the screen at this moment, whatever the files do while the dialog is open.
@@ -97,7 +98,7 @@ export const openApproval = (reading: Reading) =>
   });
 
 export const openRejection = (reading: Reading) =>
-  openDialog((close) => {
+  openVerdict(reading.work(), (close) => {
     const { param } = useProject();
     const reason = createNote(reading, "reason");
     const [approach, setApproach] = createSignal("");

@@ -30,7 +30,7 @@ const TITLES: Record<NeedKind, string> = {
 
 export const needOf = (attempt: Attempt) => (attempt.isTakenOver ? "hand-back" : attempt.need);
 
-type Props = { run: Run; attempt: Attempt; takesFocus?: boolean };
+type Props = { run: Run; attempt: Attempt; takesFocus?: boolean; isAtDiff?: boolean };
 
 /** What an attempt asks of a person, with what they need to know and the ways to reply. */
 export function Need(props: Props) {
@@ -50,7 +50,9 @@ function Request(props: Props) {
   const title = () =>
     props.attempt.label === DESIGN_PROBLEM
       ? `${props.attempt.step} needs your decision`
-      : `${nameOf(props.attempt)} ${TITLES[needOf(props.attempt) ?? "ruling"]}`;
+      : props.attempt.offer
+        ? `${props.run.name} waits for your approval: ${props.attempt.step}`
+        : `${nameOf(props.attempt)} ${TITLES[needOf(props.attempt) ?? "ruling"]}`;
   const claim = () => needOf(props.attempt) !== "terminal" && props.attempt.result;
   return (
     <section class="need notice stack" aria-label={title()}>
@@ -156,12 +158,14 @@ function Reply(props: Props) {
       <Show when={props.attempt.offer}>
         {(offer) => (
           <div class="line">
-            <A
-              class="button"
-              href={diffHref(project, { work: props.run.id, baseBranch: offer().baseBranch })}
-            >
-              Open the diff
-            </A>
+            <Show when={!props.isAtDiff}>
+              <A
+                class="button"
+                href={diffHref(project, { work: props.run.id, baseBranch: offer().baseBranch })}
+              >
+                Open the diff
+              </A>
+            </Show>
             <p class="grow words">{describeOffer(offer())}</p>
           </div>
         )}
@@ -224,8 +228,12 @@ function Reply(props: Props) {
               Hand back
             </Button>
           </Show>
-          <Button act={() => rule("done")}>Rule it done</Button>
-          <Button act={() => rule("failed")}>Rule it failed</Button>
+          <Button act={() => rule("done")}>
+            {need() === "command" ? "Don't run, count as passed" : "Rule it done"}
+          </Button>
+          <Button act={() => rule("failed")}>
+            {need() === "command" ? "Don't run, fail the step" : "Rule it failed"}
+          </Button>
           <Show when={props.attempt.agent}>
             <span class="grow" />
             <A class="button quiet dim" href={project.href(`wall?agent=${props.attempt.agent}`)}>

@@ -9,7 +9,7 @@ import { Need, needOf } from "./Need.tsx";
 import { attemptIn, createRun } from "./run.ts";
 
 /** Replies to one attempt from wherever the user is, and closes once that attempt asks nothing more. */
-export function NeedDialog(props: { run: string; attempt: string; onClose(): void }) {
+export function NeedDialog(props: { run: string; attempt: string; isAtDiff?: boolean; onClose(): void }) {
   const project = useProject();
   const location = useLocation();
   const fetched = createRun(props.run);
@@ -27,7 +27,9 @@ export function NeedDialog(props: { run: string; attempt: string; onClose(): voi
     <Dialog title={project.runs.get(props.run)?.name ?? "Run"} class="need-dialog" onClose={props.onClose}>
       <Loaded from={fetched}>
         {(run) => (
-          <Show when={attempt()}>{(attempt) => <Need run={run()} attempt={attempt()} takesFocus />}</Show>
+          <Show when={attempt()}>
+            {(attempt) => <Need run={run()} attempt={attempt()} isAtDiff={props.isAtDiff} takesFocus />}
+          </Show>
         )}
       </Loaded>
     </Dialog>

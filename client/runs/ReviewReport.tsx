@@ -10,21 +10,28 @@ import { type Place, PlaceLink, ReviewFinding } from "./ReviewFinding.tsx";
 export const verdictLook = ({ verdict }: Review): Look | undefined =>
   verdict && (verdict === "approve" ? { tone: "ok", word: "Approved" } : { tone: "error", word: "Rejected" });
 
-/** A review's findings and mutations, each of which opens at its line. */
-export function ReviewReport(props: { run: string; review: Review; hrefAt(place: Place): string }) {
+/** A review's findings and mutations, each of which opens at its line. A card has the tally, and its verdict the SHAs. */
+export function ReviewReport(props: {
+  run: string;
+  review: Review;
+  isInCard?: boolean;
+  hrefAt(place: Place): string;
+}) {
   const code = () => props.review.gathered.code;
   return (
     <div class="stack review-report">
-      <div class="dim about">
-        <span>{tallyFindings(props.review)}</span>
-        <For each={["base", "head", "tree"] as const}>
-          {(part) => (
-            <span title={code()[part]}>
-              {part === "tree" ? "files" : part} <code>{shortSha(code()[part])}</code>
-            </span>
-          )}
-        </For>
-      </div>
+      <Show when={!props.isInCard}>
+        <div class="dim about">
+          <span>{tallyFindings(props.review)}</span>
+          <For each={["base", "head", "tree"] as const}>
+            {(part) => (
+              <span title={code()[part]}>
+                {part === "tree" ? "files" : part} <code>{shortSha(code()[part])}</code>
+              </span>
+            )}
+          </For>
+        </div>
+      </Show>
       <div class="dim about">
         <Index each={props.review.reviewers}>
           {(reviewer) => <span>{describeReviewer(reviewer())}</span>}

@@ -1,12 +1,15 @@
 import { A } from "@solidjs/router";
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import { Show } from "solid-js";
+import * as v from "valibot";
 import { answerOf } from "../../shared/answer.ts";
+import { webAddress } from "../../shared/finding.ts";
 import { isActive, type Run, type RunSummary } from "../../shared/run.ts";
 import { describeDuration, describeShare } from "../../shared/run-stats.ts";
 import { headline, shortId, timeOf } from "../../shared/text.ts";
 import { describeUsage, mostSpent } from "../../shared/usage.ts";
 import { routes, useProject } from "../api/project.ts";
+import { reviewPath } from "../review/subject.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
 import { download } from "../ui/download.ts";
@@ -16,6 +19,8 @@ import { showError } from "../ui/toasts.tsx";
 import { Diff } from "./Changes.tsx";
 import { controlsOf } from "./controls.ts";
 import { openRetry } from "./RetryDialog.tsx";
+
+const OpenedPull = v.object({ url: v.string(), number: v.number() });
 
 type Props = { summary: RunSummary; run: Run | undefined; now: number };
 
@@ -89,6 +94,11 @@ export function RunHeader(props: Props) {
 
 function About(props: Props) {
   const project = useProject();
+  const pull = () => {
+    const data = props.run?.attempts.findLast(({ action, handoff }) => action === "open-pr" && handoff?.data)
+      ?.handoff?.data;
+    return v.is(OpenedPull, data) ? data : undefined;
+  };
   const facts = () => {
     const { summary, run } = props;
     const spent = run?.budget && mostSpent(run.budget, run.usage);
@@ -116,6 +126,22 @@ function About(props: Props) {
         )}
       </Show>
       {facts().join(" · ")}
+      <Show when={props.run?.branch}>
+        {" · "}
+        <A class="link" href={project.href(reviewPath(props.summary.id))}>
+          Review the work
+        </A>
+      </Show>
+      <Show when={pull()}>
+        {(opened) => (
+          <>
+            {" · "}
+            <a class="link" href={webAddress(opened().url)?.href} target="_blank" rel="noreferrer">
+              Pull request {opened().number}
+            </a>
+          </>
+        )}
+      </Show>
     </p>
   );
 }

@@ -87,11 +87,13 @@ export const asProse = (line: string) =>
     .join("")
     .replace(/^\//, `${JOINER}/`);
 
-/** For a cell of a table. */
-export function asCode(line: string) {
+/** In a cell of a table, a bar must be escaped even in code. */
+export function asCode(line: string, isInTable = true) {
   const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length));
   const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
-  const text = withoutClosing(line).replaceAll("|", "\\|").replaceAll("<!--", `<${JOINER}!--`);
+  const text = withoutClosing(line)
+    .replaceAll("|", isInTable ? "\\|" : "|")
+    .replaceAll("<!--", `<${JOINER}!--`);
   return `${fence}${pad}${text}${pad}${fence}`;
 }
 

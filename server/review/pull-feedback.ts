@@ -52,6 +52,13 @@ async function messageOn(pull: Pull, failed: Job[], threads: Thread[], secrets: 
     .join("\n\n");
 }
 
+/** The unresolved review comments, as the forge has them now. */
+export async function openThreads(project: Project, work: Work) {
+  const row = await requireOpenRow(project, work);
+  const repository = await repositoryOf(project, await requireRemoteAt(project, row.repository));
+  return (await repository.reviews(toPull(row))).threads;
+}
+
 type Sent = { agent: Agent; jobs: number; comments: number };
 const sending = new Map<string, Promise<Sent>>();
 

@@ -9,6 +9,7 @@ import type { PullText } from "../forge/forge.ts";
 import type { Hosted } from "../forge/sites.ts";
 import { ticketIfAny } from "../record/ticket-queries.ts";
 import { standingVerdicts } from "../record/verdicts.ts";
+import { checksFor } from "./checks.ts";
 import {
   asCode,
   asManyAsFit,
@@ -23,6 +24,8 @@ import {
 const [START, END] = ["<!-- muster:evidence -->", "<!-- /muster:evidence -->"];
 const TITLE_CHARS = 200;
 const LINE_CHARS = 400;
+const PARAGRAPH_CHARS = 1500;
+const DESCRIPTION_CHARS = 3000;
 const SECTION_CHARS = 25_000;
 
 /** One line of someone else's text that is fit to leave this machine. */
@@ -47,7 +50,13 @@ function verdictRow({ kind, by, passed, stale, summary, evidence, base, head }: 
   return `| ${cells.join(" | ")} |`;
 }
 
-function evidenceOf(criteria: string[], verdicts: Verdict[], { base, head }: Code, clean: Clean) {
+function evidenceOf(
+  criteria: string[],
+  verdicts: Verdict[],
+  notRun: string[],
+  { base, head }: Code,
+  clean: Clean,
+) {
   const table = ["| By | Verdict | Command or reason | Exit code | Base | Head |", `${"| --- ".repeat(6)}|`];
   return [
     START,
@@ -62,6 +71,7 @@ function evidenceOf(criteria: string[], verdicts: Verdict[], { base, head }: Cod
       ? fitting([...table, ...verdicts.map((verdict) => verdictRow(verdict, clean))])
       : ["No check or review has judged this work."]),
     "",
+    ...(notRun.length > 0 ? [`Checks that have not run: ${asProse(clean(notRun.join(", ")))}.`, ""] : []),
     END,
   ].join("\n");
 }
@@ -80,12 +90,31 @@ function renewed(body: string, evidence: string) {
   return start < 0 || end < start ? body : body.slice(0, start) + evidence + body.slice(end + END.length);
 }
 
-type Context = { code: Code; target: Hosted; commits: ListedCommit[]; existing?: PullText };
+/** What a run knows of the change, to stand above the evidence. */
+export type Account = { description?: string; cause?: string; reproduction?: string };
+
+function accountOf({ description = "", cause, reproduction }: Account, clean: Clean) {
+  const paragraphs = description.split(/\n\s*\n/).map((text) => asProse(clean(text, PARAGRAPH_CHARS)));
+  return [
+    ...asManyAsFit(paragraphs, DESCRIPTION_CHARS),
+    cause && `**Cause, as diagnosed:** ${asProse(clean(cause, PARAGRAPH_CHARS))}`,
+    reproduction &&
+      `**Reproduction, which failed before the change:** ${asCode(clean(reproduction, PARAGRAPH_CHARS), false)}`,
+  ];
+}
+
+type Context = {
+  account?: Account;
+  code: Code;
+  target: Hosted;
+  commits: ListedCommit[];
+  existing?: PullText;
+};
 
 export async function draftPullText(
   project: Project,
   work: Work,
-  { code, target, commits, existing }: Context,
+  { code, target, commits, existing, account = {} }: Context,
 ): Promise<PullText> {
   const secrets = await knownSecrets(project, work);
   const clean: Clean = (text, chars = LINE_CHARS) =>
@@ -97,11 +126,16 @@ export async function draftPullText(
     ticket: ticketIfAny(db, work.ticket),
     verdicts: standingVerdicts(db, { work: work.key, driver: project.id }, code),
   }));
-  const evidence = evidenceOf(ticket?.criteria ?? [], verdicts, code, clean);
+  const notRun = (await checksFor(project, work, code))
+    .map(({ name }) => name)
+    .filter((name) => !verdicts.some(({ kind, by }) => kind === "check" && by === name));
+  const evidence = evidenceOf(ticket?.criteria ?? [], verdicts, notRun, code, clean);
   if (existing) return { title: existing.title, body: renewed(existing.body, evidence) };
   const title = ticket?.title ?? commits.at(-1)?.subject ?? work.title;
   return {
     title: withoutMentions(withoutClosing(clean(title, TITLE_CHARS))) || work.title,
-    body: [ticket?.issue && issueLine(ticket.issue, target), evidence].filter(Boolean).join("\n\n"),
+    body: [ticket?.issue && issueLine(ticket.issue, target), ...accountOf(account, clean), evidence]
+      .filter(Boolean)
+      .join("\n\n"),
   };
 }

@@ -27,7 +27,7 @@ import {
   rowFor,
   viewPull,
 } from "./pull-state.ts";
-import { draftPullText } from "./pull-text.ts";
+import { type Account, draftPullText } from "./pull-text.ts";
 import { movedSinceShown } from "./turns.ts";
 
 const PUSH_MS = 600_000;
@@ -77,7 +77,12 @@ async function destinationOf(project: Project, work: Work) {
 }
 type Destination = Awaited<ReturnType<typeof destinationOf>>;
 
-async function planFor(project: Project, work: Work, { target, source, from, latest }: Destination) {
+async function planFor(
+  project: Project,
+  work: Work,
+  { target, source, from, latest }: Destination,
+  account?: Account,
+) {
   const { root } = project;
   const existing = latest?.state === "open" ? latest : undefined;
   const baseBranch = existing?.baseBranch ?? work.baseBranch;
@@ -112,7 +117,7 @@ async function planFor(project: Project, work: Work, { target, source, from, lat
   const plan: PullPlan = {
     ...{ kind: target.site.kind, repository: addressOf(source), branch: from.branch, baseBranch, head },
     ...(await commitsIn(root, head, [base, tip])),
-    ...(await draftPullText(project, work, { code, target, commits, existing })),
+    ...(await draftPullText(project, work, { code, target, commits, existing, account })),
     ...(lacking && { replaces: lacking }),
     updates: existing?.number,
   };
@@ -204,7 +209,7 @@ async function create(
 }
 
 /** Pushes exactly that commit, and opens or updates its pull request. Repeating it has no further effect. */
-export const openPull = (project: Project, work: Work, wanted: NewPull): Promise<Pull> =>
+export const openPull = (project: Project, work: Work, wanted: NewPull, account?: Account): Promise<Pull> =>
   onBranch(project, branchOf(work), async () => {
     const destination = await destinationOf(project, work);
     const { target, source, repository, latest } = destination;
@@ -218,7 +223,7 @@ export const openPull = (project: Project, work: Work, wanted: NewPull): Promise
         `${pullName(pull)} was closed with this very commit. Reopen it at ${pull.url}, or add a commit.`,
       );
     }
-    const { plan, isPushed } = await planFor(project, work, destination);
+    const { plan, isPushed } = await planFor(project, work, destination, account);
     const { head, replaces } = plan;
     if (!head.startsWith(wanted.head)) throw movedSinceShown("pushed");
     if (replaces && !(wanted.replace && replaces.head.startsWith(wanted.replace)))

@@ -14,6 +14,7 @@ import {
   settled,
 } from "../../e2e/fixtures/review-scripts.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
+import type { Agent } from "../../shared/agent.ts";
 import type { Run } from "../../shared/run.ts";
 import type { Verdict } from "../../shared/verdict.ts";
 import { COMBOS } from "../config/saved.ts";
@@ -100,6 +101,9 @@ test("Flash review gets the whole diff, sends bad findings back, and rejects on 
   expect(await verdictsOn(muster, "refunds")).toMatchObject([
     { by: "Flash review", passed: false, base, head, stale: false },
   ]);
+
+  const sent = await muster.json<{ agent: Agent }>("findings", only?.id ?? "", "--send");
+  expect(sent).toMatchObject({ findings: 1, agent: { cwd: muster.project } });
 });
 
 test("Reviewed change gives its fixer the verified blockers, and nothing else", { timeout: 120_000 }, async ({
@@ -210,6 +214,9 @@ test(
     await sh(`echo later > pay.sh; touch ${go}`, cwd);
     expect((await muster.run(["run", "wait", id])).exitCode).toBe(1);
     expect(await verdictsOn(muster, "refunds"), "a reviewer that failed has approved").toEqual([]);
+    expect((await muster.run(["findings", id])).stdout).toMatch(
+      /No verdict yet.*gave no review.*The docs are gone/s,
+    );
 
     addReviewers(muster).script({ design: `[[sh cat pay.sh]] ${reviewed()}` });
     const run = await settled(muster, "run", "retry", id);

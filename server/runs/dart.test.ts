@@ -119,7 +119,9 @@ test("Dart opens one draft pull request, however often the server is killed", {
   const run = await muster.json<Run>("run", "wait", id);
   expect(run.events.at(-2)?.text).toContain("draft pull request #1");
   expect(forge.repository.pulls).toMatchObject([{ title: "Refund the price once", state: "open" }]);
-  expect(forge.repository.pulls[0]?.body).toMatch(/Verify \| passed.*sh pay.sh/s);
+  expect(forge.repository.pulls[0]?.body).toMatch(
+    /Cause.*A stray factor.*Reproduction.*Verify \| passed.*sh pay.sh/s,
+  );
   expect(await sh(`git log --format=%s main..${branch}; sh pay.sh`)).toBe("Refund the price once\n20");
 });
 

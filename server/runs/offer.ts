@@ -43,6 +43,7 @@ export async function offerAt(project: Project, run: RunRow, approval: string): 
   return {
     ...{ actions: steps.map(({ action }) => action), code, branch: work.branch, baseBranch: work.baseBranch },
     work: work.key,
+    isDraft: steps.find(({ action }) => action === "open-pr")?.draft,
     files: files.length > 0 ? `${counted(files.length, "file")} (${named(files, FILES_NAMED)})` : "nothing",
     message: commit && (messageFor(project, run, approval, commit) || draftMessage(project, work)),
   };

@@ -1,9 +1,12 @@
 import { and, desc, eq, exists, sql } from "drizzle-orm";
 import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
-import { attempts, runs } from "../store/project-tables.ts";
+import { attempts, runs, verdicts } from "../store/project-tables.ts";
 
-/** The latest run of each combo that has gathered this work's diff, newest first. */
+/**
+ * The latest run of each combo that has gathered this work's diff, newest first. `head` is that of its verdict,
+ * which moves on when Muster commits the files that were read.
+ */
 export function reviewsOfWork({ store, id: driver }: Project, { key }: Work) {
   const rows = store.read((db) => {
     const gathered = db
@@ -23,5 +26,15 @@ export function reviewsOfWork({ store, id: driver }: Project, { key }: Work) {
       .orderBy(desc(runs.startedAt))
       .all();
   });
-  return rows.filter(({ name }, at) => rows.findIndex((row) => row.name === name) === at).map(({ id }) => id);
+  const judged = store.read((db) =>
+    db
+      .select({ head: verdicts.head, evidence: verdicts.evidence })
+      .from(verdicts)
+      .where(and(eq(verdicts.work, key), eq(verdicts.driver, driver), eq(verdicts.kind, "reviewer")))
+      .orderBy(sql`rowid`)
+      .all(),
+  );
+  return rows
+    .filter(({ name }, at) => rows.findIndex((row) => row.name === name) === at)
+    .map(({ id }) => ({ id, head: judged.findLast(({ evidence }) => evidence.run === id)?.head }));
 }

@@ -15,6 +15,7 @@ import { among, present } from "../store/ids.ts";
 import type { ProjectStore } from "../store/project-store.ts";
 import { agents } from "../store/project-tables.ts";
 import { worktreeRow } from "../worktrees/queries.ts";
+import { partialReview } from "./actions/merge-findings.ts";
 import { attemptsOf } from "./attempt-view.ts";
 import { isApart } from "./position.ts";
 import { type Outline, outlinesOf, type RunRow, runRow, runRows, runsById, usageOfRun } from "./queries.ts";
@@ -117,7 +118,7 @@ function wholeRun(db: Db, root: string, prefix: string): Run {
       budget: combo.budget,
       usage: usageOfRun(db, row.id, Date.now()),
       attempts: all,
-      review: reviewOf(all),
+      review: partialReview(db, row.id) ?? reviewOf(all),
       events,
     },
   };

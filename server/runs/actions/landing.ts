@@ -1,3 +1,5 @@
+import * as v from "valibot";
+import type { Offer } from "../../../shared/action.ts";
 import { MusterError } from "../../../shared/error.ts";
 import { pullName, pullNoun } from "../../../shared/pull.ts";
 import { headline, shortSha } from "../../../shared/text.ts";
@@ -7,8 +9,10 @@ import { checkWork } from "../../review/checks.ts";
 import { commitWork } from "../../review/commit.ts";
 import { mergeWork } from "../../review/merge.ts";
 import { openPull, refuseUnpushedBase, whyNoForge } from "../../review/pull.ts";
+import type { Account } from "../../review/pull-text.ts";
 import { settleLandings } from "../../review/watch-landings.ts";
 import { commitOf } from "../../worktrees/git.ts";
+import { attemptsOf } from "../attempt-view.ts";
 import { withEvent } from "../log.ts";
 import { approvalBefore } from "../offer.ts";
 import { attemptsOfStep, offerOf, runRow } from "../queries.ts";
@@ -66,9 +70,27 @@ export async function commit(given: Given) {
   return told(given, summary, { commit: head });
 }
 
+const Diagnosis = v.object({ hypothesis: v.string() });
+
+/** The body of the approved commit message, and the reproduction that Muster has rerun, with its author's hypothesis. */
+function accountOf({ project, run }: Given, { message = "" }: Offer): Account {
+  const attempts = project.store
+    .read((db) => attemptsOf(db, run.id))
+    .filter(({ isSuperseded }) => !isSuperseded);
+  const rerun = attempts.findLast(
+    ({ action, handoff }) => action === "reproduce" && handoff?.check?.passed,
+  )?.rerun;
+  const diagnosis = rerun && attempts.findLast(({ agent }) => agent === rerun.author)?.result?.data;
+  return {
+    description: message.split("\n").slice(1).join("\n").trim(),
+    cause: v.is(Diagnosis, diagnosis) ? diagnosis.hypothesis : undefined,
+    reproduction: rerun?.command,
+  };
+}
+
 export async function openPullRequest(given: Given) {
   const { project, step } = given;
-  const { work, code } = await committed(given);
+  const { work, code, offer } = await committed(given);
   const kept = (why: string) =>
     told(
       given,
@@ -79,7 +101,7 @@ export async function openPullRequest(given: Given) {
   const why = await whyNoForge(project, work);
   if (why) return kept(why);
   await refuseUnpushedBase(project, work, code);
-  const pull = await openPull(project, work, { head: code.head, draft: step.draft });
+  const pull = await openPull(project, work, { head: code.head, draft: step.draft }, accountOf(given, offer));
   const { url, number, kind, isDraft } = pull;
   return told(given, `Pushed to the ${isDraft ? "draft " : ""}${pullNoun(kind)} ${pullName(pull)}: ${url}`, {
     url,

@@ -3,14 +3,17 @@ import {
   type Merged,
   type MergedFinding,
   REPORTS,
+  type Review,
   type ReviewFinding,
   type ReviewReport,
 } from "../../../shared/agent-review.ts";
 import { MusterError } from "../../../shared/error.ts";
+import { hasPassed } from "../../../shared/run.ts";
 import { counted } from "../../../shared/text.ts";
 import { agentRow } from "../../agents/queries.ts";
+import type { Db } from "../../store/database.ts";
 import type { AttemptRow } from "../queries.ts";
-import { isReviewer, underReview } from "../reviewer.ts";
+import { actionOf, isReviewer, underReview } from "../reviewer.ts";
 import type { Done, Given } from "./action.ts";
 
 const NEAR_LINES = 3;
@@ -56,27 +59,54 @@ const reportOf = ({ handoff, definition }: AttemptRow) =>
     ? (v.parse(REPORTS[definition.review], handoff.claim.data) as ReviewReport)
     : undefined;
 
-export function mergeFindings({ project: { store }, run }: Given): Done {
-  const { gathered, since } = store.read((db) => underReview(db, run.id));
+/** Undefined until a reviewer has reported. */
+function merged(db: Db, { gathered, since }: ReturnType<typeof underReview>): Merged | undefined {
   const reviews = since.filter((attempt) => isReviewer(attempt) && attempt.state !== "skipped");
   const reports = reviews.flatMap((attempt) => {
     const report = reportOf(attempt);
     return report && attempt.agent ? { ...report, step: attempt.step, author: attempt.agent } : [];
   });
-  if (!gathered || reports.length === 0)
-    throw new MusterError(
-      "refused",
-      "No reviewer has reported, so there is no verdict. Retry from the reviewers",
-    );
-  const data: Merged = {
+  if (!gathered || reports.length === 0) return undefined;
+  return {
     gathered,
     reviewers: reviews.map(({ step, label, agent }) => ({
       ...{ step, label: label ?? undefined, hasReported: reports.some(({ author }) => author === agent) },
-      provider: agent ? store.read((db) => agentRow(db, agent)).provider : undefined,
+      provider: agent ? agentRow(db, agent).provider : undefined,
     })),
     findings: withoutDuplicates(reports),
     mutations: reports.flatMap(({ mutations = [] }) => mutations),
   };
+}
+
+/** What some reviewers have reported, where another has come to a halt and so holds up the merging of findings. */
+export function partialReview(db: Db, run: string): Review | undefined {
+  const round = underReview(db, run);
+  const halted = round.since.find(
+    (attempt) =>
+      isReviewer(attempt) &&
+      !hasPassed(attempt) &&
+      attempt.state !== "running" &&
+      attempt.state !== "pending",
+  );
+  if (!halted || round.since.some((attempt) => actionOf(attempt) === "merge-findings")) return undefined;
+  const data = merged(db, round);
+  if (!data) return undefined;
+  const findings = data.findings.map((finding) => ({
+    ...finding,
+    standing: "unverified" as const,
+    checks: [],
+  }));
+  return { ...data, findings, attempt: halted.id, isReplaced: false };
+}
+
+export function mergeFindings({ project: { store }, run }: Given): Done {
+  const data = store.read((db) => merged(db, underReview(db, run.id)));
+  if (!data)
+    throw new MusterError(
+      "refused",
+      "No reviewer has reported, so there is no verdict. Retry from the reviewers",
+    );
+  const reports = data.reviewers.filter(({ hasReported }) => hasReported);
   return {
     data,
     summary: `${counted(data.findings.length, "finding")} from ${counted(reports.length, "reviewer")}`,
