@@ -42,6 +42,16 @@ test("a person reads a live diff, comments, rejects and approves", async ({ page
   writeFiles(cwd, { "refund.ts": refunds });
   await sh("sed -i.old 's/item30 =/price30 =/' cart.ts; rm cart.ts.old", cwd);
 
+  const other = await muster.json<Agent>(
+    "agent",
+    "start",
+    "--provider",
+    "scripted",
+    "--worktree",
+    "[[sh echo >>cart.ts]]",
+  );
+  await muster.json("agent", "wait", other.id);
+
   await openApp(page, muster);
   await page.getByRole("link", { name: "Review", exact: true }).click();
   await page
@@ -51,6 +61,9 @@ test("a person reads a live diff, comments, rejects and approves", async ({ page
   await expect(page.getByRole("region", { name: "Ticket" })).toContainText("Cents add up");
   await expect(diff.locator(".diff-word")).toHaveText(["item30", "price30"]);
   await expect(line("const price30 = 30;").getByText("const")).toHaveAttribute("style", /color/);
+
+  await expect(head("cart.ts")).toContainText("Overlap");
+  await expect(page.getByRole("region", { name: "Landing" })).toContainText("Overlap");
 
   await test.step("a split diff takes the room of the agents and the files", async () => {
     const agents = page.getByRole("complementary", { name: "Agents" });
