@@ -40,20 +40,22 @@ export function AgentReview(props: Subject) {
         .filter(({ kind, state }) => kind === "action" && state === "succeeded").length,
   );
   const listed = createFetched(
-    () => [key(), actionsDone(), project.connection(), head()],
+    () => [key(), actionsDone(), project.connection()],
     () => answerOf(routes["agent-review"].$get({ param: project.param, query: { work: key() } })),
   );
-  const timer = setInterval(
-    () =>
-      !document.hidden && listed.value()?.some((one) => one.head && one.head !== head()) && listed.refresh(),
-    ASK_AGAIN_MS,
+  const heads = createFetched(
+    () => [listed.value(), head()],
+    async () =>
+      listed.value()?.length
+        ? answerOf(routes["agent-review"].heads.$get({ param: project.param, query: { work: key() } }))
+        : undefined,
   );
+  const mayBeCarried = () => listed.value()?.some((id) => (heads.value()?.[id] ?? head()) !== head());
+  const timer = setInterval(() => !document.hidden && mayBeCarried() && heads.refresh(), ASK_AGAIN_MS);
   onCleanup(() => clearInterval(timer));
   const shown = createMemo(() => {
     const own = started()?.work === key() ? [started()?.run] : [];
-    const runs = [...own, ...(listed.value() ?? []).map(({ id }) => id)].flatMap(
-      (id) => project.runs.get(id) ?? [],
-    );
+    const runs = [...own, ...(listed.value() ?? [])].flatMap((id) => project.runs.get(id) ?? []);
     return runs
       .toSorted((a, b) => b.startedAt - a.startedAt)
       .filter(({ name }, at, all) => all.findIndex((run) => run.name === name) === at);
@@ -91,12 +93,7 @@ export function AgentReview(props: Subject) {
         {(id, at) => (
           <Show when={project.runs.get(id)}>
             {(run) => (
-              <Reviewed
-                {...props}
-                run={run()}
-                judgedHead={listed.value()?.find((one) => one.id === id)?.head}
-                isNewest={at() === 0}
-              />
+              <Reviewed {...props} run={run()} judgedHead={heads.value()?.[id]} isNewest={at() === 0} />
             )}
           </Show>
         )}
@@ -116,7 +113,10 @@ function Reviewed(props: Subject & { run: RunSummary; judgedHead?: string; isNew
   });
   const isStale = () => {
     const code = review()?.gathered.code;
-    return code !== undefined && !isSameCode({ ...code, head: props.judgedHead ?? code.head }, props.code);
+    // Without a verdict, findings hold for as long as the files do.
+    return (
+      code !== undefined && !isSameCode({ ...code, head: props.judgedHead ?? props.code.head }, props.code)
+    );
   };
   const [wantsOpen, setWantsOpen] = createSignal<boolean>();
   const isOpen = () => wantsOpen() ?? (isActive(props.run) || (props.isNewest && !isStale()));

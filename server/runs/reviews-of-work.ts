@@ -3,10 +3,7 @@ import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { attempts, runs, verdicts } from "../store/project-tables.ts";
 
-/**
- * The latest run of each combo that has gathered this work's diff, newest first. `head` is that of its verdict,
- * which moves on when Muster commits the files that were read.
- */
+/** The latest run of each combo that has gathered this work's diff, newest first. */
 export function reviewsOfWork({ store, id: driver }: Project, { key }: Work) {
   const rows = store.read((db) => {
     const gathered = db
@@ -26,6 +23,11 @@ export function reviewsOfWork({ store, id: driver }: Project, { key }: Work) {
       .orderBy(desc(runs.startedAt))
       .all();
   });
+  return rows.filter(({ name }, at) => rows.findIndex((row) => row.name === name) === at).map(({ id }) => id);
+}
+
+/** The head that each run's latest verdict is on. It moves when Muster commits the files that were read. */
+export function judgedHeads({ store, id: driver }: Project, { key }: Work): Record<string, string> {
   const judged = store.read((db) =>
     db
       .select({ head: verdicts.head, evidence: verdicts.evidence })
@@ -34,7 +36,5 @@ export function reviewsOfWork({ store, id: driver }: Project, { key }: Work) {
       .orderBy(sql`rowid`)
       .all(),
   );
-  return rows
-    .filter(({ name }, at) => rows.findIndex((row) => row.name === name) === at)
-    .map(({ id }) => ({ id, head: judged.findLast(({ evidence }) => evidence.run === id)?.head }));
+  return Object.fromEntries(judged.flatMap(({ head, evidence: { run } }) => (run ? [[run, head]] : [])));
 }
