@@ -89,6 +89,7 @@ test("Flash review gets the whole diff, sends bad findings back, and rejects on 
 
   const [only, ...others] = await muster.json<Run[]>("run", "list");
   expect(others).toEqual([]);
+  expect(only).toMatchObject({ isRejected: true, subject: "refunds" });
   const { attempts } = await muster.json<Run>("run", "show", only?.id ?? "");
   const [base = "", head = ""] = (await sh("git rev-parse main refunds")).split("\n");
   for (const text of [base, head, "+committed", "+echo $((price * 2))"])
@@ -101,6 +102,10 @@ test("Flash review gets the whole diff, sends bad findings back, and rejects on 
   expect(await verdictsOn(muster, "refunds")).toMatchObject([
     { by: "Flash review", passed: false, base, head, stale: false },
   ]);
+
+  script({ flash: reviewed([DOUBLED]) });
+  const again = await settled(muster, "combo", "run", "Flash review", "--base", "main");
+  expect(await muster.json("attention")).toMatchObject([{ run: again.id, name: "Flash review · refunds" }]);
 
   const sent = await muster.json<{ agent: Agent }>("findings", only?.id ?? "", "--send");
   expect(sent).toMatchObject({ findings: 1, agent: { cwd: muster.project } });
@@ -179,6 +184,7 @@ test("after two fix rounds what remains needs the user, as a design problem", FU
   });
   const run = await settled(muster, "combo", "run", "Reviewed change", "--input", "task=Refunds");
   expect(run).toMatchObject({
+    subject: "Refunds",
     state: "waiting",
     reason: expect.stringContaining("A design problem: 2 fix rounds"),
   });
@@ -214,6 +220,15 @@ test(
     await sh(`echo later > pay.sh; touch ${go}`, cwd);
     expect((await muster.run(["run", "wait", id])).exitCode).toBe(1);
     expect(await verdictsOn(muster, "refunds"), "a reviewer that failed has approved").toEqual([]);
+    const kinds = async () =>
+      (await muster.json<{ kind: string }[]>("worktree", "list")).map(({ kind }) => kind);
+    await expect.poll(kinds).toEqual(["branch"]);
+    const failed = (await muster.json<Run>("run", "show", id)).attempts.find(({ step }) => step === "Design");
+    await muster.json("agent", "resume", failed?.agent ?? "");
+    await muster.run(["run", "wait", id]);
+    expect(await muster.json("agent", "show", failed?.agent ?? "")).toMatchObject({
+      exitCode: expect.any(Number),
+    });
     expect((await muster.run(["findings", id])).stdout).toMatch(
       /No verdict yet.*gave no review.*The docs are gone/s,
     );

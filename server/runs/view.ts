@@ -1,12 +1,13 @@
 import { reviewOf } from "../../shared/agent-review.ts";
 import { groupBy, ownValue, withoutNulls } from "../../shared/collections.ts";
-import type { Step } from "../../shared/combo.ts";
+import { everyStep, type Step } from "../../shared/combo.ts";
 import {
   hasPassed,
   isActive,
   type Run,
   type RunStep,
   type RunSummary,
+  rejectionBy,
   type StepState,
   type StepSummary,
 } from "../../shared/run.ts";
@@ -59,9 +60,13 @@ function summarize(run: RunRow, standing: Outline[], exits: Map<string, Exit>): 
     };
   }
   const { id, name, state, since, startedAt, isPaused } = run;
+  const hasReviewers = everyStep(run.combo.steps).some((step) => step.kind === "agent" && step.review);
   return {
     ...{ id, name, state, since, startedAt, isPaused, reason: run.reason ?? undefined },
     ...{ ticket: run.ticket ?? undefined, worktree: run.worktree ?? undefined },
+    subject: run.subject ?? undefined,
+    reviews: run.isReview ? "only" : hasReviewers ? "also" : undefined,
+    isRejected: (state === "failed" && run.reason?.startsWith(rejectionBy(name))) || undefined,
     steps: run.combo.steps.map((step) => ofStep(step)),
     active: standing
       .filter(isActive)
