@@ -4,7 +4,7 @@ import { expect, openApp, test } from "./fixtures/test.ts";
 const CREATE = '[[mcp create_ticket {"name":"From outside"}]]';
 const REPORT = '[[mcp report_result {"status":"done","summary":"Inside"}]]';
 
-for (const { cli, provider, name, args, tag = [] } of [
+for (const { cli, provider, name, args } of [
   {
     cli: "claude",
     provider: "claude-code",
@@ -23,10 +23,9 @@ for (const { cli, provider, name, args, tag = [] } of [
     provider: "opencode",
     name: "OpenCode",
     args: ["run", "--", ...CREATE.split(" ")],
-    tag: "@full",
   },
 ]) {
-  test.describe(name, { tag }, () => {
+  test.describe(name, () => {
     test.use({ clis: [cli] });
 
     test("the line in Settings gives the record to the CLI in a bare terminal", { tag: "@full" }, async ({
