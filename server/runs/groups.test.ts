@@ -73,6 +73,14 @@ test("a run in a worktree leaves the checkout alone, and a copy is thrown away",
   expect(run).toMatchObject({ state: "succeeded", branch: expect.stringMatching(/^muster\/chain-/) });
   const has = (folder) => ["kept", "lost"].filter((name) => existsSync(join(folder, name)));
   expect([has(run.cwd), has(muster.project)]).toEqual([["kept"], []]);
+
+  const steps = [{ kind: "agent", name: "a", ...shell("true") }];
+  writeFiles(muster.root, { "task.json": { name: "chain", inputs: [{ name: "task" }], steps } });
+  const flags = ["--input", "task=Round refunds\nto cents", "--worktree", "--wait"];
+  expect(await muster.json("combo", "run", join(muster.root, "task.json"), ...flags)).toMatchObject({
+    subject: "Round refunds",
+    branch: expect.stringMatching(/^muster\/round-refunds-\w{8}$/),
+  });
 });
 
 test("an agent in an empty folder gets its brief, and no way into the record", async ({ muster }) => {
