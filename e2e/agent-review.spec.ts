@@ -110,7 +110,10 @@ test("a person verifies blockers on the Runs screen", { tag: "@full" }, async ({
   });
 });
 
-test("Dart's commit message is edited on the Runs screen", { tag: "@full" }, async ({ page, muster }) => {
+test("Approve on the diff answers Dart, with its commit message edited", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   test.slow();
   const { sh } = await projectWith(muster, {});
   await sh(`printf '${BUGGY}' > pay.sh; git add pay.sh; git commit -qm Pay`);
@@ -122,9 +125,10 @@ test("Dart's commit message is edited on the Runs screen", { tag: "@full" }, asy
   await expect(page.getByLabel("Commit message")).toHaveValue("Refund the price once");
   await page.getByRole("link", { name: "Open the diff" }).click();
   await expect(page).toHaveURL(/review\?work=/);
-  await page.goBack();
-  await page.getByLabel("Commit message").fill("Pay once");
+  await expect(app.region("Waiting run")).toContainText('Dart waits at "Read the diff"');
   await app.button("Approve").click();
+  await page.getByLabel("Commit message").fill("Pay once");
+  await page.getByRole("dialog").getByRole("button", { name: "Approve" }).click();
   await expect.poll(() => sh("git log -1 --format=%s", cwd)).toBe("Pay once");
 });
 
