@@ -79,6 +79,10 @@ test("a flash review's finding opens at its line, and a deep review is one click
   await expect(flash).toContainText("Stale");
   await flash.getByRole("link", { name: "Flash review" }).click();
   await expect(app.region("Findings").getByRole("article")).toContainText("The refund is doubled");
+  await expect(page.getByRole("navigation", { name: "Runs" })).toContainText(/Rejected · \w/);
+  await expect(app.region("Needs you").getByRole("listitem")).toHaveText([/^Deep review · /]);
+  await app.goTo("Wall");
+  await expect(app.region("Wall").getByRole("region", { name: /^(Safety|Review|Design) / })).toHaveCount(0);
 });
 
 test("a person verifies blockers on the Runs screen", { tag: "@full" }, async ({ page, muster }) => {

@@ -17,7 +17,7 @@ for (const { cli, provider, name, args } of [
     name: "Codex",
     args: ["exec", "-c", 'mcp_servers.muster.default_tools_approval_mode="approve"', CREATE],
   },
-  { cli: "gemini", provider: "gemini", name: "Gemini CLI", args: ["--yolo", "-p", CREATE], tag: "@full" },
+  { cli: "gemini", provider: "gemini", name: "Gemini CLI", args: ["--yolo", "-p", CREATE] },
   {
     cli: "opencode",
     provider: "opencode",
