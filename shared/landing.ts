@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { ExactCode, ObjectId } from "./review.ts";
 import { Text } from "./text.ts";
 import { OnWork } from "./work.ts";
 
@@ -7,13 +8,11 @@ const Words = v.pipe(Text, v.trim(), v.nonEmpty("it is empty"), v.excludes("\0",
 export const Strategy = v.picklist(["merge", "squash", "rebase"]);
 export type Strategy = v.InferOutput<typeof Strategy>;
 
-const Sha = v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/, "it must be a whole SHA"));
-
 /** The code that the person was shown. Other code is refused. */
-const shown = v.optional(v.object({ base: Sha, head: Sha, tree: Sha }));
+const shown = v.optional(ExactCode);
 
 /** A work and its code, in one query. */
-export const OnCode = v.object({ ...OnWork.entries, baseSha: Sha, head: Sha, tree: Sha });
+export const OnCode = v.object({ ...OnWork.entries, baseSha: ObjectId, head: ObjectId, tree: ObjectId });
 
 export const NewCommit = v.object({ ...OnWork.entries, message: Words, code: shown });
 export type NewCommit = v.InferOutput<typeof NewCommit>;

@@ -1,7 +1,8 @@
-import { and, eq, exists, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, lt, or, type SQL } from "drizzle-orm";
 import type { Writer } from "../store/history.ts";
 import { among } from "../store/ids.ts";
-import { agents, attempts, checkRuns, runs } from "../store/project-tables.ts";
+import { agents, checkRuns, runs } from "../store/project-tables.ts";
+import { hasGathered } from "./gathered.ts";
 import type { Judged } from "./verdicts.ts";
 
 const isUndismissed = ({ dismissedAt, since }: typeof runs | typeof agents) =>
@@ -9,18 +10,8 @@ const isUndismissed = ({ dismissedAt, since }: typeof runs | typeof agents) =>
 
 function dismissRuns(writer: Writer, { work, driver }: Judged, only?: SQL) {
   const { db, now } = writer;
-  const gathered = db
-    .select({ id: attempts.id })
-    .from(attempts)
-    .where(
-      and(
-        eq(attempts.run, runs.id),
-        sql`${attempts.definition} ->> 'action' = 'gather-diff'`,
-        sql`${attempts.handoff} ->> '$.data.work' = ${work}`,
-      ),
-    );
   const hasEndedBadly = inArray(runs.state, ["failed", "interrupted", "stopped"]);
-  const where = and(eq(runs.driver, driver), hasEndedBadly, isUndismissed(runs), only, exists(gathered));
+  const where = and(eq(runs.driver, driver), hasEndedBadly, isUndismissed(runs), only, hasGathered(db, work));
   for (const run of db.select().from(runs).where(where).all())
     writer.update("run", run, { dismissedAt: now });
 }

@@ -1,6 +1,7 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { isActive } from "../../shared/run.ts";
 import type { Verdict } from "../../shared/verdict.ts";
+import { isGatheringOf } from "../record/gathered.ts";
 import type { Judged } from "../record/verdicts.ts";
 import type { Db } from "../store/database.ts";
 import { attempts, runs } from "../store/project-tables.ts";
@@ -18,8 +19,7 @@ export function unfinishedReviews(db: Db, { work, driver }: Judged, tree: string
       and(
         inArray(runs.state, ["running", "waiting", "failed", "interrupted"]),
         eq(runs.driver, driver),
-        sql`${attempts.definition} ->> '$.action' = 'gather-diff'`,
-        sql`${attempts.handoff} ->> '$.data.work' = ${work}`,
+        isGatheringOf(work),
         sql`${attempts.handoff} ->> '$.data.code.tree' = ${tree}`,
         sql`instr(${runs.combo}, '"action":"record-verdict"')`,
       ),

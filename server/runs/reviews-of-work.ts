@@ -1,28 +1,19 @@
-import { and, desc, eq, exists, sql } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
-import { attempts, runs, verdicts } from "../store/project-tables.ts";
+import { hasGathered } from "../record/gathered.ts";
+import { runs, verdicts } from "../store/project-tables.ts";
 
 /** The latest run of each combo that has gathered this work's diff, newest first. */
 export function reviewsOfWork({ store, id: driver }: Project, { key }: Work) {
-  const rows = store.read((db) => {
-    const gathered = db
-      .select({ id: attempts.id })
-      .from(attempts)
-      .where(
-        and(
-          eq(attempts.run, runs.id),
-          sql`${attempts.definition} ->> 'action' = 'gather-diff'`,
-          sql`${attempts.handoff} ->> '$.data.work' = ${key}`,
-        ),
-      );
-    return db
+  const rows = store.read((db) =>
+    db
       .select({ id: runs.id, name: runs.name })
       .from(runs)
-      .where(and(eq(runs.driver, driver), exists(gathered)))
+      .where(and(eq(runs.driver, driver), hasGathered(db, key)))
       .orderBy(desc(runs.startedAt))
-      .all();
-  });
+      .all(),
+  );
   return rows.filter(({ name }, at) => rows.findIndex((row) => row.name === name) === at).map(({ id }) => id);
 }
 

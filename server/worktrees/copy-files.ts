@@ -8,7 +8,7 @@ import { codeOf, messageOf } from "../../shared/error.ts";
 import { MAX_FILE_BYTES } from "../../shared/limits.ts";
 import { named } from "../../shared/text.ts";
 import { USUAL_COPIES } from "../../shared/worktree-config.ts";
-import { git, joinZ, readable, splitZ } from "./git.ts";
+import { git, joinZ, rawOf, readable, splitZ } from "./git.ts";
 import { entryAt, pathspecs } from "./private-index.ts";
 import { isInside, type TreePlace } from "./repository.ts";
 
@@ -16,7 +16,6 @@ const MAX_FILES = 1000;
 const NAMES_SHOWN = 3;
 const NEVER = ["**/node_modules/**", "**/.git", "**/.git/**", ".muster/**"];
 
-const rawOf = (path: string) => Buffer.from(path).toString("latin1");
 const isOutside = (pattern: string) => pattern.startsWith("/") || pattern.split("/").includes("..");
 
 /** A folder's name stands for all that is in it. */

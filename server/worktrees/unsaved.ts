@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { counted } from "../../shared/text.ts";
 import { someOf } from "../../shared/upkeep.ts";
-import { git, pathIn, type Raw, readable, splitZ } from "./git.ts";
+import { git, pathIn, type Raw, rawOf, readable, splitZ } from "./git.ts";
 import { entryAt } from "./private-index.ts";
 import type { WorktreeRow } from "./queries.ts";
 import { registrationOf } from "./registration.ts";
@@ -143,9 +143,7 @@ async function filesOnlyIn(pair: Pair) {
 
 async function pairOf(place: TreePlace, row: WorktreeRow): Promise<Pair> {
   const { top: main } = await requireCheckout(place.root);
-  const copied = Object.entries(row.copied).map(
-    ([path, hash]) => [Buffer.from(path).toString("latin1"), hash] as const,
-  );
+  const copied = Object.entries(row.copied).map(([path, hash]) => [rawOf(path), hash] as const);
   return { top: topOf(place, row), main, copied: new Map(copied) };
 }
 
