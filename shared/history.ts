@@ -26,7 +26,9 @@ export type Entity =
   | "reviewComment"
   | "pull"
   | "rescue"
-  | "landing";
+  | "landing"
+  | "wave"
+  | "waveRow";
 
 export type HistoryEntry = {
   seq: number;

@@ -4,6 +4,7 @@ import type { Loss } from "./exchange.ts";
 import type { Decision, Epic, Goal, Proposal, Requirement, TestCase } from "./record.ts";
 import type { RunSummary } from "./run.ts";
 import type { TicketCard } from "./ticket.ts";
+import type { WaveSummary } from "./wave.ts";
 
 export type ProjectSummary = {
   id: string;
@@ -27,6 +28,7 @@ export type ProjectRows = {
   proposals: Proposal[];
   agents: Agent[];
   runs: RunSummary[];
+  waves: WaveSummary[];
 };
 
 /** What an open page is sent: everything once, and then what changes. */

@@ -8,6 +8,7 @@ import type { PageEvent, ProjectRows, ProjectSummary } from "../../shared/projec
 import type { Decision, Epic, Goal, Proposal, Requirement, TestCase } from "../../shared/record.ts";
 import type { RunSummary } from "../../shared/run.ts";
 import type { TicketCard } from "../../shared/ticket.ts";
+import type { WaveSummary } from "../../shared/wave.ts";
 import { api } from "./client.ts";
 import { followEvents } from "./events.ts";
 import { createRows, type RecordRow, type Rows } from "./rows.ts";
@@ -53,6 +54,7 @@ export function createFleet(project?: string) {
   };
   const agents = createTable<Agent>();
   const runs = createTable<RunSummary>();
+  const waves = createTable<WaveSummary>();
 
   const catalogRequests = { sent: 0, shown: 0 };
   async function refreshCatalog() {
@@ -76,6 +78,7 @@ export function createFleet(project?: string) {
     toRecord("put", rows);
     for (const row of rows.agents) agents.put(row);
     for (const row of rows.runs) runs.put(row);
+    for (const row of rows.waves) waves.put(row);
   }
 
   function receive(event: PageEvent) {
@@ -90,6 +93,7 @@ export function createFleet(project?: string) {
         toRecord("reset", event.rows);
         agents.reset(event.rows.agents);
         runs.reset(event.rows.runs);
+        waves.reset(event.rows.waves);
         return setLoaded(true);
       case "changes":
         return putRows(event.rows);
@@ -110,6 +114,7 @@ export function createFleet(project?: string) {
       ...record,
       agents,
       runs,
+      waves,
       isLoaded,
       connection,
       reconnect,

@@ -11,6 +11,7 @@ import { UpdateNotice } from "./UpdateNotice.tsx";
 const Board = lazy(async () => ({ default: (await import("../board/Board.tsx")).Board }));
 const Combos = lazy(async () => ({ default: (await import("../combos/Combos.tsx")).Combos }));
 const Runs = lazy(async () => ({ default: (await import("../runs/Runs.tsx")).Runs }));
+const Waves = lazy(async () => ({ default: (await import("../waves/Waves.tsx")).Waves }));
 const Review = lazy(async () => ({ default: (await import("../review/Review.tsx")).Review }));
 const Worktrees = lazy(async () => ({ default: (await import("../worktrees/Worktrees.tsx")).Worktrees }));
 const Usage = lazy(async () => ({ default: (await import("../usage/UsageScreen.tsx")).UsageScreen }));
@@ -36,6 +37,7 @@ export const App = () => (
           <Route path="/board/:item?" component={Board} />
           <Route path="/combos" component={Combos} />
           <Route path="/runs/:run?" component={Runs} />
+          <Route path="/waves/:wave?" component={Waves} />
           <Route path="/review" component={Review} />
           <Route path="/worktrees" component={Worktrees} />
           <Route path="/usage" component={Usage} />

@@ -15,6 +15,7 @@ import { useWall } from "../wall/wall.ts";
 const SCREENS = {
   wall: "Wall",
   board: "Board",
+  waves: "Waves",
   combos: "Combos",
   runs: "Runs",
   review: "Review",

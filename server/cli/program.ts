@@ -11,6 +11,7 @@ import { addDoctorCommand } from "./doctor.ts";
 import { addExchangeCommands } from "./exchange-commands.ts";
 import { addFindingCommands } from "./finding-commands.ts";
 import { addForgeCommands } from "./forge-commands.ts";
+import { addGrillCommands } from "./grill-commands.ts";
 import { addInsideCommands } from "./inside-commands.ts";
 import { addLandingCommands } from "./landing-commands.ts";
 import { addRecordCommands, RECORD_GROUPS } from "./record-commands.ts";
@@ -22,6 +23,7 @@ import { isServerGone } from "./server-process.ts";
 import { addSkillCommands } from "./skill-commands.ts";
 import { addSpendingCommands } from "./spending-commands.ts";
 import { addStatsCommands } from "./stats-commands.ts";
+import { addWaveCommands } from "./wave-commands.ts";
 import { addWorktreeCommands } from "./worktree-commands.ts";
 
 const FAILED = 1;
@@ -71,6 +73,8 @@ function createProgram() {
   addExchangeCommands(program);
   addComboCommands(program);
   addRunCommands(program);
+  addWaveCommands(program);
+  addGrillCommands(program);
   addStatsCommands(program);
   addFindingCommands(program);
   addConfigCommands(program);

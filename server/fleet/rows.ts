@@ -9,6 +9,8 @@ import { runsOfAttempts } from "../runs/queries.ts";
 import { listRuns } from "../runs/view.ts";
 import type { Db } from "../store/database.ts";
 import { changedSince, deletedOrRestoredSince } from "../store/history.ts";
+import { rowsById } from "../waves/queries.ts";
+import { listWaves } from "../waves/view.ts";
 
 export const allRows = (db: Db): ProjectRows => ({
   tickets: ticketCards(db),
@@ -20,6 +22,7 @@ export const allRows = (db: Db): ProjectRows => ({
   proposals: openProposals(db),
   agents: listAgents(db),
   runs: listRuns(db),
+  waves: listWaves(db),
 });
 
 /** The present state of everything that the history has touched since `seq`, up to `last`. */
@@ -40,5 +43,6 @@ export function rowsChangedSince(db: Db, seq: number, last: number): ProjectRows
     proposals: items("proposal"),
     agents: listAgents(db, [...ids("agent"), ...agentsOfResults(db, ids("result"))]),
     runs: listRuns(db, [...ids("run"), ...runsOfAttempts(db, ids("attempt"))]),
+    waves: listWaves(db, [...ids("wave"), ...rowsById(db, ids("waveRow")).map(({ wave }) => wave)]),
   };
 }

@@ -20,13 +20,16 @@ import { agentReviewRoutes } from "./agent-review-routes.ts";
 import { agentRoutes } from "./agent-routes.ts";
 import { attentionRoutes } from "./attention-routes.ts";
 import { branchRoutes } from "./branch-routes.ts";
+import { carryOverRoutes } from "./carry-over-routes.ts";
 import { checkRoutes } from "./check-routes.ts";
 import { configRoutes } from "./config-routes.ts";
 import { exchangeRoutes, restoreRoute } from "./exchange-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
 import { forgeRoutes } from "./forge-routes.ts";
+import { grillRoutes } from "./grill-routes.ts";
 import type { Caller } from "./guard.ts";
 import { landingRoutes } from "./landing-routes.ts";
+import { planRoutes } from "./plan-routes.ts";
 import { proposalRoutes, recordRoutes } from "./record-routes.ts";
 import { body, type InProject, inProject, limitBody, query } from "./requests.ts";
 import { reviewRoutes } from "./review-routes.ts";
@@ -35,6 +38,7 @@ import { skillRoutes } from "./skill-routes.ts";
 import { createSockets } from "./sockets.ts";
 import { statsRoutes } from "./stats-routes.ts";
 import { ticketRoutes } from "./ticket-routes.ts";
+import { waveRoutes } from "./wave-routes.ts";
 import { worktreeRoutes } from "./worktree-routes.ts";
 
 const Path = v.object({ path: v.string() });
@@ -56,6 +60,10 @@ const projectRoutes = (fleet: Fleet) =>
     .route("/agents", agentRoutes)
     .route("/runs", runRoutes)
     .route("/runs", findingRoutes)
+    .route("/waves", planRoutes)
+    .route("/waves", carryOverRoutes)
+    .route("/waves", waveRoutes)
+    .route("/grilling", grillRoutes)
     .route("/worktrees", worktreeRoutes)
     .route("/review", reviewRoutes)
     .route("/checks", checkRoutes)

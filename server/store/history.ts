@@ -30,6 +30,8 @@ export const TABLES = {
   pull: tables.pulls,
   reviewComment: tables.reviewComments,
   checkRun: tables.checkRuns,
+  wave: tables.waves,
+  waveRow: tables.waveRows,
 };
 
 type NewRow<E extends Entity> = (typeof TABLES)[E]["$inferInsert"] & { id: string };

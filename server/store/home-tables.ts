@@ -25,3 +25,17 @@ export const trustedFiles = sqliteTable(
   { project: text().notNull(), path: text().notNull(), hash: text().notNull() },
   (table) => [primaryKey({ columns: [table.project, table.path] })],
 );
+
+/** A person's leave for pilot to merge: a whole wave as it was confirmed, or one row's exact files. */
+export const mergeAuthorizations = sqliteTable(
+  "merge_authorizations",
+  {
+    project: text().notNull(),
+    /** The id of the wave or the row. */
+    subject: text().notNull(),
+    /** Of the plan, or of the files. */
+    hash: text().notNull(),
+    at: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.project, table.subject] })],
+);

@@ -39,12 +39,19 @@ const BY_PREFIX = {
   proposal: lookUp(proposals, proposals.kind),
   agent: lookUp(agents, agents.name),
   run: lookUp(runs, runs.name),
+  wave: lookUp(tables.waves, tables.waves.name),
   worktree: lookUp(tables.worktrees, tables.worktrees.path),
 };
 const byKey = lookUp(requirements, requirements.title, sql`key = ${sql.placeholder("start")} collate nocase`);
 
 type Named = keyof typeof BY_PREFIX;
-const NAMES: Record<Named, string> = { ...KIND_NAMES, agent: "agent", run: "run", worktree: "worktree" };
+const NAMES: Record<Named, string> = {
+  ...KIND_NAMES,
+  agent: "agent",
+  run: "run",
+  wave: "wave",
+  worktree: "worktree",
+};
 
 /** The first few items that a key or the start of an id could mean, with the deleted ones last. */
 export function candidatesFor(db: Db, kind: Named, start: string) {

@@ -20,6 +20,7 @@ export * from "./landing-tables.ts";
 export * from "./record-tables.ts";
 export * from "./rescue-tables.ts";
 export * from "./review-tables.ts";
+export * from "./wave-tables.ts";
 export * from "./worktree-tables.ts";
 
 // After a change here, `npm run migrations` writes the migration. Times are milliseconds since 1970.
@@ -44,6 +45,9 @@ export const runs = sqliteTable(
     /** With presets and roles filled in, so that no later edit changes a run in flight. */
     combo: json<Combo>().notNull().default({ name: "", steps: [] }),
     inputs: json<Inputs>().notNull().default({}),
+    /** A wave's row gives its agents these. */
+    goal: text(),
+    learnings: text(),
     /** By step, what its attempts are labelled with. */
     labels: json<Record<string, string>>().notNull().default({}),
     /** The text of the skills that its steps and fixers invoke, as it was at the start. */

@@ -1,0 +1,54 @@
+CREATE TABLE `wave_rows` (
+	`id` text PRIMARY KEY NOT NULL,
+	`wave` text NOT NULL,
+	`key` text NOT NULL,
+	`ticket` text NOT NULL,
+	`state` text NOT NULL,
+	`reason` text,
+	`cause` text,
+	`since` integer NOT NULL,
+	`goal` text,
+	`runs` text DEFAULT '[]' NOT NULL,
+	`task` text,
+	`run` text,
+	`worktree` text,
+	`branch` text,
+	`checks` text DEFAULT '[]' NOT NULL,
+	`passed` text,
+	`conflicts` integer DEFAULT 0 NOT NULL,
+	`landed` text,
+	`diff_opened_at` integer,
+	`dismissed_at` integer,
+	`started_at` integer,
+	FOREIGN KEY (`wave`) REFERENCES `waves`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `wave_rows_wave` ON `wave_rows` (`wave`);--> statement-breakpoint
+CREATE INDEX `wave_rows_branch` ON `wave_rows` (`branch`);--> statement-breakpoint
+CREATE TABLE `waves` (
+	`id` text PRIMARY KEY NOT NULL,
+	`driver` text,
+	`name` text NOT NULL,
+	`state` text NOT NULL,
+	`reason` text,
+	`since` integer NOT NULL,
+	`is_paused` integer DEFAULT false NOT NULL,
+	`plan` text NOT NULL,
+	`version` integer NOT NULL,
+	`confirmed_version` integer,
+	`base` text,
+	`learnings` text,
+	`source` text,
+	`opinion` text,
+	`from` text,
+	`next` text,
+	`carry_over` text,
+	`dismissed_at` integer,
+	`touched_at` integer,
+	`created_at` integer NOT NULL,
+	`deleted_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `waves_state` ON `waves` (`state`);--> statement-breakpoint
+ALTER TABLE `runs` ADD `goal` text;--> statement-breakpoint
+ALTER TABLE `runs` ADD `learnings` text;

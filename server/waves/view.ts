@@ -1,0 +1,108 @@
+import { and, desc, eq, ne } from "drizzle-orm";
+import type { Check } from "../../shared/check.ts";
+import { groupBy } from "../../shared/collections.ts";
+import type { Wave, WaveRow, WaveSummary } from "../../shared/wave.ts";
+import { goalText } from "../../shared/wave-goal.ts";
+import { grantOf } from "../../shared/wave-grant.ts";
+import { shapeOf } from "../../shared/wave-graph.ts";
+import type { PlanRow } from "../../shared/wave-plan.ts";
+import type { Project } from "../agents/project.ts";
+import { projectConfig } from "../config/settings.ts";
+import { standingPullRow, toPull } from "../record/pulls.ts";
+import type { Db } from "../store/database.ts";
+import { verdicts } from "../store/project-tables.ts";
+import { refOf } from "../worktrees/branches.ts";
+import { worktreeRow } from "../worktrees/queries.ts";
+import { isAuthorized, wholeWave } from "./authorization.ts";
+import { problemsOf } from "./problems.ts";
+import {
+  allWaves,
+  isConfirmed,
+  rowsOfWaves,
+  type StoredRow,
+  type StoredWave,
+  storedWave,
+  wavesById,
+} from "./queries.ts";
+
+function summarize(wave: StoredWave, rows: StoredRow[]): WaveSummary {
+  const { id, name, state, plan, isPaused, version, from, next, createdAt, since, deletedAt } = wave;
+  const [total, landed] = [plan.rows.length, rows.filter((row) => row.landed).length];
+  return {
+    ...{ id, name, state, reason: wave.reason ?? undefined, shape: shapeOf(plan.rows) },
+    ...{ isPaused, version, isConfirmed: isConfirmed(wave), total, landed, from, next },
+    isCarryOverWaiting: state === "closed" && landed < total && !next && (wave.dismissedAt ?? 0) < since,
+    ...{ createdAt, since, deletedAt },
+  };
+}
+
+/** Oldest first. */
+export function listWaves(db: Db, ids?: string[]) {
+  const waves = ids ? wavesById(db, ids) : allWaves(db);
+  const rows = groupBy(
+    rowsOfWaves(
+      db,
+      waves.map(({ id }) => id),
+    ),
+    ({ wave }) => wave,
+  );
+  return waves.map((wave) => summarize(wave, rows.get(wave.id) ?? []));
+}
+
+function reviewOf(db: Db, driver: string, branch: string) {
+  const { by, passed, summary } = verdicts;
+  const isOfWork = and(
+    eq(verdicts.work, refOf(branch)),
+    eq(verdicts.driver, driver),
+    ne(verdicts.kind, "check"),
+  );
+  return db.select({ by, passed, summary }).from(verdicts).where(isOfWork).orderBy(desc(verdicts.at)).get();
+}
+
+function viewRow(
+  db: Db,
+  wave: StoredWave,
+  planned: PlanRow,
+  row: StoredRow | undefined,
+  checks: Check[],
+): WaveRow {
+  const { id, title, dependsOn } = planned;
+  const { driver } = wave;
+  const { branch = null, runs = [], landed = null } = row ?? {};
+  const tree = row?.worktree ? worktreeRow(db, row.worktree) : undefined;
+  const pull = driver && branch ? standingPullRow(db, driver, branch) : undefined;
+  return {
+    ...{ id, title, dependsOn, state: row?.state ?? "pending" },
+    ...{ reason: row?.reason ?? undefined, cause: row?.cause ?? undefined, since: row?.since },
+    goal: row?.goal ?? goalText(wave.plan, planned, checks),
+    grant: grantOf(planned.goal.authorization),
+    ...{ ticket: row?.ticket ?? planned.ticket ?? null, run: runs.at(-1) ?? null, runs },
+    ...{ worktree: tree && !tree.removedAt ? tree.path : null, branch },
+    pr: pull?.number ? toPull(pull) : null,
+    review: (driver && branch && reviewOf(db, driver, branch)) || null,
+    ...{ landed, isDiffOpened: Boolean(row?.diffOpenedAt) },
+  };
+}
+
+export function viewRows(db: Db, wave: StoredWave, checks: Check[]) {
+  const rows = new Map(rowsOfWaves(db, [wave.id]).map((row) => [row.key, row]));
+  return wave.plan.rows.map((planned) => viewRow(db, wave, planned, rows.get(planned.id), checks));
+}
+
+export async function getWave(project: Project, prefix: string): Promise<Wave> {
+  const { checks } = projectConfig(project);
+  const { wave, ...seen } = project.store.read((db) => {
+    const wave = storedWave(db, prefix);
+    return { wave, ...summarize(wave, rowsOfWaves(db, [wave.id])), rows: viewRows(db, wave, checks) };
+  });
+  const { id, plan, base, carryOver } = wave;
+  const problems = seen.isConfirmed || wave.state === "closed" ? [] : await problemsOf(project, plan, id);
+  return {
+    ...seen,
+    plan,
+    problems,
+    base,
+    isMergeAuthorized: isAuthorized(project, wholeWave(wave)),
+    carryOver,
+  };
+}

@@ -1,0 +1,2 @@
+/** What closing a wave writes down. */
+export type CarryOver = { at: number };
