@@ -35,6 +35,19 @@ export type CiJob = { name: string; state: JobState; url?: string };
 
 export type PullReviews = { approvedBy: string[]; changesAskedBy: string[]; openThreads: number };
 
+/** Why the forge's own rules keep it from merging, besides a conflict or a draft. */
+export const HOLD_WORDS = {
+  checking: "The forge is still working out whether it can be merged",
+  behind: "Its branch must be up to date with the base",
+  checks: "A required check has not passed",
+  approvals: "It lacks a required approval",
+  threads: "Its comments must be resolved",
+  /** GitHub does not say which rule. */
+  protected: "Branch protection wants a check, an approval or a resolved comment that it lacks",
+  rule: "A merge rule of the repository is not met",
+};
+export type Hold = keyof typeof HOLD_WORDS;
+
 /** A pull or merge request, as it was when the forge was last asked. */
 export type Pull = {
   kind: ForgeKind;
@@ -47,6 +60,7 @@ export type Pull = {
   baseBranch: string;
   head: string;
   hasConflicts: boolean;
+  hold: Hold | null;
   /** Null where the forge did not tell. */
   jobs: CiJob[] | null;
   reviews: PullReviews | null;

@@ -8,6 +8,7 @@ import {
   ciState,
   DRIFT_WORDS,
   describeReviews,
+  HOLD_WORDS,
   type JobState,
   type Pull as PullRequest,
   pullName,
@@ -92,6 +93,13 @@ const Details = (props: { pull: PullRequest }) => (
         {(reviews) => (
           <p>
             <span class="dim">Reviews:</span> {describeReviews(reviews())}
+          </p>
+        )}
+      </Show>
+      <Show when={props.pull.hold}>
+        {(hold) => (
+          <p>
+            <span class="dim">Cannot merge yet:</span> {HOLD_WORDS[hold()]}.
           </p>
         )}
       </Show>

@@ -32,6 +32,8 @@ async function tokenForGit(project: Project, { site, url }: Remote) {
 
 const NEEDS_LOGIN = /could not read (Username|Password)|Authentication failed|returned error: 40[13]/;
 
+const REJECTED = /\[(remote )?rejected\]/;
+
 /** Why a push was refused is in the lines that come before git's own summary. */
 function whyGitFailed(error: unknown) {
   const said = readable(messageOf(error instanceof Error ? error.cause : error))
@@ -57,8 +59,9 @@ export function gitAt(project: Project, remote: Remote, args: string[], timeoutM
       return run(env);
     })
     .catch((error) => {
+      const isRefused = [NEEDS_LOGIN, REJECTED].some((words) => words.test(messageOf(error.cause)));
       throw new MusterError(
-        "unavailable",
+        isRefused ? "refused" : "unavailable",
         `git ${args[0]} failed at ${addressOf(remote)}: ${whyGitFailed(error)}`,
       );
     });

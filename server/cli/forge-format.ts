@@ -3,6 +3,7 @@ import {
   DRIFT_WORDS,
   type Drift,
   describeReviews,
+  HOLD_WORDS,
   type ListedCommit,
   type Pull,
   type PullPlan,
@@ -49,6 +50,7 @@ export function pullDetails(pull: Pull) {
     head: pull.head,
     landed: pull.landed ?? "",
     reviews: isOpen && reviews ? describeReviews(reviews) : "",
+    held: pull.hold ? HOLD_WORDS[pull.hold] : "",
     problem: pull.problem ?? "",
   });
   return [`${pullName(pull)} ${pull.title}`, details, ...(lines.length > 0 ? ["CI:", ...lines] : [])].join(

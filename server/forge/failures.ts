@@ -18,6 +18,9 @@ export class ForgeError extends MusterError {
 /** The forge has said no, so the request had no effect. After any other failure it may have had one. */
 export const isRefusal = (error: unknown) => error instanceof ForgeError && (error.status ?? 500) < 500;
 
+/** An outage or a rate limit ends by itself. Anything else needs a person. */
+export const isOutage = (error: unknown) => error instanceof MusterError && error.kind === "unavailable";
+
 const hostOf = ({ url }: Site) => new URL(url).host;
 
 /** GitHub nests its reasons in `errors`, GitLab in `message`. */

@@ -48,6 +48,29 @@ describe.each(ForgeKind.options)("the client for %s", (kind) => {
     });
   });
 
+  test("tells which of its rules keeps a pull request from merging", async () => {
+    const repository = await client();
+    const hosted = forge.repository;
+    hosted.commit("guarded", "guarded.js", "1");
+    const { number } = await repository.createPull({
+      ...wanted(),
+      source: { path: hosted.path, branch: "guarded" },
+    });
+    hosted.commit("main", "moved.js", "1");
+    const holds = [];
+    for (const protection of [{ checks: ["unit"] }, { approvals: 1 }, { mustBeUpToDate: true }]) {
+      hosted.protection = protection;
+      const pull = await repository.pull(number);
+      holds.push(pull.hold);
+      await expect(repository.mergePull(pull, "merge")).rejects.toMatchObject({ status: 405 });
+    }
+    expect(holds).toEqual(
+      kind === "github" ? ["protected", "protected", "behind"] : ["checks", "approvals", "behind"],
+    );
+    hosted.protection = {};
+    expect(await repository.pull(number)).toMatchObject({ hold: null });
+  });
+
   test("reads every page and the end of a long log, and shows the token to the API alone", async () => {
     const repository = await client();
     const pull = forge.repository.openPull({ title: "Cart", branch: "feature/cart" });

@@ -1,6 +1,6 @@
 import type { ForgeKind } from "../../shared/forge.ts";
 import type { Strategy } from "../../shared/landing.ts";
-import type { CiJob, PullState } from "../../shared/pull.ts";
+import type { CiJob, Hold, PullState } from "../../shared/pull.ts";
 import type { Site } from "./addresses.ts";
 import { type Access, loginTo } from "./logins.ts";
 import { createRequests, type Requests } from "./requests.ts";
@@ -20,6 +20,7 @@ export type RemotePull = {
   sourceBranch: string;
   baseBranch: string;
   hasConflicts: boolean;
+  hold: Hold | null;
   landed: string | null;
 };
 

@@ -1,6 +1,6 @@
 import { Octokit, type RestEndpointMethodTypes } from "@octokit/rest";
 import { MusterError, messageOf } from "../../shared/error.ts";
-import type { JobState } from "../../shared/pull.ts";
+import type { Hold, JobState } from "../../shared/pull.ts";
 import { headline } from "../../shared/text.ts";
 import { isSamePath } from "./addresses.ts";
 import type { Forge, Job, RemotePull, Repository, Source, Thread } from "./forge.ts";
@@ -9,6 +9,9 @@ import { PER_PAGE, type Requests } from "./requests.ts";
 type GitHubPull = RestEndpointMethodTypes["pulls"]["get"]["response"]["data"];
 
 const PAGE = { per_page: PER_PAGE };
+
+// With "unstable", only checks that are not required are amiss.
+const HOLDS: Record<string, Hold> = { unknown: "checking", behind: "behind", blocked: "protected" };
 
 const toPull = (pull: GitHubPull): RemotePull => ({
   number: pull.number,
@@ -21,6 +24,7 @@ const toPull = (pull: GitHubPull): RemotePull => ({
   sourceBranch: pull.head.ref,
   baseBranch: pull.base.ref,
   hasConflicts: pull.mergeable === false,
+  hold: pull.state === "open" ? (HOLDS[pull.mergeable_state] ?? null) : null,
   // Until the merge, this field holds a trial merge.
   landed: pull.merged ? pull.merge_commit_sha : null,
 });

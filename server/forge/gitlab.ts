@@ -10,7 +10,7 @@ import {
   Users,
 } from "@gitbeaker/core";
 import { createRequesterFn, type RequestOptions } from "@gitbeaker/requester-utils";
-import type { JobState, PullState } from "../../shared/pull.ts";
+import type { Hold, JobState, PullState } from "../../shared/pull.ts";
 import { isSamePath } from "./addresses.ts";
 import { ForgeError } from "./failures.ts";
 import type { Forge, Job, RemotePull, Repository, Thread } from "./forge.ts";
@@ -24,6 +24,20 @@ const marked = (title: string, isDraft: boolean) =>
   isDraft ? `Draft: ${title.replace(DRAFT_MARK, "")}` : title;
 
 const PULL_STATES: Record<string, PullState> = { merged: "merged", closed: "closed" };
+
+const HOLDS: Record<string, Hold | null> = {
+  // The pull request's other fields, and its reviews, tell of these.
+  ...{ mergeable: null, conflict: null, draft_status: null, not_open: null, requested_changes: null },
+  ...{ unchecked: "checking", checking: "checking", preparing: "checking", approvals_syncing: "checking" },
+  ...{ ci_must_pass: "checks", ci_still_running: "checks", status_checks_must_pass: "checks" },
+  ...{ need_rebase: "behind", not_approved: "approvals", discussions_not_resolved: "threads" },
+};
+
+/** An old GitLab gives no status, and a new one may give one that is not listed. */
+function holdOf(status = "mergeable") {
+  const hold = HOLDS[status];
+  return hold === undefined ? "rule" : hold;
+}
 
 const JOB_STATES: Record<string, JobState> = {
   ...{ success: "passed", failed: "failed", canceled: "failed", canceling: "failed" },
@@ -91,6 +105,7 @@ function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): 
       sourceBranch: request.source_branch,
       baseBranch: request.target_branch,
       hasConflicts: request.has_conflicts,
+      hold: state === "open" ? holdOf(request.detailed_merge_status) : null,
       // A fast-forward makes no commit of its own.
       landed: state === "merged" ? (request.merge_commit_sha ?? request.squash_commit_sha ?? sha) : null,
     };

@@ -63,6 +63,7 @@ export function toPull(row: PullRow): Pull {
     baseBranch,
     head,
     hasConflicts,
+    hold,
     jobs,
     reviews,
     landed,
@@ -82,6 +83,6 @@ export function toPull(row: PullRow): Pull {
       baseBranch,
       head,
     },
-    ...{ hasConflicts, jobs, reviews, landed, sentAt, problem },
+    ...{ hasConflicts, hold, jobs, reviews, landed, sentAt, problem },
   };
 }

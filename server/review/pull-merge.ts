@@ -1,7 +1,7 @@
 import { MusterError } from "../../shared/error.ts";
 import { FORGE_NAMES } from "../../shared/forge.ts";
-import { PERSON } from "../../shared/history.ts";
-import { type PullMerge, pullName } from "../../shared/pull.ts";
+import { type Actor, PERSON } from "../../shared/history.ts";
+import { HOLD_WORDS, type PullMerge, pullName } from "../../shared/pull.ts";
 import { named, shortSha } from "../../shared/text.ts";
 import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
@@ -13,7 +13,7 @@ import { changePullRow, type PullRow, standingPullRow, toPull } from "../record/
 import { clearance } from "./clearance.ts";
 import { branchOf, onBranch, refreshRow, requireOpenRow } from "./pull-state.ts";
 
-function obstaclesOnForge({ jobs, reviews }: PullRow) {
+function obstaclesOnForge({ jobs, reviews, hold }: PullRow) {
   const jobsThat = (state: string) =>
     (jobs ?? []).filter((job) => job.state === state).map(({ name }) => name);
   const [failed, running, objectors] = [
@@ -27,6 +27,8 @@ function obstaclesOnForge({ jobs, reviews }: PullRow) {
     failed.length > 0 && `CI failed: ${named(failed)}`,
     running.length > 0 && `CI has not finished: ${named(running)}`,
     objectors.length > 0 && `Changes are asked for by ${named(objectors)}`,
+    // An administrator's token may get past these rules unasked.
+    hold && hold !== "checking" && HOLD_WORDS[hold],
   ].flatMap((obstacle) => obstacle || []);
 }
 
@@ -66,8 +68,16 @@ export const planPullMerge = (project: Project, work: Work) =>
     return { pull, obstacles };
   });
 
+/** `guard` runs just before the forge is asked, and calls the merge off by throwing. */
+type Merger = { actor?: Actor; guard?: () => void };
+
 /** Merges on the forge, which does so only while `head` is the head. Safe to repeat. */
-export const mergePull = (project: Project, work: Work, wanted: PullMerge) =>
+export const mergePull = (
+  project: Project,
+  work: Work,
+  wanted: PullMerge,
+  { actor = PERSON, guard }: Merger = {},
+) =>
   onBranch(project, branchOf(work), async () => {
     const { store } = project;
     const { head = (await codeOf(project, work)).head, strategy = "merge", override: reason } = wanted;
@@ -90,8 +100,9 @@ export const mergePull = (project: Project, work: Work, wanted: PullMerge) =>
           `${pullName(pull)} was not merged. ${obstacles.join(". ")}. Mend that, or give a reason with --override.`,
         );
       const setOverride = (override: PullRow["override"]) =>
-        store.write(PERSON, (writer) => changePullRow(writer, row.id, { override }), { durable: true });
+        store.write(actor, (writer) => changePullRow(writer, row.id, { override }), { durable: true });
       await setOverride(reason && obstacles.length > 0 ? { head: pull.head, reason, obstacles } : null);
+      guard?.();
       await repository.mergePull(pull, strategy).catch(async (error) => {
         if (isRefusal(error)) await setOverride(null);
         // Only the answer may have been lost. If this fails too, the first error is the one to tell.

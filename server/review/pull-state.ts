@@ -16,6 +16,7 @@ import {
   targetRemote,
 } from "../agents/remotes.ts";
 import { findWork } from "../agents/work.ts";
+import { isOutage } from "../forge/failures.ts";
 import type { RemotePull, Repository } from "../forge/forge.ts";
 import { loginTo } from "../forge/logins.ts";
 import { addressOf } from "../forge/sites.ts";
@@ -69,9 +70,11 @@ const keptOfJob = ({ name, state, url }: CiJob) => ({ name, state, ...(url && we
 /** What fails here leaves the rest standing. */
 async function statusOf(project: Project, target: Remote, repository: Repository, pull: RemotePull) {
   const problems = new Set<string>();
+  let isProblemLasting = false;
   function note(error: unknown) {
     if (!(error instanceof MusterError)) throw error;
     problems.add(error.message);
+    isProblemLasting ||= !isOutage(error);
     return null;
   }
   const isOpen = pull.state === "open";
@@ -85,6 +88,7 @@ async function statusOf(project: Project, target: Remote, repository: Repository
         .then(({ threads, ...people }) => ({ ...people, openThreads: threads.length }), note),
     }),
     problem: [...problems].join(" ") || null,
+    isProblemLasting,
   };
 }
 
@@ -129,7 +133,8 @@ export async function keepPull(project: Project, row: PullRow, target: Remote, t
           override?.head === head ? { reason: override.reason, obstacles: override.obstacles } : undefined,
       });
     }
-    return changePullRow(writer, row.id, { ...fieldsOfPull(pull), ...status, fetched });
+    const headAt = (head === row.head && row.headAt) || writer.now;
+    return changePullRow(writer, row.id, { ...fieldsOfPull(pull), ...status, fetched, headAt });
   });
 }
 
@@ -157,7 +162,8 @@ export const refreshRow = (project: Project, id: string) =>
     project,
     project.store.read((db) => pullRow(db, id)),
   ).catch(async (error) => {
-    await project.store.write(MUSTER, (writer) => changePullRow(writer, id, { problem: messageOf(error) }));
+    const fields = { problem: messageOf(error), isProblemLasting: !isOutage(error) };
+    await project.store.write(MUSTER, (writer) => changePullRow(writer, id, fields));
     throw error;
   });
 

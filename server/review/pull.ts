@@ -9,7 +9,7 @@ import type { Project } from "../agents/project.ts";
 import { fetchBase, fetchTip, gitAt } from "../agents/remote-git.ts";
 import { type Remote, repositoryOf } from "../agents/remotes.ts";
 import { codeOf } from "../agents/work.ts";
-import { isRefusal } from "../forge/failures.ts";
+import { isOutage, isRefusal } from "../forge/failures.ts";
 import type { PullText, RemotePull } from "../forge/forge.ts";
 import { loginTo } from "../forge/logins.ts";
 import { addressOf } from "../forge/sites.ts";
@@ -204,7 +204,10 @@ async function create(
     const outcome = isRefusal(error)
       ? `no ${pullNoun(plan.kind)} was opened`
       : "trying again opens no second one";
-    throw new MusterError("unavailable", `${messageOf(error)} The branch is pushed, and ${outcome}.`);
+    throw new MusterError(
+      isRefusal(error) && !isOutage(error) ? "refused" : "unavailable",
+      `${messageOf(error)} The branch is pushed, and ${outcome}.`,
+    );
   });
 }
 
@@ -236,8 +239,9 @@ export const openPull = (project: Project, work: Work, wanted: NewPull, account?
     if (latest?.state !== "open")
       return keep(await create(project, work, destination, plan, text, wanted.draft ?? false));
     const isSame = text.title === latest.title && text.body === withoutControls(latest.body);
+    const told = isSame ? latest : await repository.editPull(latest, text);
     // A forge takes a moment to see a push.
-    return keep({ ...(isSame ? latest : await repository.editPull(latest, text)), head });
+    return keep(told.head === head ? told : { ...told, head, hasConflicts: false, hold: "checking" });
   });
 
 /** Undefined if the work's repository is on a forge that Muster knows. No forge is asked. */

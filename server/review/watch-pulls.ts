@@ -14,10 +14,10 @@ type Plan = { seen: string; waitMs: number; dueAt: number };
 /** The wait doubles while nothing changes. */
 export function nextLook(
   before: Plan | undefined,
-  row: Pick<PullRow, "number" | "head" | "jobs" | "reviews" | "problem">,
+  row: Pick<PullRow, "number" | "head" | "jobs" | "reviews" | "hold" | "problem">,
   now: number,
 ): Plan {
-  const seen = JSON.stringify([row.number, row.head, row.jobs, row.reviews]);
+  const seen = JSON.stringify([row.number, row.head, row.jobs, row.reviews, row.hold]);
   const longest = ciState(row.jobs ?? []) === "running" && !row.problem ? WHILE_RUNNING_MS : LONGEST_MS;
   const waitMs = before?.seen === seen ? Math.min(before.waitMs * 2, longest) : SHORTEST_MS;
   return { seen, waitMs, dueAt: now + waitMs };

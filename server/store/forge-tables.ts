@@ -1,7 +1,7 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { ForgeKind } from "../../shared/forge.ts";
 import type { Override } from "../../shared/landing.ts";
-import type { CiJob, PullReviews, PullState } from "../../shared/pull.ts";
+import type { CiJob, Hold, PullReviews, PullState } from "../../shared/pull.ts";
 import { flag, json } from "./columns.ts";
 
 export const pulls = sqliteTable(
@@ -26,11 +26,16 @@ export const pulls = sqliteTable(
     state: text().$type<PullState>().notNull(),
     isDraft: flag(),
     head: text().notNull(),
+    /** When Muster first saw that head. */
+    headAt: integer(),
     hasConflicts: flag().default(false),
+    hold: text().$type<Hold>(),
     jobs: json<CiJob[]>(),
     reviews: json<PullReviews>(),
     landed: text(),
     problem: text(),
+    /** The problem will not pass by itself, as with a token that has expired. */
+    isProblemLasting: flag().default(false),
     /** Where Muster put the branch, if it made it. While it is still there, it holds no work of the user's. */
     fetched: text(),
     /** Recorded before the forge is asked to merge that head. */

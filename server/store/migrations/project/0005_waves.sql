@@ -51,4 +51,7 @@ CREATE TABLE `waves` (
 --> statement-breakpoint
 CREATE INDEX `waves_state` ON `waves` (`state`);--> statement-breakpoint
 ALTER TABLE `runs` ADD `goal` text;--> statement-breakpoint
-ALTER TABLE `runs` ADD `learnings` text;
+ALTER TABLE `runs` ADD `learnings` text;--> statement-breakpoint
+ALTER TABLE `pulls` ADD `head_at` integer;--> statement-breakpoint
+ALTER TABLE `pulls` ADD `hold` text;--> statement-breakpoint
+ALTER TABLE `pulls` ADD `is_problem_lasting` integer DEFAULT false NOT NULL;
