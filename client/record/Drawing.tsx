@@ -1,10 +1,11 @@
-import { createEffect, createMemo, createSignal, For, Show, untrack } from "solid-js";
+import { createEffect, createMemo, Show, untrack } from "solid-js";
 import { shortId } from "../../shared/text.ts";
 import { STATUS_LABELS } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
 import { blockersOf, isClosed } from "../board/filters.ts";
 import { useAddress } from "./address.ts";
-import { arrange, NODE, type Point } from "./arrange.ts";
+import { arrange } from "./arrange.ts";
+import { Diagram, type Place } from "./Diagram.tsx";
 import { type Edge, groupsOf, withoutShortcuts } from "./graph.ts";
 import { StatusIcon } from "./icons.tsx";
 import { titleOf } from "./kinds.ts";
@@ -23,7 +24,6 @@ export function Drawing(props: {
   const project = useProject();
   const address = useAddress();
 
-  const [pointed, setPointed] = createSignal<string>();
   const isMet = (id: string) => isClosed(project.tickets.get(id) ?? { status: "done" });
 
   const part = createMemo(
@@ -46,11 +46,7 @@ export function Drawing(props: {
     undefined,
     { equals: (a, b) => JSON.stringify(a) === JSON.stringify(b) },
   );
-  const drawing = createMemo(() => {
-    const arranged = arrange(part().ids, part().edges);
-    const nodes = part().ids.map((id) => ({ id, ...arranged.centre(id) }));
-    return { ...arranged, nodes: nodes.sort((a, b) => a.x - b.x || a.y - b.y) };
-  });
+  const drawing = createMemo(() => arrange(part().ids, part().edges));
   createEffect(() => {
     const { x, y } = drawing().centre(part().around);
     const [left, top] = [x * props.zoom, y * props.zoom];
@@ -69,38 +65,15 @@ export function Drawing(props: {
         </p>
       </Show>
       <div ref={frame} class="porthole">
-        <div class="drawing" style={{ zoom: props.zoom }}>
-          <svg width={drawing().width} height={drawing().height} aria-hidden="true">
-            <For each={drawing().arrows}>
-              {({ from, to, path }) => (
-                <path
-                  d={path}
-                  classList={{
-                    met: isMet(from),
-                    chosen: [from, to].includes(pointed() ?? address.opened() ?? ""),
-                  }}
-                />
-              )}
-            </For>
-          </svg>
-          <For each={drawing().nodes}>
-            {(node) => (
-              <Node
-                onPoint={setPointed}
-                id={node.id}
-                x={node.x}
-                y={node.y}
-                isFaint={props.matching?.has(node.id) === false}
-              />
-            )}
-          </For>
-        </div>
+        <Diagram of={drawing()} zoom={props.zoom} chosen={address.opened()} isMet={isMet}>
+          {(id, place) => <Node id={id} place={place} isFaint={props.matching?.has(id) === false} />}
+        </Diagram>
       </div>
     </div>
   );
 }
 
-function Node(props: Point & { id: string; isFaint: boolean; onPoint(id?: string): void }) {
+function Node(props: { id: string; place: Place; isFaint: boolean }) {
   let link!: HTMLAnchorElement;
   const project = useProject();
   const address = useAddress();
@@ -114,17 +87,10 @@ function Node(props: Point & { id: string; isFaint: boolean; onPoint(id?: string
       ref={link}
       class="card node"
       classList={{ chosen: isChosen(), faint: props.isFaint }}
-      style={{
-        width: `${NODE.width}px`,
-        height: `${NODE.height}px`,
-        left: `${props.x}px`,
-        top: `${props.y}px`,
-      }}
+      {...props.place}
       href={address.href(props.id)}
       title={titleOf(project, props.id)}
       data-item={props.id}
-      onPointerEnter={() => props.onPoint(props.id)}
-      onPointerLeave={() => props.onPoint()}
     >
       <span class="clip">{titleOf(project, props.id)}</span>
       <Show when={project.tickets.get(props.id)} fallback={<small class="dim">Epic</small>}>

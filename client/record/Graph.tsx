@@ -1,19 +1,15 @@
-import Minus from "lucide-solid/icons/minus";
-import Plus from "lucide-solid/icons/plus";
 import { createEffect, createMemo, createSignal, on, Show } from "solid-js";
 import { VList, type VListHandle } from "virtua/solid";
 import type { TicketCard } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
 import { isClosed } from "../board/filters.ts";
 import { Problem } from "../ui/action.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
 import { useAddress } from "./address.ts";
 import { createEpicDependencies } from "./Dependencies.tsx";
 import { Drawing } from "./Drawing.tsx";
 import { groupsOf } from "./graph.ts";
 import { idsOf } from "./links.tsx";
-
-const ZOOMS = [1, 0.8, 0.6, 0.45, 0.3];
+import { Zoom } from "./Zoom.tsx";
 
 /** Dependencies from left to right. Each connected group is laid out by itself, as it scrolls into sight. */
 export function Graph(props: { tickets: TicketCard[]; isFiltered: boolean }) {
@@ -22,7 +18,6 @@ export function Graph(props: { tickets: TicketCard[]; isFiltered: boolean }) {
   const address = useAddress();
   const withEpics = createEpicDependencies(project, () => [project.epics.all(), project.tickets.all()]);
   const [zoom, setZoom] = createSignal(1);
-  const zoomOut = (steps: number) => setZoom(ZOOMS[ZOOMS.indexOf(zoom()) + steps] ?? zoom());
   const exists = (id: string) => project.tickets.peek(id) ?? project.epics.peek(id);
 
   const edges = createMemo(() =>
@@ -73,15 +68,7 @@ export function Graph(props: { tickets: TicketCard[]; isFiltered: boolean }) {
             <Drawing zoom={zoom()} ids={groups().get(start) ?? []} edges={edges()} matching={matching()} />
           )}
         </VList>
-        <div class="toast line zoom">
-          <IconButton label="Zoom out" shortcut="-" onClick={() => zoomOut(1)}>
-            <Minus />
-          </IconButton>
-          {zoom() * 100}%
-          <IconButton label="Zoom in" shortcut="+" onClick={() => zoomOut(-1)}>
-            <Plus />
-          </IconButton>
-        </div>
+        <Zoom value={zoom()} onChange={setZoom} hasKeys />
       </Show>
     </section>
   );

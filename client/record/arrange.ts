@@ -50,6 +50,7 @@ export function arrange(ids: string[], edges: Edge[]) {
     width,
     height: bottom - top,
     centre,
+    nodes: ids.map((id) => ({ id, ...centre(id) })).sort((a, b) => a.x - b.x || a.y - b.y),
     arrows: edges.map((edge) => ({ ...edge, path: pathOf(edge) })),
   };
 }

@@ -1,0 +1,103 @@
+import "./row-graph.css";
+import { createEffect, createMemo, createSignal, Show } from "solid-js";
+import { arrange } from "../record/arrange.ts";
+import { Diagram } from "../record/Diagram.tsx";
+import { groupsOf, withoutShortcuts } from "../record/graph.ts";
+import { Zoom } from "../record/Zoom.tsx";
+import { type Look, State } from "../ui/State.tsx";
+
+type Row = { id: string; title: string; dependsOn: string[] };
+
+type Props<Shown> = {
+  rows: Shown[];
+  chosen?: string;
+  lookOf?(row: Shown): Look | undefined;
+  /** Whether nothing waits for this row any more. */
+  isMet?(row: Shown): boolean;
+  onChoose?(id: string): void;
+};
+
+// More arrows are a thicket to read, and take long to lay out.
+const MOST_EDGES = 250;
+const NEAREST = 24;
+
+const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+/** A wave's rows, with their dependencies from left to right. */
+export function RowGraph<Shown extends Row>(props: Props<Shown>) {
+  const [zoom, setZoom] = createSignal(1);
+  const byId = createMemo(() => new Map(props.rows.map((row) => [row.id, row])));
+  const links = createMemo(
+    () =>
+      [...byId().values()].flatMap(({ id, dependsOn }) =>
+        dependsOn.filter((from) => from !== id && byId().has(from)).map((from) => ({ from, to: id })),
+      ),
+    [],
+    { equals: isSame },
+  );
+  const edges = createMemo(() => withoutShortcuts(links(), () => true));
+  const ids = createMemo(
+    () => {
+      if (edges().length <= MOST_EDGES) return [...byId().keys()];
+      const around = props.chosen ?? edges()[0]?.from ?? "";
+      return (groupsOf([around], edges()).get(around) ?? [around]).slice(0, NEAREST);
+    },
+    [],
+    { equals: isSame },
+  );
+  const drawing = createMemo(() => {
+    const shown = new Set(ids());
+    return arrange(
+      ids(),
+      edges().filter(({ from, to }) => shown.has(from) && shown.has(to)),
+    );
+  });
+  function about<Value>(id: string, ask: ((row: Shown) => Value) | undefined) {
+    const row = byId().get(id);
+    return row && ask?.(row);
+  }
+
+  return (
+    <section class="graph row-graph" aria-label="Graph">
+      <Show when={ids().length < byId().size}>
+        <p class="dim">
+          The {ids().length} rows nearest to {ids()[0]}, of {byId().size}. Choose a row to see what is around
+          it.
+        </p>
+      </Show>
+      <div>
+        <Diagram
+          of={drawing()}
+          zoom={zoom()}
+          chosen={props.chosen}
+          isMet={(id) => about(id, props.isMet) ?? false}
+        >
+          {(id, place) => {
+            let node!: HTMLButtonElement;
+            const isChosen = createMemo(() => props.chosen === id);
+            createEffect(() => isChosen() && node.scrollIntoView({ block: "nearest", inline: "nearest" }));
+            return (
+              <button
+                ref={node}
+                type="button"
+                class="card node"
+                classList={{ chosen: isChosen() }}
+                title={byId().get(id)?.title}
+                aria-pressed={isChosen()}
+                onClick={() => props.onChoose?.(id)}
+                {...place}
+              >
+                <span class="clip">{byId().get(id)?.title}</span>
+                <small class="line dim">
+                  <span class="id grow clip">{id}</span>
+                  <Show when={about(id, props.lookOf)}>{(look) => <State look={look()} />}</Show>
+                </small>
+              </button>
+            );
+          }}
+        </Diagram>
+      </div>
+      <Zoom value={zoom()} onChange={setZoom} />
+    </section>
+  );
+}
