@@ -5,6 +5,7 @@ import { For, Show } from "solid-js";
 import { counted } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
+import { openNewWork } from "../new-work/NewWork.tsx";
 import { Menu, type MenuEntry } from "../ui/Menu.tsx";
 import { State } from "../ui/State.tsx";
 import { Today } from "../usage/Today.tsx";
@@ -63,6 +64,9 @@ export function Header(props: { name: string | undefined }) {
       <A class="icon-button" href={project.href("settings")} aria-label="Settings" title="Settings">
         <Settings />
       </A>
+      <button type="button" class="button" title={SHORTCUTS.work.keys} onClick={openNewWork}>
+        New work
+      </button>
       <button type="button" class="button primary" title={SHORTCUTS.launch.keys} onClick={() => openLaunch()}>
         New agent
       </button>

@@ -1,6 +1,7 @@
 import { useProject } from "../api/project.ts";
 import { createGoToNext } from "../attention/items.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
+import { openNewWork } from "../new-work/NewWork.tsx";
 import { isInForm, listen } from "../ui/listen.ts";
 import type { Direction } from "./dock.ts";
 import { type ShortcutName, shortcutOf } from "./shortcuts.ts";
@@ -30,11 +31,12 @@ export function bindKeys(wall: WallState) {
     leave: () => document.querySelector<HTMLElement>("nav [aria-current]")?.focus(),
     next: createGoToNext(useProject(), wall),
     launch: () => openLaunch(),
+    work: openNewWork,
   };
   const keepsTerminal: ShortcutName[] = ["direction", "number", "cycle", "move", "zoom", "hide"];
 
   const isHeard = (name: ShortcutName, target: EventTarget | null) =>
-    name === "next" || name === "launch" || (name === "leave" && !isInForm(target))
+    name === "next" || name === "launch" || name === "work" || (name === "leave" && !isInForm(target))
       ? !document.querySelector("dialog[open], [role=menu]")
       : wall.isShown() && !isInForm(target);
 

@@ -21,6 +21,7 @@ export const SHORTCUTS = {
   },
   next: { does: "Go to the next item that needs you", keys: "Ctrl+Shift+Y", code: /^KeyY$/ },
   launch: { does: "Start a new agent", keys: "Ctrl+Shift+L", code: /^KeyL$/ },
+  work: { does: "Start new work", keys: "Ctrl+Shift+K", code: /^KeyK$/ },
 } satisfies Record<string, Shortcut>;
 
 export type ShortcutName = keyof typeof SHORTCUTS;
