@@ -1,4 +1,5 @@
 import type { Check } from "./check.ts";
+import { type Grant, grantOf } from "./wave-grant.ts";
 import type { PlanRow, WavePlan } from "./wave-plan.ts";
 
 /** A goal is shorter than this. */
@@ -7,18 +8,30 @@ export const GOAL_LIMIT = 4000;
 export const decisionsOf = ({ decisions = [] }: WavePlan, { id }: PlanRow) =>
   decisions.filter(({ rows }) => rows?.includes(id) ?? true);
 
+const asWord = (text: string) => (/^\w[\w./-]*$/.test(text) ? text : `'./${text.replaceAll("'", "'\\''")}'`);
+
+const fromRoot = ({ command, folder }: Check) => (folder ? `cd ${asWord(folder)} && ${command}` : command);
+
+/** Each is run from the project's root. */
 export const verifyOf = ({ goal }: PlanRow, checks: Check[]) =>
-  goal.verify?.length ? goal.verify : checks.map(({ command }) => command);
+  goal.verify?.length ? goal.verify : checks.map(fromRoot);
 
 const bullets = (entries: string[]) => entries.map((entry) => `\n- ${entry}`).join("");
+
+const WHO_COMMITS: Record<Grant, string> = {
+  none: "Leave the work uncommitted.",
+  commit: "Muster commits for you.",
+  pull: "Muster commits, pushes and opens the pull request for you.",
+};
 
 /** The exact text that a row's worker and reviewers are given. `checks` are the project's. */
 export function goalText(plan: WavePlan, row: PlanRow, checks: Check[]) {
   const { goal } = row;
+  const quoted = goal.authorization ? `"${goal.authorization}"` : "None.";
   const parts = {
     Outcome: goal.outcome,
     Context: goal.context,
-    Decisions: bullets(decisionsOf(plan, row).map(({ question, answer }) => `${question} ${answer}`)),
+    Decisions: bullets(decisionsOf(plan, row).map(({ question, answer }) => `${question} → ${answer}`)),
     Boundaries: goal.boundaries,
     Constraints: goal.constraints,
     Verify: bullets(verifyOf(row, checks)),
@@ -26,7 +39,7 @@ export function goalText(plan: WavePlan, row: PlanRow, checks: Check[]) {
     Iterate: goal.iterate || "While a verify command fails and you have a new idea why.",
     Finish: goal.finish || "When the outcome holds and every verify command passes.",
     Stop: goal.stop || "If you need a decision, or must leave the boundaries.",
-    Authorization: goal.authorization ? `"${goal.authorization}"` : "None. Leave the work uncommitted.",
+    Authorization: `${quoted} ${WHO_COMMITS[grantOf(goal.authorization)]}`,
   };
   return Object.entries(parts)
     .flatMap(([name, text]) => (text ? `${name}:${text.startsWith("\n") ? "" : " "}${text}` : []))

@@ -8,7 +8,7 @@ type Steps = (id: string) => string[];
 const NAMES_SHOWN = 20;
 
 /** The way from `id` through `firstSteps` back to `id`, if there is one. */
-function cycleThrough(id: string, firstSteps: string[], stepsFrom: Steps) {
+export function cycleThrough(id: string, firstSteps: string[], stepsFrom: Steps) {
   const reachedFrom = new Map(firstSteps.map((step) => [step, id]));
   for (const [current] of reachedFrom) {
     if (current === id) break;

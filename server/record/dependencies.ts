@@ -22,13 +22,14 @@ const awaitedBy = prepared((db) =>
   ),
 );
 
-function refuseToWaitInCycle(db: Db, source: string, targets: string[]) {
-  const stepsFrom = (id: string) =>
-    awaitedBy(db)
-      .all({ id })
-      .map((row) => row.id);
-  refuseCycle(db, source, targets, stepsFrom, "Drop one of these dependencies.");
-}
+/** The tickets and epics that this one waits for, deleted ones too. */
+export const awaitedIds = (db: Db, id: string) =>
+  awaitedBy(db)
+    .all({ id })
+    .map((row) => row.id);
+
+const refuseToWaitInCycle = (db: Db, source: string, targets: string[]) =>
+  refuseCycle(db, source, targets, (id) => awaitedIds(db, id), "Drop one of these dependencies.");
 
 export const resolveDependencies = (db: Db, prefixes: string[]) =>
   [...new Set(prefixes.map((prefix) => resolveId(db, "ticket", prefix)))].sort();
