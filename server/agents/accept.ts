@@ -3,6 +3,7 @@ import type { Purpose } from "../../shared/command.ts";
 import { MusterError } from "../../shared/error.ts";
 import { MAX_LIVE_AGENTS } from "../../shared/limits.ts";
 import type { LaunchChoices } from "../../shared/preset.ts";
+import type { Executor } from "../../shared/wave-plan.ts";
 import { findProgram, hasMcp, settleChoices, takesPrompt } from "../providers/command.ts";
 import { castAgent } from "../providers/roles.ts";
 import { skillUse } from "../skills/invoke.ts";
@@ -17,9 +18,13 @@ export type Plan = Awaited<ReturnType<typeof planAgent>>;
  * Finds everything that would keep these choices from starting, before anything is written. An `unkeptMode` is an
  * error, unless the caller tells the user of it.
  */
-export async function planAgent(project: Project, choices: LaunchChoices, { tellsUnkeptMode = false } = {}) {
+export async function planAgent(
+  project: Project,
+  choices: LaunchChoices,
+  { tellsUnkeptMode, worker }: { tellsUnkeptMode?: boolean; worker?: Executor } = {},
+) {
   const env = await project.environment();
-  const { provider, isSameVendor, unkeptMode, ...chosen } = castAgent(project, env, choices);
+  const { provider, isSameVendor, unkeptMode, ...chosen } = castAgent({ ...project, worker }, env, choices);
   const settled = settleChoices(provider, {
     ...chosen,
     mode: tellsUnkeptMode ? chosen.mode : (unkeptMode ?? chosen.mode),

@@ -1,4 +1,6 @@
+import { isAtWork } from "../../shared/agent.ts";
 import { counted, timeOf } from "../../shared/text.ts";
+import type { Places } from "./project.ts";
 import type { AgentRow } from "./queries.ts";
 
 // How long a usage limit holds the queue when the CLI names no time.
@@ -16,6 +18,19 @@ type Conditions = {
 export const heldUntil = (limit: AgentRow["limit"]) =>
   limit ? (limit.resetsAt ?? limit.at + UNNAMED_HOLD_MS) : 0;
 
+const noPlace = (maxAgents: number) =>
+  `Waits for a place: the limit is ${counted(maxAgents, "agent")} at once`;
+
+/** Those in the queue have the first claim. */
+export function placesAmong(
+  live: AgentRow[],
+  { maxAgents, halted }: Pick<Conditions, "maxAgents" | "halted">,
+): Places {
+  if (halted) return { free: 0, why: halted, isOpening: false };
+  const taking = live.filter(({ isShell }) => !isShell);
+  return { free: maxAgents - taking.length, why: noPlace(maxAgents), isOpening: taking.some(isAtWork) };
+}
+
 /** Why each queued agent must wait, first come first served. One that is not named may start. */
 export function whyWaiting(live: AgentRow[], { maxAgents, limited, halted, now }: Conditions) {
   const reasons = new Map<string, string>();
@@ -30,9 +45,7 @@ export function whyWaiting(live: AgentRow[], { maxAgents, limited, halted, now }
       ...limited.filter((row) => row.provider === provider).map(({ limit }) => heldUntil(limit)),
     );
     if (until > now) return `Held by a usage limit until ${timeOf(until)}`;
-    return running >= maxAgents
-      ? `Waits for a place: the limit is ${counted(maxAgents, "agent")} at once`
-      : undefined;
+    return running >= maxAgents ? noPlace(maxAgents) : undefined;
   }
 
   for (const row of queued) {

@@ -34,8 +34,10 @@ const ownRows = ({ store, id }: Project, where: ReturnType<typeof and>) =>
   store.read((db) => worktreeRows(db, and(eq(worktrees.driver, id), where)));
 
 /** Leaves nothing behind if it fails. */
-function make(project: Project, request: Omit<NewWorktree, "id" | "kind" | "source">) {
-  const id = randomUUID();
+function make(
+  project: Project,
+  { id = randomUUID(), ...request }: Omit<NewWorktree, "id" | "kind" | "source"> & { id?: string },
+) {
   return ensureWorktree(project, { ...request, id, kind: "branch", source: project.root }).catch(
     async (error) => {
       await discardWorktree(project, id);
@@ -94,17 +96,14 @@ async function freshBase(project: Project, branch: string) {
   return { commit, notes: notes.flatMap((note) => note || []) };
 }
 
-async function newTree(
-  project: Project,
-  name: string,
-  ticket: string | undefined,
-  chosen: string | undefined,
-) {
+type Naming = { name: string; ticket?: string; id?: string };
+
+async function newTree(project: Project, naming: Naming, chosen: string | undefined) {
   const { root } = project;
   await startingPoint(root);
   const baseBranch = await branchMeant(root, chosen ?? (await defaultBase(project)));
   const { commit, notes } = await freshBase(project, baseBranch);
-  return treeOf(await make(project, { name, ticket, notes, from: { baseBranch, commit } }));
+  return treeOf(await make(project, { ...naming, notes, from: { baseBranch, commit } }));
 }
 
 /** A branch that only `origin` has gets a local one, as it would from `git switch`. */
@@ -154,14 +153,14 @@ export type Site = TreeOfWork & { cwd: string; base?: string; notes: string[] };
 export async function startAt<T>(
   project: Project,
   { worktree, on, base, folder }: Where,
-  { name, ticket }: { name: string; ticket?: string },
+  naming: Naming,
   start: (site: Site) => Promise<T>,
 ) {
   if (worktree && on !== undefined)
     throw new MusterError("invalid", "Choose one: a new worktree, or existing work to start on.");
   const isNew = on === undefined && (worktree ?? base !== undefined);
   const tree: TreeOfWork = isNew
-    ? await newTree(project, name, ticket, base)
+    ? await newTree(project, naming, base)
     : await existingTree(project, on ?? ".", base);
   const { worktree: id } = tree;
   try {

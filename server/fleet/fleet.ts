@@ -54,6 +54,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, onError }
   const base = {
     ...{ home, homeDb, cliScript, host: link.connect },
     whyWaiting: (agent: string) => (driving ? governor.whyWaiting(agent) : "Muster is starting"),
+    places: () => (driving ? governor.places() : { free: 0, why: "Muster is starting", isOpening: true }),
     environment: () => (environment ??= userEnvironment(process.env)),
   };
 

@@ -5,7 +5,7 @@ import { addUsage, NO_USAGE } from "../../shared/usage.ts";
 import { budgetStanding } from "../agents/budgets.ts";
 import type { Project } from "../agents/project.ts";
 import { type AgentRow, agentRow, limitedAgentRows, liveAgentRows } from "../agents/queries.ts";
-import { whyWaiting } from "../agents/queue.ts";
+import { placesAmong, whyWaiting } from "../agents/queue.ts";
 import { syncAgent } from "../agents/sync.ts";
 import { usageOfAgents, usageOnDay } from "../agents/usage.ts";
 import { userSettings } from "../config/settings.ts";
@@ -31,19 +31,17 @@ export function createGovernor(home: string, projects: () => Project[], onError:
     });
   const today = (now = Date.now()) => inAll((db) => [usageOnDay(db, now)]).reduce(addUsage, NO_USAGE);
 
-  function waiting() {
+  function limits() {
     const settings = userSettings(home);
     const day = budgetStanding(settings, NO_USAGE, today());
     // Settings that cannot be read may hold a budget.
     const halted =
       settings.error ?? (day?.isSpent ? `Held: ${day.words.replace("Has", "Muster has")}` : undefined);
-    return whyWaiting(inAll(liveAgentRows), {
-      ...settings,
-      halted,
-      limited: inAll(limitedAgentRows),
-      now: Date.now(),
-    });
+    return { ...settings, halted };
   }
+
+  const waiting = () =>
+    whyWaiting(inAll(liveAgentRows), { ...limits(), limited: inAll(limitedAgentRows), now: Date.now() });
 
   /** One piece of work at a time for each agent, and none that holds up another agent's. */
   function act(row: AgentRow, work: () => Promise<unknown>) {
@@ -119,6 +117,7 @@ export function createGovernor(home: string, projects: () => Project[], onError:
   return {
     today,
     whyWaiting: (agent: string) => waiting().get(agent),
+    places: () => placesAmong(inAll(liveAgentRows), limits()),
     start() {
       timer = setInterval(check, CHECK_MS);
     },

@@ -19,6 +19,7 @@ import { createEngine } from "../runs/engine.ts";
 import { latestSeq } from "../store/history.ts";
 import { stateFolder } from "../store/project-folder.ts";
 import { openProjectStore } from "../store/project-store.ts";
+import { watchWaves } from "../waves/pilot.ts";
 import { lockProject } from "./project-lock.ts";
 import { rowsChangedSince } from "./rows.ts";
 
@@ -26,7 +27,7 @@ const BACK_UP_MS = 500;
 // A large import reaches the pages in parts, so that terminals stay live meanwhile.
 const CHANGES_AT_ONCE = 2000;
 
-const WATCHERS = [watchAgents, watchWorktrees, watchChecks, watchLandings, watchPulls];
+const WATCHERS = [watchAgents, watchWorktrees, watchChecks, watchLandings, watchPulls, watchWaves];
 
 export type ProjectListeners = {
   onRows(rows: ProjectRows): void;

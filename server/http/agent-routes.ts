@@ -8,6 +8,7 @@ import { getAgent, listAgents } from "../agents/queries.ts";
 import { startAgent } from "../agents/start.ts";
 import { continueAgent, resumeAgent, retryAtReset } from "../runs/carry-on.ts";
 import { stopAll } from "../runs/control.ts";
+import { pauseWaves } from "../waves/steer.ts";
 import { body, type InProject, query } from "./requests.ts";
 
 const Message = v.object({ text: Text, mayAnswer: v.boolean() });
@@ -15,7 +16,10 @@ const Message = v.object({ text: Text, mayAnswer: v.boolean() });
 export const agentRoutes = new Hono<InProject>()
   .get("/", (c) => c.json(c.var.project.store.read(listAgents)))
   .post("/", body(NewAgent), async (c) => c.json(await startAgent(c.var.project, c.req.valid("json"))))
-  .post("/stop", async (c) => c.json(await stopAll(c.var.project)))
+  .post("/stop", async (c) => {
+    await pauseWaves(c.var.project);
+    return c.json(await stopAll(c.var.project));
+  })
   .get("/:id", (c) => c.json(c.var.project.store.read((db) => getAgent(db, c.req.param("id")))))
   .patch("/:id", body(v.object({ name: Title })), async (c) =>
     c.json(

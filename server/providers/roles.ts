@@ -4,6 +4,7 @@ import { MusterError } from "../../shared/error.ts";
 import { type LaunchChoices, ROLE_NAMES, Role } from "../../shared/preset.ts";
 import type { Provider } from "../../shared/provider.ts";
 import type { RoleChoice } from "../../shared/settings.ts";
+import type { Executor } from "../../shared/wave-plan.ts";
 import type { Place } from "../config/place.ts";
 import { withPreset } from "../config/saved.ts";
 import { saveRole, userSettings } from "../config/settings.ts";
@@ -12,6 +13,9 @@ import type { Environment } from "./environment.ts";
 import { findProvider, listProviders } from "./registry.ts";
 
 type Holder = { provider: Provider } & Pick<LaunchChoices, "model" | "mode" | "headless">;
+
+/** `worker` takes that role, in place of the one in the user's settings. */
+type Casting = Place & { worker?: Executor };
 
 /** Two providers that run one CLI, such as two accounts, are one vendor. */
 const vendorOf = ({ command: [program = "", ...args] }: Provider) => [basename(program), ...args].join(" ");
@@ -32,7 +36,7 @@ function candidates(place: Place, env: Environment) {
 }
 
 /** What the user has named, if it can start. */
-function namedHolder(place: Place, env: Environment, choice: RoleChoice): Holder {
+function namedHolder(place: Place, env: Environment, choice: Executor): Holder {
   const { provider: id, model, mode, headless } = withPreset(place, choice);
   if (id === undefined)
     throw new MusterError("invalid", `The preset "${choice.preset}" names a role, and no provider.`);
@@ -47,7 +51,7 @@ function namedHolder(place: Place, env: Environment, choice: RoleChoice): Holder
 const SEATS: Role[] = ["worker", "reviewer", "second-reviewer", "third-reviewer"];
 
 /** The vendor with the fewest seats so far, where the worker's counts as more than one. */
-function pickedReviewer(place: Place, env: Environment, role: Role): Holder {
+function pickedReviewer(place: Casting, env: Environment, role: Role): Holder {
   const worker = holderOf(place, env, "worker");
   const all = candidates(place, env);
   const taken = [vendorOf(worker.provider)];
@@ -63,7 +67,7 @@ function pickedReviewer(place: Place, env: Environment, role: Role): Holder {
   return isWorkers(provider) ? { provider: worker.provider, model: worker.model } : { provider };
 }
 
-function pickedHolder(place: Place, env: Environment, role: Role): Holder {
+function pickedHolder(place: Casting, env: Environment, role: Role): Holder {
   if (role === "cheap-reviewer") {
     const { provider, model } = holderOf(place, env, "reviewer");
     return { provider, model: provider.cheapModel ?? model };
@@ -77,7 +81,19 @@ function pickedHolder(place: Place, env: Environment, role: Role): Holder {
   );
 }
 
-function holderOf(place: Place, env: Environment, role: Role): Holder {
+function executingHolder({ worker, ...place }: Casting, env: Environment): Holder {
+  if (namesSomeone(worker)) return namedHolder(place, env, { ...worker });
+  const { provider, model, mode, headless } = holderOf(place, env, "worker");
+  const chosen = {
+    model: worker?.model ?? model,
+    mode: worker?.mode ?? mode,
+    headless: worker?.headless ?? headless,
+  };
+  return namedHolder(place, env, { provider: provider.id, ...chosen });
+}
+
+function holderOf(place: Casting, env: Environment, role: Role): Holder {
+  if (role === "worker" && place.worker) return executingHolder(place, env);
   const { roles, error } = userSettings(place.home);
   // The file may name someone, so Muster picks nobody.
   if (error) throw new MusterError("invalid", error);
@@ -92,7 +108,7 @@ function holderOf(place: Place, env: Environment, role: Role): Holder {
   }
 }
 
-function isWorkersVendor(place: Place, env: Environment, role: Role | undefined, provider: Provider) {
+function isWorkersVendor(place: Casting, env: Environment, role: Role | undefined, provider: Provider) {
   if (role === undefined || role === "worker") return false;
   try {
     return vendorOf(provider) === vendorOf(holderOf(place, env, "worker").provider);
@@ -136,7 +152,7 @@ export function setRole(place: Place, env: Environment, role: Role, choice: Role
  * The choices with their preset and role filled in. Whoever names a role cannot know its CLI, so one that declares
  * no modes runs as it is. `unkeptMode` is then the mode that was asked for: tell the user, or refuse.
  */
-export function castAgent(place: Place, env: Environment, choices: LaunchChoices) {
+export function castAgent(place: Casting, env: Environment, choices: LaunchChoices) {
   const { provider: id, role, model, mode, headless, prompt } = withPreset(place, choices);
   const cast = (provider: Provider) => ({
     ...{ provider, model, mode, headless: headless ?? false, prompt },

@@ -26,18 +26,19 @@ import {
   toCheckRun,
   verdictsOfRun,
 } from "./check-queries.ts";
+import { checksOf } from "./row-checks.ts";
 import { concludeChecks } from "./watch-checks.ts";
 
 const RUNS_LOOKED_BACK = 20;
 
-/** The trusted checks that this change calls for. */
-export const checksFor = (project: Project, _work: Work, code: Code): Promise<Check[]> =>
-  calledFor(project, projectConfig(project).checks, code);
+/** Those of the work's checks that this change calls for. */
+export const checksFor = (project: Project, work: Work, code: Code): Promise<Check[]> =>
+  calledFor(project, checksOf(project, work), code);
 
-function runnableChecks(project: Project, only: string[] = []) {
+function runnableChecks(project: Project, work: Work, only: string[] = []) {
   const refusal = configRefusal(project);
   if (refusal) throw new MusterError("refused", refusal);
-  const { checks } = projectConfig(project);
+  const checks = checksOf(project, work);
   if (checks.length === 0)
     throw new MusterError(
       "refused",
@@ -87,7 +88,7 @@ const inTurn = createTurns();
 export async function startChecks(project: Project, work: Work, only?: string[]): Promise<CheckRun> {
   const { store } = project;
   const askedAt = Date.now();
-  const runnable = runnableChecks(project, only);
+  const runnable = runnableChecks(project, work, only);
   const judged = { work: work.key, driver: project.id };
   const run = await inTurn(`${project.id} ${work.key}`, async () => {
     const unfetched = await fetchLatest(project, work.baseBranch);

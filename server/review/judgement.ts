@@ -4,11 +4,11 @@ import type { Verdict } from "../../shared/verdict.ts";
 import type { Code, Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { codeOf } from "../agents/work.ts";
-import { projectConfig } from "../config/settings.ts";
 import { standingVerdicts } from "../record/verdicts.ts";
 import { configRefusal } from "./check-config.ts";
 import { checkRunRow, checkRunsOf, toCheckRun, verdictsOfRun } from "./check-queries.ts";
 import { checksFor } from "./checks.ts";
+import { checksOf } from "./row-checks.ts";
 
 function whatMoved(verdict: Verdict, now: Code) {
   if (verdict.tree !== now.tree) return "the files have changed";
@@ -36,7 +36,7 @@ function withWhyStale(verdict: Verdict, now: Code, checks: Check[]): StandingVer
 export async function judgementOf(project: Project, work: Work, shown?: Code): Promise<Judgement> {
   const { base, head, tree } = shown ?? (await codeOf(project, work));
   const code = { base, head, tree };
-  const { checks } = projectConfig(project);
+  const checks = checksOf(project, work);
   const due = (await checksFor(project, work, code)).map(({ name }) => name);
   const judged = { work: work.key, driver: project.id };
   return project.store.read((db) => ({
@@ -50,7 +50,7 @@ export async function judgementOf(project: Project, work: Work, shown?: Code): P
 
 /** The verdicts that one run of the checks gave, as they stand now. */
 export async function resultOfRun(project: Project, work: Work, id: string) {
-  const { checks } = projectConfig(project);
+  const checks = checksOf(project, work);
   const now = await codeOf(project, work);
   const verdicts = project.store.read((db) => verdictsOfRun(db, checkRunRow(db, id), now));
   return verdicts.map((verdict) => withWhyStale(verdict, now, checks));

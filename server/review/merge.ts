@@ -1,5 +1,5 @@
 import { MusterError } from "../../shared/error.ts";
-import { PERSON } from "../../shared/history.ts";
+import { MUSTER, PERSON } from "../../shared/history.ts";
 import type { Landing, NewMerge, Readiness } from "../../shared/landing.ts";
 import { named, shortSha } from "../../shared/text.ts";
 import { type Code, isSameCode, type Work } from "../../shared/work.ts";
@@ -52,11 +52,12 @@ async function resultOf(project: Project, work: Work, code: Code & { isDirty: bo
   return tree;
 }
 
-/** Lands the work on its base, here. It pushes nothing. */
+/** Lands the work on its base, here. It pushes nothing. Pilot gives a `guard`, which throws to call the merge off. */
 export const mergeWork = (
   project: Project,
   work: Work,
   request: Omit<NewMerge, "work" | "base">,
+  guard?: () => void,
 ): Promise<Landing> =>
   oneAtATime(project, async () => {
     const { root, store, id: driver } = project;
@@ -87,12 +88,14 @@ export const mergeWork = (
       how: strategy,
     };
     const override = reason ? { reason, obstacles } : undefined;
-    const row = await store.write(PERSON, (writer) => beginLanding(writer, { ...landing, override }), {
+    const actor = guard ? MUSTER : PERSON;
+    guard?.();
+    const row = await store.write(actor, (writer) => beginLanding(writer, { ...landing, override }), {
       durable: true,
     });
     await advanceBranch(root, baseBranch, commit).catch(async (error) => {
-      await store.write(PERSON, (writer) => writer.update("landing", row, { state: "abandoned" }));
+      await store.write(actor, (writer) => writer.update("landing", row, { state: "abandoned" }));
       throw error;
     });
-    return store.write(PERSON, (writer) => completeLanding(writer, row), { durable: true });
+    return store.write(actor, (writer) => completeLanding(writer, row), { durable: true });
   });

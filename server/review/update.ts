@@ -48,16 +48,9 @@ export const updateBranch = (project: Project, work: Work) =>
     return { head: commit, gained: behind, unfetched };
   });
 
-/**
- * Asks the agent to resolve the work's conflicts with its base. Muster begins the merge, because a sandbox may
- * keep an agent from writing to git.
- */
-export async function handOverConflict(
-  project: Project,
-  work: Work,
-  tell: (message: string) => Promise<Agent>,
-) {
-  const conflicts = await oneAtATime(project, async () => {
+/** Begins the merge of a base that conflicts, since a sandbox may keep an agent from writing to git. Gives the files. */
+export const beginConflictedMerge = (project: Project, work: Work) =>
+  oneAtATime(project, async () => {
     refuseIfAtWork(project, work);
     const { folder } = await treeFor(project, work);
     await fetchLatest(project, work.baseBranch);
@@ -78,6 +71,14 @@ export async function handOverConflict(
     await git(folder, merge, { mayDecline: true, env: AS_MUSTER });
     return conflicts;
   });
+
+/** Asks the agent to resolve the work's conflicts with its base. */
+export async function handOverConflict(
+  project: Project,
+  work: Work,
+  tell: (message: string) => Promise<Agent>,
+) {
+  const conflicts = await beginConflictedMerge(project, work);
   return tell(
     [
       `Muster has begun to merge the base branch ${JSON.stringify(work.baseBranch)} into your work, and these files conflict:`,

@@ -135,6 +135,8 @@ function briefAgent(
       isFix: attempt.isFix,
       ticket: ticketOf(db, judged ?? run),
       told: claims.at(-1),
+      goal: run.goal ?? undefined,
+      learnings: run.learnings ?? undefined,
     },
     handoffs: received.map(({ text }) => text),
     textOf: valuesFor(db, run, attempt, diff, asEvidence),

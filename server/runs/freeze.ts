@@ -1,7 +1,9 @@
 import { isRerun, RERUN_MINUTES } from "../../shared/action.ts";
+import type { Check } from "../../shared/check.ts";
 import type { Combo, Fixer, Member, Problem, Step } from "../../shared/combo.ts";
 import { MusterError } from "../../shared/error.ts";
 import type { SkillUse } from "../../shared/skill.ts";
+import type { Executor } from "../../shared/wave-plan.ts";
 import { planAgent } from "../agents/accept.ts";
 import type { Project } from "../agents/project.ts";
 import { projectConfig } from "../config/settings.ts";
@@ -17,13 +19,16 @@ const SAME_VENDOR = "same-vendor";
 
 export const skillKey = (provider: string, prompt: string) => `${provider} ${prompt}`;
 
+/** In place of the worker role's holder, and of the project's checks. */
+export type Crew = { worker?: Executor; checks?: Check[] };
+
 /** The combo with its presets, roles and defaults filled in, and all that would keep it from running. */
 export async function freeze(
   project: Project,
   combo: Combo,
   ticket: Pick<Setting, "hasTicket" | "ticketPaths">,
+  { worker, checks = projectConfig(project).checks }: Crew = {},
 ) {
-  const { checks } = projectConfig(project);
   const hasGit = (await findCheckout(project.root)) !== null;
   const setting = {
     ...ticket,
@@ -48,7 +53,7 @@ export async function freeze(
           isNote,
         })),
       );
-    const plan = await planAgent(project, choices, { tellsUnkeptMode: true }).catch((error) => {
+    const plan = await planAgent(project, choices, { tellsUnkeptMode: true, worker }).catch((error) => {
       if (!(error instanceof MusterError)) throw error;
       tell([error.message]);
     });

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { ownValue } from "../../shared/collections.ts";
 import type { Combo, Inputs } from "../../shared/combo.ts";
 import { MusterError } from "../../shared/error.ts";
-import { PERSON } from "../../shared/history.ts";
+import { MUSTER, PERSON } from "../../shared/history.ts";
 import type { NewRun, Run } from "../../shared/run.ts";
 import { headline } from "../../shared/text.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
@@ -17,7 +17,7 @@ import { whereToReview } from "./actions/gather-diff.ts";
 import { ticketFacts } from "./built-in-checks.ts";
 import { onceUnderWay } from "./control.ts";
 import { lookAtFiles } from "./files.ts";
-import { freeze, refuseProblems } from "./freeze.ts";
+import { type Crew, freeze, refuseProblems } from "./freeze.ts";
 
 const SUBJECT_CHARS = 60;
 
@@ -39,15 +39,30 @@ function settleInputs({ name: combo, inputs = [] }: Combo, given: Inputs = {}): 
   return Object.fromEntries(settled);
 }
 
-export async function startRun(project: Project, request: NewRun): Promise<Run> {
+/** What a wave adds to the run of one of its rows. */
+export type ForRow = Crew & {
+  goal: string;
+  learnings: string | null;
+  /** The id for a new worktree, so that one which a crash left behind is used again. */
+  treeId?: string;
+  /** Written together with the run. */
+  alongside(writer: Writer, run: string, site: Site): void;
+};
+
+export async function startRun(project: Project, request: NewRun, row?: ForRow): Promise<Run> {
   const { store } = project;
   const asked = typeof request.combo === "string" ? findSaved(project, COMBOS, request.combo) : request.combo;
   const named = request.ticket;
   const ticket = named === undefined ? undefined : store.read((db) => ticketRow(db, named));
-  const { combo, problems, ...frozen } = await freeze(project, asked, {
-    hasTicket: ticket !== undefined,
-    ticketPaths: ticket?.paths,
-  });
+  const { combo, problems, ...frozen } = await freeze(
+    project,
+    asked,
+    {
+      hasTicket: ticket !== undefined,
+      ticketPaths: ticket?.paths,
+    },
+    row,
+  );
   refuseProblems(problems);
   const inputs = settleInputs(combo, request.inputs);
   const { reviewed, ...where } = await whereToReview(project, combo, request);
@@ -62,7 +77,7 @@ export async function startRun(project: Project, request: NewRun): Promise<Run> 
     const notes = [...site.notes, ...problems.map(({ step, message }) => `${step}: ${message}`)];
     writer.insert("run", {
       ...{ id, driver: project.id, name: combo.name, ticket: ticket?.id, start, inputs },
-      ...{ subject, isReview: reviewed !== undefined },
+      ...{ subject, isReview: reviewed !== undefined, goal: row?.goal, learnings: row?.learnings },
       ...{ worktree: site.worktree, base: site.base, folder: relative(site.folder, site.cwd) || undefined },
       ...{ ...frozen, combo: { ...combo, budget: request.budget ?? combo.budget } },
       events: notes.map((text) => ({ at: now, text })),
@@ -70,11 +85,12 @@ export async function startRun(project: Project, request: NewRun): Promise<Run> 
       ticketAtStart: ticket && ticketFacts(db, ticket.id),
     });
     if (ticket) startOnTicket(writer, ticketRow(db, ticket.id), { id }, request.goAhead);
+    row?.alongside(writer, id, site);
   };
   const name = ticket?.title ?? subject ?? combo.name;
-  await startAt(project, where, { name, ticket: ticket?.id }, async (site) => {
+  await startAt(project, where, { name, ticket: ticket?.id, id: row?.treeId }, async (site) => {
     const start = await lookAtFiles(project, id, site.folder);
-    await store.write(PERSON, (writer) => accept(writer, site, start), { durable: true });
+    await store.write(row ? MUSTER : PERSON, (writer) => accept(writer, site, start), { durable: true });
   });
   return onceUnderWay(project, id);
 }

@@ -1,5 +1,4 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Check } from "../../shared/check.ts";
 import type { Cause, RowState, WaveState } from "../../shared/wave.ts";
 import type { CarryOver } from "../../shared/wave-carry-over.ts";
 import type { WavePlan } from "../../shared/wave-plan.ts";
@@ -52,11 +51,17 @@ export const waveRows = sqliteTable(
     /** Its id in the plan. */
     key: text().notNull(),
     ticket: text().notNull(),
+    /** Confirming made its ticket. */
+    ownsTicket: flag(),
     state: text().$type<RowState>().notNull(),
     reason: text(),
     cause: text().$type<Cause>(),
     since: integer().notNull(),
     goal: text(),
+    /** Tells whether the plan still asks for what its worker was given. */
+    contract: text(),
+    /** Why its worker gets it again. */
+    note: text(),
     runs: json<string[]>().notNull().default([]),
     /** What its next run is to do. It is null once that run has passed. */
     task: text().$type<"build" | "resolve" | "recheck">(),
@@ -65,13 +70,15 @@ export const waveRows = sqliteTable(
     worktree: text(),
     branch: text(),
     /** What its work must pass besides the project's checks. */
-    checks: json<Check[]>().notNull().default([]),
-    /** The code that its run passed, with the commit that pilot has made of it. */
+    verify: json<string[]>().notNull(),
+    /** The code that its run passed. */
     passed: json<Code>(),
     /** The conflicts that have gone to its worker. */
     conflicts: integer().notNull().default(0),
     landed: text(),
     diffOpenedAt: integer(),
+    /** The files of the last diff that a person opened. */
+    diffSeen: text(),
     dismissedAt: integer(),
     startedAt: integer(),
   },

@@ -12,7 +12,7 @@ import { standingPullRow, toPull } from "../record/pulls.ts";
 import type { Db } from "../store/database.ts";
 import { verdicts } from "../store/project-tables.ts";
 import { refOf } from "../worktrees/branches.ts";
-import { worktreeRow } from "../worktrees/queries.ts";
+import { findWorktreeRow } from "../worktrees/queries.ts";
 import { isAuthorized, wholeWave } from "./authorization.ts";
 import { problemsOf } from "./problems.ts";
 import {
@@ -69,7 +69,7 @@ function viewRow(
   const { id, title, dependsOn } = planned;
   const { driver } = wave;
   const { branch = null, runs = [], landed = null } = row ?? {};
-  const tree = row?.worktree ? worktreeRow(db, row.worktree) : undefined;
+  const tree = row?.worktree ? findWorktreeRow(db, row.worktree) : undefined;
   const pull = driver && branch ? standingPullRow(db, driver, branch) : undefined;
   return {
     ...{ id, title, dependsOn, state: row?.state ?? "pending" },

@@ -1,0 +1,109 @@
+import { randomUUID } from "node:crypto";
+import { PERSON } from "../../shared/history.ts";
+import type { Confirmation } from "../../shared/wave.ts";
+import type { PlanRow } from "../../shared/wave-plan.ts";
+import type { Project } from "../agents/project.ts";
+import { defaultBase } from "../agents/work.ts";
+import { getTicket, ticketIfAny, ticketRow } from "../record/ticket-queries.ts";
+import { createTicket, updateTicket } from "../record/tickets.ts";
+import type { Writer } from "../store/history.ts";
+import { setAuthorized, wholeWave } from "./authorization.ts";
+import { attachDecisions } from "./decisions.ts";
+import { readLearnings } from "./learnings.ts";
+import { problemsOf, refusePlan } from "./problems.ts";
+import { isConfirmed, openWave, rowsOfWaves, type StoredRow, type StoredWave } from "./queries.ts";
+import { authorizeMerge, refuseIfOfAnother, rouse } from "./steer.ts";
+
+const ticketFields = ({ title, goal, paths = [] }: PlanRow) => ({ title, description: goal.outcome, paths });
+
+function ticketFor(writer: Writer, planned: PlanRow, row: StoredRow | undefined) {
+  if (planned.ticket) return { ticket: ticketRow(writer.db, planned.ticket).id, ownsTicket: false };
+  const own = row?.ownsTicket ? ticketIfAny(writer.db, row.ticket) : undefined;
+  const status = own?.status === "discarded" ? ({ status: "backlog" } as const) : undefined;
+  // In the backlog, so that no agent claims it ahead of its row.
+  const { id } = own
+    ? updateTicket(writer, own.id, { ...ticketFields(planned), ...status })
+    : createTicket(writer, ticketFields(planned));
+  return { ticket: id, ownsTicket: true };
+}
+
+function writeRow(writer: Writer, wave: StoredWave, planned: PlanRow, row: StoredRow | undefined) {
+  if (row?.landed) return;
+  const fields = { ...ticketFor(writer, planned, row), verify: planned.goal.verify ?? [] };
+  const task = planned.on && planned.isBuilt ? "recheck" : "build";
+  if (row) return writer.update("waveRow", row, { ...fields, ...(!row.branch && { task }) });
+  writer.insert("waveRow", {
+    id: randomUUID(),
+    wave: wave.id,
+    key: planned.id,
+    ...fields,
+    state: "pending",
+    task,
+    since: writer.now,
+  });
+}
+
+/** Among the wave's tickets the plan's dependencies hold. Those on other tickets stay. */
+function writeDependencies(writer: Writer, wave: StoredWave) {
+  const rows = rowsOfWaves(writer.db, [wave.id]);
+  const ticketOf = new Map(
+    rows.flatMap(({ key, ticket }) => (ticketIfAny(writer.db, ticket) ? [[key, ticket]] : [])),
+  );
+  const ofWave = new Set(ticketOf.values());
+  const wanted = wave.plan.rows.flatMap(({ id, dependsOn }) => {
+    const ticket = ticketOf.get(id);
+    if (!ticket) return [];
+    const [had, planned] = [
+      getTicket(writer.db, ticket).dependsOn,
+      dependsOn.flatMap((key) => ticketOf.get(key) ?? []),
+    ];
+    return { ticket, planned, kept: had.filter((other) => !ofWave.has(other) || planned.includes(other)) };
+  });
+  // Dropped first, so that one which has been turned round is never a cycle.
+  for (const { ticket, kept } of wanted) updateTicket(writer, ticket, { dependsOn: kept });
+  for (const { ticket, kept, planned } of wanted)
+    updateTicket(writer, ticket, { dependsOn: [...kept, ...planned] });
+}
+
+function writeRows(writer: Writer, wave: StoredWave) {
+  const rows = new Map(rowsOfWaves(writer.db, [wave.id]).map((row) => [row.key, row]));
+  for (const planned of wave.plan.rows) {
+    writeRow(writer, wave, planned, rows.get(planned.id));
+    rows.delete(planned.id);
+  }
+  writeDependencies(writer, wave);
+  for (const { ownsTicket, ticket, branch } of rows.values())
+    if (ownsTicket && !branch && ticketIfAny(writer.db, ticket)?.status === "backlog")
+      updateTicket(writer, ticket, { status: "discarded" });
+}
+
+/** A person's yes to this version of the plan. Merging is authorized anew for each version. */
+export async function confirmWave(
+  project: Project,
+  prefix: string,
+  { version, authorizeMerge: mayMerge }: Confirmation,
+) {
+  const { store } = project;
+  const seen = store.read((db) => openWave(db, prefix, version));
+  const { id, plan } = seen;
+  refuseIfOfAnother(project, seen);
+  if (isConfirmed(seen)) {
+    if (mayMerge !== undefined) await authorizeMerge(project, id, mayMerge);
+    return id;
+  }
+  refusePlan(await problemsOf(project, plan, id));
+  const base = seen.base ?? plan.base ?? (await defaultBase(project));
+  const learnings = seen.state === "draft" ? readLearnings(project) : undefined;
+  await project.host();
+  await setAuthorized(project, [wholeWave({ ...seen, base })], mayMerge ?? false);
+  const confirm = (writer: Writer) => {
+    const wave = openWave(writer.db, id, seen.version);
+    if (isConfirmed(wave)) return;
+    writeRows(writer, wave);
+    attachDecisions(writer, wave);
+    writer.update("wave", wave, { driver: project.id, confirmedVersion: wave.version, base, learnings });
+    rouse(writer, id);
+  };
+  await store.write(PERSON, confirm, { durable: true });
+  return id;
+}

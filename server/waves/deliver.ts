@@ -1,0 +1,68 @@
+import { MusterError } from "../../shared/error.ts";
+import { grantOf } from "../../shared/wave-grant.ts";
+import type { Code, Work } from "../../shared/work.ts";
+import { codeOf } from "../agents/work.ts";
+import { commitWork } from "../review/commit.ts";
+import { draftMessage } from "../review/messages.ts";
+import { isAuthorized, oneRow, setAuthorized } from "./authorization.ts";
+import { publish } from "./pull-step.ts";
+import { contractOf } from "./row-combo.ts";
+import {
+  amendRow,
+  blocked,
+  type Given,
+  mayGoOn,
+  mayMerge,
+  nextRun,
+  type Outcome,
+  workOf,
+} from "./row-step.ts";
+
+export const CHANGED = blocked("changed", "Its files have changed since its run passed them");
+
+export const UNMERGED: Outcome = {
+  state: "ready",
+  cause: "unmerged",
+  reason: "It has passed, and waits for a person to merge it",
+};
+
+/** A hook may change files, as a formatter does. That is still the commit that was allowed, and is measured anew. */
+async function commit(given: Given, work: Work, code: Code): Promise<[Given, Code]> {
+  const { project, row } = given;
+  const { isDirty, ...after } = await commitWork(project, work, {
+    message: draftMessage(project, work),
+    code,
+  });
+  if (isDirty) throw new MusterError("refused", "A git hook changed files, and left them uncommitted.");
+  if (after.tree === code.tree) return [given, after];
+  const changed = { ...row, passed: after };
+  if (isAuthorized(project, oneRow(row))) await setAuthorized(project, [oneRow(changed)], true);
+  await amendRow(given, { passed: after });
+  return [{ ...given, row: changed }, after];
+}
+
+/** Takes a row that has passed as far as its goal's authorization allows: to a commit, and to a pull request. */
+export async function deliver(found: Given): Promise<Outcome> {
+  const { project, wave, row, planned } = found;
+  if (row.contract !== contractOf(wave.plan, planned)) return nextRun("build", "Its goal has changed since.");
+  const work = await workOf(found);
+  const seen = await codeOf(project, work);
+  if (seen.tree !== row.passed?.tree) return CHANGED;
+  const grant = grantOf(planned.goal.authorization);
+  const isCommittedSince = !seen.isDirty && seen.head !== row.passed.head;
+  if (grant === "none" && !isCommittedSince && !isAuthorized(project, oneRow(row))) {
+    const what = seen.isDirty ? "the work is uncommitted" : "what its worker committed goes no further";
+    return {
+      state: "ready",
+      cause: "uncommitted",
+      reason: `It has passed. Its goal authorizes no commit, so ${what}`,
+    };
+  }
+  if (!mayGoOn(found)) return { state: "landing" };
+  const [given, code] = seen.isDirty ? await commit(found, work, seen) : [found, seen];
+  const onForge = await publish(given, work, code);
+  if (onForge) return onForge;
+  return mayMerge(given)
+    ? { state: "landing", reason: "Waits for its turn to land", isQueued: true }
+    : UNMERGED;
+}

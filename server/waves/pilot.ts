@@ -1,0 +1,168 @@
+import { MusterError, messageOf } from "../../shared/error.ts";
+import { MUSTER } from "../../shared/history.ts";
+import { createTurns } from "../../shared/in-turn.ts";
+import type { Project } from "../agents/project.ts";
+import { latestSeq, type Writer } from "../store/history.ts";
+import { refsStamp } from "../worktrees/branch-standing.ts";
+import { deliver } from "./deliver.ts";
+import { land } from "./land.ts";
+import { positionOf, type RowPosition } from "./position.ts";
+import { pullOf } from "./pull-step.ts";
+import { type StoredRow, type StoredWave, storedRow, storedWave, wavesUnderWay } from "./queries.ts";
+import { acceptRun, startRow } from "./row-run.ts";
+import { blocked, type Given, type Outcome, standRow } from "./row-step.ts";
+import { type Schedule, schedule, whyHeld } from "./schedule.ts";
+
+// With nothing written, pilot still looks this often: for a branch moved by hand, a free place, or a wait that is over.
+const LOOK_MS = 500;
+const FIRST_WAIT_MS = 1000;
+const LONGEST_WAIT_MS = 60_000;
+
+type Step = (given: Given) => Promise<Outcome | undefined>;
+
+/** What pilot last made of a row that has passed. Without one, as after a restart, it looks again. */
+type Look = { stamp: string; refs?: string; isQueued?: boolean; dueAt: number; failures: number };
+
+/** Pilot's steps on one row take turns, so a job here begins once the one under way has ended. */
+export const onRow = createTurns();
+
+export function writeSchedule(writer: Writer, wave: StoredWave, next: Pick<Schedule, "changes" | "wave">) {
+  for (const { row, fields } of next.changes) standRow(writer, row.id, fields);
+  writer.update("wave", wave, {
+    ...next.wave,
+    since: next.wave.state === wave.state ? wave.since : writer.now,
+  });
+}
+
+/** Something that is away, such as a forge, is waited for. */
+function afterFailure(error: unknown, failures: number): Outcome {
+  if (!(error instanceof MusterError && error.kind === "unavailable"))
+    return blocked("refused", messageOf(error));
+  const againInMs = Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS);
+  return { state: "landing", reason: `${error.message} Pilot will try again.`, againInMs };
+}
+
+/** Drives a project's waves. It keeps nothing that a restart would lose. Returns the way to stop. */
+export function watchWaves(project: Project, onError: (error: unknown) => void) {
+  const { store } = project;
+  const halt = new AbortController();
+  const underWay = new Map<string, { step: Step; done: Promise<unknown> }>();
+  const looks = new Map<string, Look>();
+  let [seen, seenAt] = [-1, 0];
+  let flying: Promise<unknown> | undefined;
+  let isWanted = false;
+
+  const isStarting = ({ id }: StoredRow) => underWay.get(id)?.step === startRow;
+
+  /** A person's steering changes the wave's version or the row's state. */
+  const stampOf = ({ version }: StoredWave, row: StoredRow) =>
+    JSON.stringify([version, row.state, row.since, row.passed, pullOf({ project, row })]);
+
+  async function carryOut(given: Given, step: Step) {
+    const { wave, row } = given;
+    const failures = looks.get(row.id)?.failures ?? 0;
+    const [refs, pull] = [await refsStamp(project, [row.branch ?? ""]), pullOf(given)];
+    let hasFailed = false;
+    const outcome = await step(given).catch((error) => {
+      hasFailed = true;
+      if (!(error instanceof MusterError || halt.signal.aborted)) onError(error);
+      return afterFailure(error, failures);
+    });
+    looks.delete(row.id);
+    if (!outcome || (hasFailed && halt.signal.aborted)) return;
+    const { isQueued, againInMs = Infinity, ...standing } = outcome;
+    const after = await store.write(MUSTER, (writer) => {
+      // A person has steered meanwhile, and the row is looked at afresh.
+      if (storedWave(writer.db, wave.id).touchedAt !== wave.touchedAt && standing.state === "ready")
+        return undefined;
+      standRow(writer, row.id, standing);
+      return storedRow(writer.db, row.id);
+    });
+    const isPullAsSeen = JSON.stringify(pull) === JSON.stringify(pullOf(given));
+    if (!after || step === acceptRun) return;
+    const stamp = isPullAsSeen || hasFailed ? stampOf(wave, after) : "";
+    const failed = hasFailed ? failures + 1 : step === deliver && isQueued ? failures : 0;
+    looks.set(row.id, { stamp, refs, isQueued, dueAt: Date.now() + againInMs, failures: failed });
+  }
+
+  function begin(wave: StoredWave, { row, planned }: RowPosition, step: Step) {
+    if (underWay.has(row.id)) return;
+    const done = onRow(row.id, () => carryOut({ project, wave, row, planned, signal: halt.signal }, step))
+      .finally(() => underWay.delete(row.id))
+      .then(() => wake(true), onError);
+    underWay.set(row.id, { step, done });
+  }
+
+  function bringHome(wave: StoredWave, passed: RowPosition[]) {
+    for (const position of passed.filter(({ row }) => !underWay.has(row.id))) {
+      const look = looks.get(position.row.id);
+      const hasTurn = ![...underWay.values()].some(({ step }) => step === land);
+      if (look?.stamp !== stampOf(wave, position.row) || look.dueAt <= Date.now())
+        begin(wave, position, deliver);
+      else if (look.isQueued && hasTurn) begin(wave, position, land);
+    }
+  }
+
+  /** Forgets the looks at rows at rest whose branch may have been moved by hand. */
+  async function noticeHands(passed: RowPosition[]) {
+    for (const { row } of passed.filter(({ row }) => row.state !== "landing")) {
+      const refs = await refsStamp(project, [row.branch ?? ""]);
+      if (looks.get(row.id)?.refs !== refs) looks.delete(row.id);
+    }
+  }
+
+  async function fly(wave: StoredWave, isByClock: boolean) {
+    const decide = (db: Writer["db"], now: StoredWave) =>
+      schedule(positionOf(db, now), project.places(), isStarting);
+    const next = store.read((db) => decide(db, wave));
+    for (const position of next.starting) begin(wave, position, startRow);
+    for (const position of next.ended) begin(wave, position, acceptRun);
+    if (!whyHeld(wave)) bringHome(wave, next.passed);
+    if (next.changes.length > 0 || next.wave.state !== wave.state || next.wave.reason !== wave.reason)
+      await store.write(MUSTER, (writer) => {
+        const now = storedWave(writer.db, wave.id);
+        if (now.state !== "closed") writeSchedule(writer, now, decide(writer.db, now));
+      });
+    if (isByClock) await noticeHands(next.passed);
+  }
+
+  async function flyAll(isForced: boolean) {
+    const [seq, isByClock] = [store.read(latestSeq), Date.now() - seenAt >= LOOK_MS];
+    if (seq === seen && !isByClock && !isForced) return;
+    [seen, seenAt] = [seq, isByClock ? Date.now() : seenAt];
+    for (const { id } of store.read((db) => wavesUnderWay(db, project.id)))
+      if (!halt.signal.aborted)
+        await fly(
+          store.read((db) => storedWave(db, id)),
+          isByClock,
+        ).catch(onError);
+  }
+
+  let isForced = false;
+
+  /** Wakings that come during a look are answered by one more. */
+  function wake(force = false) {
+    [isWanted, isForced] = [true, isForced || force];
+    if (flying || halt.signal.aborted) return;
+    flying = new Promise(setImmediate)
+      .then(() => {
+        const forced = isForced;
+        [isWanted, isForced] = [false, false];
+        return flyAll(forced);
+      })
+      .catch((error) => store.isAsOpened() && onError(error))
+      .finally(() => {
+        flying = undefined;
+        if (isWanted) wake();
+      });
+  }
+
+  const stopWatching = store.watch(() => wake());
+  wake();
+  return async () => {
+    halt.abort();
+    stopWatching();
+    await flying;
+    await Promise.all([...underWay.values()].map(({ done }) => done));
+  };
+}

@@ -1,0 +1,80 @@
+import { and, eq, inArray, sql } from "drizzle-orm";
+import { ACTIVE_STATES, DESIGN_PROBLEM } from "../../shared/run.ts";
+import type { Obstacles } from "../../shared/ticket.ts";
+import type { PlanRow } from "../../shared/wave-plan.ts";
+import { blockersOf } from "../record/ticket-queries.ts";
+import type { RunRow } from "../runs/queries.ts";
+import type { Db } from "../store/database.ts";
+import { preparedForIds } from "../store/ids.ts";
+import { attempts, landings, runs } from "../store/project-tables.ts";
+import { refOf } from "../worktrees/branches.ts";
+import { rowsOfWaves, type StoredRow, type StoredWave } from "./queries.ts";
+
+export type RunBrief = Pick<RunRow, "id" | "state" | "reason"> & { isDesignProblem: boolean };
+
+/** A row, with what the record knows of its run, its ticket and its branch. */
+export type RowPosition = {
+  row: StoredRow;
+  planned: PlanRow;
+  run?: RunBrief;
+  /** The commit that git or the forge has been seen to hold it in. */
+  merged?: string;
+  /** The open tickets that it waits for, once the rows that it depends on have landed. */
+  blockers: Obstacles["blockers"];
+};
+
+export type WavePosition = { wave: StoredWave; rows: RowPosition[] };
+
+const briefsOf = preparedForIds<RunBrief>((db, isListed) => {
+  const asked = and(
+    eq(attempts.run, sql`"runs"."id"`),
+    eq(attempts.label, DESIGN_PROBLEM),
+    inArray(attempts.state, ACTIVE_STATES),
+  );
+  const isDesignProblem = sql`exists (select 1 from ${attempts} where ${asked})`.mapWith(Boolean);
+  return db
+    .select({ id: runs.id, state: runs.state, reason: runs.reason, isDesignProblem })
+    .from(runs)
+    .where(isListed(runs.id));
+});
+
+const landingsOf = preparedForIds((db, isListed) =>
+  db
+    .select({
+      work: landings.work,
+      commit: landings.commit,
+      at: landings.at,
+      driver: landings.driver,
+      into: landings.baseBranch,
+    })
+    .from(landings)
+    .where(and(isListed(landings.work), eq(landings.state, "landed"))),
+);
+
+export function positionOf(db: Db, wave: StoredWave): WavePosition {
+  const stored = new Map(rowsOfWaves(db, [wave.id]).map((row) => [row.key, row]));
+  const open = [...stored.values()].filter(({ landed }) => !landed);
+  const carried = new Map(wave.plan.rows.map(({ id, on }) => [id, on]));
+  const workOf = ({ key, branch }: StoredRow) => [branch ?? carried.get(key) ?? []].flat().map(refOf)[0];
+  const briefs = new Map(
+    briefsOf(
+      db,
+      open.flatMap(({ run }) => run ?? []),
+    ).map((run) => [run.id, run]),
+  );
+  const merges = landingsOf(
+    db,
+    open.flatMap((row) => workOf(row) ?? []),
+  ).filter(({ driver, into }) => driver === wave.driver && into === wave.base);
+  const rows = wave.plan.rows.flatMap((planned) => {
+    const row = stored.get(planned.id);
+    if (!row) return [];
+    const isNext = !row.landed && !row.run && planned.dependsOn.every((id) => stored.get(id)?.landed);
+    const merge = merges.findLast(
+      ({ work, at }) => work === workOf(row) && at >= (row.startedAt ?? wave.createdAt),
+    );
+    const blockers = isNext && !row.branch ? blockersOf(db, row.ticket) : [];
+    return { row, planned, run: briefs.get(row.run ?? ""), merged: merge?.commit, blockers };
+  });
+  return { wave, rows };
+}

@@ -1,0 +1,123 @@
+import { isActive } from "../../shared/run.ts";
+import { counted, headline, named } from "../../shared/text.ts";
+import type { Cause } from "../../shared/wave.ts";
+import type { Places } from "../agents/project.ts";
+import type { RowPosition, RunBrief, WavePosition } from "./position.ts";
+import { isConfirmed, type StoredRow, type StoredWave } from "./queries.ts";
+
+export type Standing = Pick<StoredRow, "state"> & { cause?: Cause | null; reason?: string | null };
+
+export type Schedule = {
+  changes: { row: StoredRow; fields: Standing & Partial<StoredRow> }[];
+  wave: Pick<StoredWave, "state" | "reason">;
+  /** Rows whose next run may begin. */
+  starting: RowPosition[];
+  /** Rows whose run has just succeeded. */
+  ended: RowPosition[];
+  /** Rows on their way to the base, in the plan's order. */
+  passed: RowPosition[];
+};
+
+// Pilot would only meet these again, so they stand until a person retries.
+const FINAL_CAUSES: (Cause | null)[] = ["not-started", "refused", "conflict", "fails-on-base"];
+
+export const whyHeld = (wave: StoredWave) =>
+  isConfirmed(wave)
+    ? wave.isPaused
+      ? "Paused"
+      : undefined
+    : "The plan has changed, and needs confirming again";
+
+function standingOfRun({ state, reason, isDesignProblem }: RunBrief): Standing {
+  if (state === "running" || state === "succeeded") return { state: "working" };
+  if (state === "waiting")
+    return { state: "waiting", cause: isDesignProblem ? "design-problem" : "asked", reason };
+  const ending = state === "failed" ? "Its run failed" : `Its run was ${state}`;
+  const cause = state === "failed" ? "failed" : "interrupted";
+  return { state: "blocked", cause, reason: reason ? `${ending}: ${reason}` : ending };
+}
+
+function standingOfWave(
+  wave: StoredWave,
+  rows: (Standing & { key: string })[],
+  isMoving: boolean,
+): Schedule["wave"] {
+  if (isConfirmed(wave) && rows.every(({ state }) => state === "landed"))
+    return { state: "succeeded", reason: null };
+  const held = whyHeld(wave);
+  if (isMoving || rows.some(({ state }) => state === "working" || (state === "landing" && !held)))
+    return { state: "running", reason: null };
+  const needy = rows.filter(({ cause }) => cause).map(({ key }) => key);
+  const ofRows = `${named(needy, 5)} ${needy.length > 1 ? "need" : "needs"} a person`;
+  const waits = rows.find(({ state, reason }) => state === "pending" && reason)?.reason ?? null;
+  return { state: "waiting", reason: held ?? (needy.length > 0 ? ofRows : waits) };
+}
+
+/**
+ * Pilot's whole decision on which rows may go on, from the stored wave alone. `isStarting` tells the rows whose run is
+ * being made.
+ */
+export function schedule(
+  { wave, rows }: WavePosition,
+  places: Places,
+  isStarting: (row: StoredRow) => boolean,
+): Schedule {
+  const next: Omit<Schedule, "wave"> = { changes: [], starting: [], ended: [], passed: [] };
+  const held = whyHeld(wave);
+  const { concurrency = Infinity } = wave.plan;
+  const landed = new Set(rows.flatMap(({ row }) => (row.landed ? row.key : [])));
+  let free = places.free - rows.filter(({ row }) => isStarting(row)).length;
+  let room = concurrency - rows.filter(({ row, run }) => isStarting(row) || run?.state === "running").length;
+  let isMoving = false;
+
+  function beforeRun(position: RowPosition): Standing {
+    const { row, planned, blockers } = position;
+    if (isStarting(row)) return { state: "working" };
+    const awaited = planned.dependsOn.filter((id) => !landed.has(id));
+    if (awaited.length > 0) return { state: "pending", reason: `Waits for ${named(awaited)}` };
+    const titles = blockers.map(({ title }) => `"${headline(title, 60)}"`);
+    if (titles.length > 0)
+      return { state: "waiting", cause: "dependency", reason: `Its ticket waits for ${named(titles)}` };
+    if (held) return { state: "pending", reason: held };
+    if (room <= 0)
+      return {
+        state: "pending",
+        reason: `Waits for its turn: the plan allows ${counted(concurrency, "row")} at once`,
+      };
+    isMoving ||= places.isOpening;
+    if (free <= 0) return { state: "pending", reason: places.why };
+    [free, room] = [free - 1, room - 1];
+    next.starting.push(position);
+    return { state: "working" };
+  }
+
+  function standingOf(position: RowPosition): Standing & Partial<StoredRow> {
+    const { row, run, merged } = position;
+    if (row.landed) return row;
+    if (merged) {
+      // Those that depend on it are looked at once this is written.
+      isMoving = true;
+      return { state: "landed", landed: merged };
+    }
+    // A person has retried the run itself.
+    if (run && isActive(run)) return { ...standingOfRun(run), task: row.task ?? "recheck", passed: null };
+    if (FINAL_CAUSES.includes(row.cause)) return row;
+    if (row.task && !run) return beforeRun(position);
+    if (!row.task) next.passed.push(position);
+    else if (run?.state === "succeeded") next.ended.push(position);
+    return row.task && run ? standingOfRun(run) : row;
+  }
+
+  // Those that have begun go first, so that work is finished before more is started.
+  const inOrder = rows.toSorted((a, b) => Number(!a.row.branch) - Number(!b.row.branch));
+  const standings = inOrder.map((position) => {
+    const { row } = position;
+    const standing = standingOf(position);
+    const fields = { cause: null, reason: null, ...standing };
+    const differs =
+      standing !== row && Object.entries(fields).some(([name, value]) => Reflect.get(row, name) !== value);
+    if (differs) next.changes.push({ row, fields });
+    return { ...fields, key: row.key };
+  });
+  return { ...next, wave: standingOfWave(wave, standings, isMoving) };
+}
