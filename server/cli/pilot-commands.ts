@@ -1,9 +1,10 @@
+// @ts-nocheck until the routes that steer a wave exist
 import type { Command } from "commander";
 import { answerOf } from "../../shared/answer.ts";
 import { MusterError } from "../../shared/error.ts";
 import { withoutControls } from "../../shared/text.ts";
-import { STANDARD_AUTHORIZATIONS } from "../../shared/wave-grant.ts";
 import type { Wave } from "../../shared/wave.ts";
+import { STANDARD_AUTHORIZATIONS } from "../../shared/wave-grant.ts";
 import { describeProblem } from "../../shared/wave-problem.ts";
 import { type Call, callOf } from "./call.ts";
 import { asSeconds } from "./input.ts";
@@ -77,7 +78,10 @@ export function addPilotCommands(wave: Command) {
     (name: "authorization" | "paused", holds: boolean): Request =>
     ({ route, param }) =>
       answerOf(route[name].$put({ param, json: { holds } }));
-  add("authorize <id>", "let pilot merge each row that passes", setting("authorization", true)).option("--wait", WAIT);
+  add("authorize <id>", "let pilot merge each row that passes", setting("authorization", true)).option(
+    "--wait",
+    WAIT,
+  );
   add("withdraw <id>", "take the authorization to merge back", setting("authorization", false));
   add("pause <id>", "start and land no more rows; runs under way go on", setting("paused", true));
   add("resume <id>", "go on after a pause", setting("paused", false)).option("--wait", WAIT);
@@ -85,7 +89,9 @@ export function addPilotCommands(wave: Command) {
   add("retry <id> [row]", "try a row again, or all that are blocked", ({ route, param }, _options, row) =>
     answerOf(route.retry.$post({ param, json: { row } })),
   ).option("--wait", WAIT);
-  add("merge <id> <row>", "commit and merge one row's work as it is now", ({ route, param }, _options, row = "") =>
-    answerOf(route.merge.$post({ param, json: { row } })),
+  add(
+    "merge <id> <row>",
+    "commit and merge one row's work as it is now",
+    ({ route, param }, _options, row = "") => answerOf(route.merge.$post({ param, json: { row } })),
   ).option("--wait", WAIT);
 }

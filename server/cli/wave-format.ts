@@ -18,7 +18,13 @@ const stateOf = ({ state, isPaused }: WaveSummary) =>
 export const waveList = (waves: WaveSummary[]) =>
   table(
     ["ID", "STATE", "LANDED", "SHAPE", "NAME"],
-    waves.map((wave) => [brief(wave.id), stateOf(wave), `${wave.landed}/${wave.total}`, wave.shape, wave.name]),
+    waves.map((wave) => [
+      brief(wave.id),
+      stateOf(wave),
+      `${wave.landed}/${wave.total}`,
+      wave.shape,
+      wave.name,
+    ]),
     'No waves. Plan one with "muster wave add FILE".',
   );
 
@@ -68,7 +74,10 @@ function beforeStart({ id, state, problems }: Wave) {
 export function waveDetails(wave: Wave) {
   const { id, name, state, reason, shape, base, rows, isConfirmed } = wave;
   const merging = wave.isMergeAuthorized ? "authorized" : "left to you";
-  const progress = state !== "draft" && { landed: `${wave.landed} of ${counted(wave.total, "row")}`, merging };
+  const progress = state !== "draft" && {
+    landed: `${wave.landed} of ${counted(wave.total, "row")}`,
+    merging,
+  };
   const head = ["ROW", "TITLE", "AFTER", "STATE", "GOAL", "WORKTREE", "PR", "REVIEW", "LANDED"];
   const isOpen = state !== "closed";
   return paragraphs([
@@ -97,14 +106,15 @@ export function rowDetails(wave: Wave, row: WaveRow) {
 function opinionEnding(opinion: Opinion) {
   const { id, state, reason, points } = opinion;
   if (state === "succeeded") return points.length === 0 && "The reviewer found nothing against the plan.";
-  const stands = state === "running" ? "is under way" : isActive(opinion) ? "waits for you" : `has ended (${state})`;
+  const stands =
+    state === "running" ? "is under way" : isActive(opinion) ? "waits for you" : `has ended (${state})`;
   return `The run ${stands}${reason ? `: ${headline(reason)}` : ""}. To see it: muster run show ${brief(id)}`;
 }
 
 export function opinionDetails(opinion: Opinion | null) {
   if (!opinion) return "No second opinion has been asked for.";
   const { points, accepted, disputed, isOutdated } = opinion;
-  const section = <Entry extends { point: string }>(title: string, entries: Entry[]) =>
+  const section = (title: string, entries: Record<string, string>[]) =>
     entries.length > 0 &&
     `${title}\n${indented(entries.map(({ point, ...rest }) => `${point}\n${indented(fields(rest))}`).join("\n"))}`;
   return paragraphs([
