@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { codeOf, MusterError } from "../../shared/error.ts";
 import { headline } from "../../shared/text.ts";
+import { type Launch, launch, NOT_FOUND } from "./launcher.ts";
 
 // No hook runs, and nothing that the user has set makes git trust a stale index or write beside the repository's own.
 const SETTINGS = [
@@ -43,34 +44,54 @@ export type GitOptions = {
   timeoutMs?: number;
 };
 
-export function git(
-  cwd: string,
-  args: string[],
-  { env, input, mayDecline, maxBytes, timeoutMs }: GitOptions = {},
-) {
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATORS.test(name)));
+/** `cause` is null on success. Its message is a line with the command, and then what git said. */
+type Ending = { cause: (Error & { killed?: boolean }) | null; stdout: Raw; stderr: Raw };
+
+function runDirectly({ argv, cwd, inherited, env }: Launch, { input, maxBytes, timeoutMs }: GitOptions) {
   const options = {
     cwd,
-    env: { ...inherited, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", ...env },
+    env: { ...inherited, ...env },
     encoding: "latin1",
     maxBuffer: maxBytes ?? Infinity,
     timeout: timeoutMs,
   } as const;
-  return new Promise<Raw>((resolve, reject) => {
-    const child = execFile("git", [...SETTINGS, ...args], options, (cause, stdout, stderr) => {
-      const code = codeOf(cause);
-      if (!cause || (mayDecline && code === "1") || code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") {
-        return resolve(stdout);
-      }
-      const said = readable(/^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? stderr);
-      const late = cause.killed && "it did not answer in time";
-      const why =
-        code === "ENOENT" ? "git is not installed, or the folder is gone" : late || headline(said, 300);
-      reject(new MusterError("unavailable", `Git failed in ${cwd}: ${why || cause.message}`, { cause }));
-    });
+  return new Promise<Ending>((resolve) => {
+    const child = execFile("git", argv.slice(1), options, (cause, stdout, stderr) =>
+      resolve({ cause, stdout, stderr }),
+    );
     // Git may end without reading it, and its exit code then says why.
     child.stdin?.on("error", () => {}).end(input && bytesOf(input));
   });
+}
+
+const runByLauncher = (request: Launch) =>
+  launch(request).then(
+    ({ code, stdout, stderr }): Ending => {
+      if (code === 0) return { cause: null, stdout, stderr };
+      const failure = new Error(`Command failed: ${request.argv.join(" ")}\n${stderr}`);
+      return {
+        cause: Object.assign(failure, { code: code === NOT_FOUND ? "ENOENT" : code }),
+        stdout,
+        stderr,
+      };
+    },
+    (cause: Error): Ending => ({ cause, stdout: "", stderr: "" }),
+  );
+
+export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<Raw> {
+  const { env, input, mayDecline, maxBytes, timeoutMs } = options;
+  const kept = Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATORS.test(name)));
+  const inherited = { ...kept, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" };
+  const request = { argv: ["git", ...SETTINGS, ...args], cwd, inherited, env };
+  // The launcher can neither feed a process nor end one.
+  const isPlain = process.platform === "linux" && (input ?? maxBytes ?? timeoutMs) === undefined;
+  const { cause, stdout, stderr } = await (isPlain ? runByLauncher(request) : runDirectly(request, options));
+  const code = codeOf(cause);
+  if (!cause || (mayDecline && code === "1") || code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return stdout;
+  const said = readable(/^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? stderr);
+  const late = cause.killed && "it did not answer in time";
+  const why = code === "ENOENT" ? "git is not installed, or the folder is gone" : late || headline(said, 300);
+  throw new MusterError("unavailable", `Git failed in ${cwd}: ${why || cause.message}`, { cause });
 }
 
 /** Null before the first commit. */

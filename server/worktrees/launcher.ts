@@ -1,0 +1,104 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import type { Socket } from "node:net";
+import { resolve } from "node:path";
+
+// On Linux, Node starts a program by copying itself, which holds up the event loop for longer than most git commands
+// run. A small shell that stays open starts one for a fraction of that.
+
+const IDLE_MS = 10_000;
+/** The shell's own code for a program that it cannot find. Here it stands for a missing folder too. */
+export const NOT_FOUND = 127;
+
+type Variables = Record<string, string | undefined>;
+export type Launch = { argv: string[]; cwd: string; inherited: Variables; env?: Record<string, string> };
+/** Output is one character a byte. */
+export type Exit = { code: number; stdout: string; stderr: string };
+
+/** Between single quotes, no other character means anything to a shell. */
+function quoted(text: string) {
+  if (text.includes("\0")) throw new TypeError("An argument holds a NUL character.");
+  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+function scriptOf({ argv, cwd, env = {} }: Launch, mark: string) {
+  const assigned = Object.entries(env).map(([name, value]) => {
+    if (!/^[A-Z_]\w*$/i.test(name)) throw new TypeError(`${name} is no name for a variable.`);
+    return `${name}=${quoted(value)}`;
+  });
+  const command = [...assigned, ...argv.map(quoted)].join(" ");
+  // In braces, so that nothing runs of a script that a crash has cut short.
+  return `{ if cd -P ${quoted(resolve(cwd))}; then ${command} </dev/null; else (exit ${NOT_FOUND}); fi
+printf '${mark}%03d' $?; printf '${mark}000' >&2; cd /; }\n`;
+}
+
+/** All that comes before the mark, and the three digits after it. */
+type Reading = { text: string; code: number };
+
+function readTo(stream: Socket, mark: string) {
+  return new Promise<Reading>((done) => {
+    let [text, end] = ["", ""];
+    stream.on("data", function take(chunk: string) {
+      text += chunk;
+      end = (end + chunk).slice(-mark.length - 3);
+      if (!end.startsWith(mark) || end.length < mark.length + 3) return;
+      stream.off("data", take);
+      done({ text: text.slice(0, -end.length), code: Number(end.slice(mark.length)) });
+    });
+  });
+}
+
+/** `key` stands for its environment. */
+type Shell = { key: string; run(script: string, mark: string): Promise<Exit> };
+
+const idle = new Set<Shell>();
+
+function openShell(inherited: Variables, key: string) {
+  const child = spawn("/bin/sh", [], { cwd: "/", env: inherited });
+  if (child.pid === undefined) {
+    // It also fails by an event, which would end this process.
+    child.on("error", () => {});
+    throw new Error("no process could be started");
+  }
+  const [stdin, stdout, stderr] = [child.stdin as Socket, child.stdout as Socket, child.stderr as Socket];
+  const handles = [child, stdin, stdout, stderr];
+  let fail: (error: Error) => void = () => {};
+  let timer: NodeJS.Timeout | undefined;
+
+  function close(error = new Error("the shell that started it has ended")) {
+    idle.delete(shell);
+    stdin.end();
+    fail(error);
+  }
+
+  const shell: Shell = {
+    key,
+    async run(script, mark) {
+      idle.delete(shell);
+      clearTimeout(timer);
+      const [out, err] = await new Promise<[Reading, Reading]>((done, reject) => {
+        fail = reject;
+        for (const handle of handles) handle.ref();
+        void Promise.all([readTo(stdout, mark), readTo(stderr, mark)]).then(done);
+        stdin.write(script);
+      });
+      // An idle shell keeps no process from ending, and ends with it.
+      for (const handle of handles) handle.unref();
+      timer = setTimeout(close, IDLE_MS).unref();
+      idle.add(shell);
+      return { code: out.code, stdout: out.text, stderr: err.text };
+    },
+  };
+  child.on("exit", () => close());
+  stdin.on("error", close);
+  for (const stream of [stdout, stderr]) stream.setEncoding("latin1");
+  return shell;
+}
+
+/** Runs a program that reads no input, in a shell that is free. `env` is added to `inherited`. */
+export async function launch(request: Launch) {
+  const [key, mark] = [JSON.stringify(request.inherited), randomUUID()];
+  const script = scriptOf(request, mark);
+  const shell = [...idle].findLast((one) => one.key === key) ?? openShell(request.inherited, key);
+  return shell.run(script, mark);
+}
