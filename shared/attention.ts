@@ -10,6 +10,9 @@ export type Attention = {
   /** A proposal or conflict, with the ticket on which it shows. */
   proposal?: string;
   ticket?: string;
+  /** A wave, or one of its rows by its id in the plan. */
+  wave?: string;
+  row?: string;
   since: number;
   reason: string;
 };
@@ -18,8 +21,14 @@ export type Attention = {
 export type Finish = Omit<Attention, "kind" | "reason"> & { kind: "finish" };
 
 /** Whose item it is. A step's agent speaks through its run. */
-export const subjectOf = ({ proposal, run, agent }: Pick<Attention, "proposal" | "run" | "agent">) =>
-  proposal ?? run ?? agent;
+export const subjectOf = ({
+  proposal,
+  run,
+  agent,
+  wave,
+  row,
+}: Pick<Attention, "proposal" | "run" | "agent" | "wave" | "row">) =>
+  proposal ?? run ?? agent ?? (row ? `${wave}/${row}` : wave);
 
 /** Names one thing that happened. It stays the same in every tab, and across restarts. */
 export const eventOf = (item: Attention | Finish) =>

@@ -189,6 +189,8 @@ export type RunSummary = {
   /** It failed because its reviewers reject the code. */
   isRejected?: boolean;
   ticket?: string;
+  /** It is the run of one of this wave's rows. */
+  wave?: string;
   worktree?: string;
   startedAt: number;
   steps: StepSummary[];

@@ -12,6 +12,7 @@ import type { Writer } from "../store/history.ts";
 import { agents, results } from "../store/project-tables.ts";
 import { proposalsIn } from "./proposals.ts";
 import { runsIn } from "./runs.ts";
+import { dismissInWave, wavesIn } from "./waves.ts";
 
 type Item = Omit<Attention, "project">;
 
@@ -73,7 +74,7 @@ export function attentionIn(db: Db): Item[] {
     ({ id, warnedAt, dismissedAt }) =>
       (warnedAt ?? 0) > (dismissedAt ?? 0) && !items.some(({ agent }) => agent === id),
   );
-  return [...items, ...warned.map(ofWarning), ...proposalsIn(db)];
+  return [...items, ...warned.map(ofWarning), ...wavesIn(db), ...proposalsIn(db)];
 }
 
 /** Errors, then input, then stalled; the longest wait first. */
@@ -81,9 +82,10 @@ export const byUrgency = (a: Item, b: Item) =>
   ATTENTION_KINDS.indexOf(a.kind) - ATTENTION_KINDS.indexOf(b.kind) || a.since - b.since;
 
 /** Takes an item off the list until something new happens to it. */
-export function dismiss(writer: Writer, item: { agent?: string; run?: string; proposal?: string }) {
+export function dismiss(writer: Writer, item: Pick<Item, "agent" | "run" | "proposal" | "wave" | "row">) {
   const fields = { dismissedAt: writer.now };
   if (item.proposal) writer.update("proposal", getItem(writer.db, "proposal", item.proposal), fields);
+  else if (item.wave) dismissInWave(writer, item.wave, item.row);
   else if (item.run) writer.update("run", runRow(writer.db, item.run), fields);
   else if (item.agent) writer.update("agent", agentRow(writer.db, item.agent), fields);
 }

@@ -5,6 +5,8 @@ import { outlinesOf, runRow } from "../runs/queries.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { agents, runs } from "../store/project-tables.ts";
+import { storedWave } from "../waves/queries.ts";
+import { finishedWaves } from "./waves.ts";
 
 // A script may finish thousands that nobody will ever look at.
 const NEWEST = 100;
@@ -29,20 +31,30 @@ export function finishesIn(db: Db, project: string, listed: { agent?: string }[]
   const succeeded = db
     .select({ run: runs.id, name: runs.name, since: runs.since })
     .from(runs)
-    .where(and(eq(runs.state, "succeeded"), isUnread(runs)))
+    .where(and(eq(runs.state, "succeeded"), isNull(runs.wave), isUnread(runs)))
     .orderBy(desc(runs.since))
     .limit(NEWEST)
     .all()
     .map((run) => ({ ...run, agent: outlinesOf(db, [run.run]).at(-1)?.agent ?? undefined }));
-  return [...lone, ...succeeded].map((finish) => ({ ...finish, kind: "finish", project }));
+  return [...lone, ...succeeded, ...finishedWaves(db)].map((finish) => ({
+    ...finish,
+    kind: "finish",
+    project,
+  }));
 }
 
 /** Covers nothing later than `since`, so that what has happened meanwhile is still shown. */
-export function markRead(writer: Writer, { agent, run, since }: Pick<Finish, "agent" | "run" | "since">) {
+export function markRead(
+  writer: Writer,
+  { agent, run, wave, since }: Pick<Finish, "agent" | "run" | "wave" | "since">,
+) {
   const upTo = (row: { dismissedAt: number | null }) => ({
     dismissedAt: Math.max(row.dismissedAt ?? 0, Math.min(since, writer.now)),
   });
-  if (run) {
+  if (wave) {
+    const row = storedWave(writer.db, wave);
+    writer.update("wave", row, upTo(row));
+  } else if (run) {
     const row = runRow(writer.db, run);
     writer.update("run", row, upTo(row));
   } else if (agent) {

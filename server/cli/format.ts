@@ -89,11 +89,12 @@ export const providerList = (providers: ProviderSummary[]) =>
 
 export const attentionList = (items: Attention[]) =>
   table(
-    ["KIND", "AGENT", "RUN", "PROPOSAL", "NAME", "REASON"],
+    ["KIND", "AGENT", "RUN", "WAVE", "PROPOSAL", "NAME", "REASON"],
     items.map((item) => [
       item.kind,
       brief(item.agent),
       brief(item.run),
+      brief(item.wave),
       brief(item.proposal),
       headline(item.name, 40),
       item.reason,

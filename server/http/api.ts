@@ -49,6 +49,8 @@ const AttentionItem = v.object({
   agent: v.optional(IdPrefix),
   run: v.optional(IdPrefix),
   proposal: v.optional(IdPrefix),
+  wave: v.optional(IdPrefix),
+  row: v.optional(v.string()),
 });
 
 const projectRoutes = (fleet: Fleet) =>

@@ -11,6 +11,7 @@ import { body, type InProject } from "./requests.ts";
 const Read = v.object({
   agent: v.optional(IdPrefix),
   run: v.optional(IdPrefix),
+  wave: v.optional(IdPrefix),
   since: v.pipe(v.number(), v.integer()),
 });
 

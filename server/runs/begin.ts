@@ -180,7 +180,9 @@ export function beginAttempt(
     definition.kind === "agent"
       ? briefAgent(db, position, attempt, definition, plan, diff)
       : { received: [], prompt: plan.prompt };
-  const name = [isFix ? `fix ${step}` : step, label, run.isReview && run.subject].filter(Boolean).join(" · ");
+  const name = [isFix ? `fix ${step}` : step, label, (run.isReview || run.wave) && run.subject]
+    .filter(Boolean)
+    .join(" · ");
   const ticket = tree === "empty" ? null : run.ticket;
   const agent = acceptAgent(
     writer,

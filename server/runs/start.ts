@@ -41,6 +41,7 @@ function settleInputs({ name: combo, inputs = [] }: Combo, given: Inputs = {}): 
 
 /** What a wave adds to the run of one of its rows. */
 export type ForRow = Crew & {
+  wave: string;
   goal: string;
   learnings: string | null;
   /** The id for a new worktree, so that one which a crash left behind is used again. */
@@ -77,7 +78,13 @@ export async function startRun(project: Project, request: NewRun, row?: ForRow):
     const notes = [...site.notes, ...problems.map(({ step, message }) => `${step}: ${message}`)];
     writer.insert("run", {
       ...{ id, driver: project.id, name: combo.name, ticket: ticket?.id, start, inputs },
-      ...{ subject, isReview: reviewed !== undefined, goal: row?.goal, learnings: row?.learnings },
+      ...{
+        subject,
+        isReview: reviewed !== undefined,
+        wave: row?.wave,
+        goal: row?.goal,
+        learnings: row?.learnings,
+      },
       ...{ worktree: site.worktree, base: site.base, folder: relative(site.folder, site.cwd) || undefined },
       ...{ ...frozen, combo: { ...combo, budget: request.budget ?? combo.budget } },
       events: notes.map((text) => ({ at: now, text })),

@@ -45,7 +45,8 @@ export const runs = sqliteTable(
     /** With presets and roles filled in, so that no later edit changes a run in flight. */
     combo: json<Combo>().notNull().default({ name: "", steps: [] }),
     inputs: json<Inputs>().notNull().default({}),
-    /** A wave's row gives its agents these. */
+    /** The wave whose row it is, and what that gives its agents. */
+    wave: text(),
     goal: text(),
     learnings: text(),
     /** By step, what its attempts are labelled with. */

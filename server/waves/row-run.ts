@@ -34,7 +34,7 @@ async function prepare({ project, wave, row, planned }: Given, task: Task, branc
   if (task === "resolve") {
     const files = await beginConflictedMerge(project, work);
     return {
-      words: `The merge of ${work.baseBranch} conflicts in ${named(files.map((file) => JSON.stringify(file)))}`,
+      words: `${planned.title}\n\nThe merge of ${work.baseBranch} conflicts in ${named(files.map((file) => JSON.stringify(file)))}`,
     };
   }
   // What cannot be brought up to date now is measured on the base when it lands.
@@ -78,7 +78,7 @@ async function begin(given: Given, task: Task) {
     goAhead: true,
   };
   const crew = { worker: executorOf(plan, planned), checks: checks ?? withVerify(ofProject, row) };
-  await startRun(project, request, { ...crew, goal, learnings, treeId, alongside });
+  await startRun(project, request, { ...crew, wave: wave.id, goal, learnings, treeId, alongside });
 }
 
 /** Starts the run that a row is due. */

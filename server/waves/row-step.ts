@@ -4,6 +4,7 @@ import type { Cause } from "../../shared/wave.ts";
 import type { PlanRow } from "../../shared/wave-plan.ts";
 import type { Project } from "../agents/project.ts";
 import { findWork } from "../agents/work.ts";
+import { runRow } from "../runs/queries.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
 import { refOf } from "../worktrees/branches.ts";
@@ -28,10 +29,15 @@ export const blocked = (cause: Cause, reason: string): Outcome => ({ state: "blo
 export const nextRun = (task: StoredRow["task"], note: string | null = null) =>
   ({ state: "pending", task, note, run: null, passed: null }) as const;
 
+/** A run that its row has left behind needs nobody. */
+export const dismissRun = (writer: Writer, id: string) =>
+  writer.update("run", runRow(writer.db, id), { dismissedAt: writer.now });
+
 export function standRow(writer: Writer, id: string, standing: Standing & Partial<StoredRow>) {
   const row = storedRow(writer.db, id);
   const fields = { cause: null, reason: null, ...standing };
   const isNews = fields.state !== row.state || fields.cause !== row.cause;
+  if (row.run && (fields.landed || fields.run === null)) dismissRun(writer, row.run);
   if (!row.landed) writer.update("waveRow", row, { ...fields, since: isNews ? writer.now : row.since });
 }
 

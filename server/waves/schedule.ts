@@ -21,12 +21,10 @@ export type Schedule = {
 // Pilot would only meet these again, so they stand until a person retries.
 const FINAL_CAUSES: (Cause | null)[] = ["not-started", "refused", "conflict", "fails-on-base"];
 
+export const UNCONFIRMED = "The plan has changed, and needs confirming again";
+
 export const whyHeld = (wave: StoredWave) =>
-  isConfirmed(wave)
-    ? wave.isPaused
-      ? "Paused"
-      : undefined
-    : "The plan has changed, and needs confirming again";
+  isConfirmed(wave) ? (wave.isPaused ? "Paused" : undefined) : UNCONFIRMED;
 
 function standingOfRun({ state, reason, isDesignProblem }: RunBrief): Standing {
   if (state === "running" || state === "succeeded") return { state: "working" };

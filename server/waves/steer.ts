@@ -24,7 +24,7 @@ import {
   wavesUnderWay,
 } from "./queries.ts";
 import { contractOf } from "./row-combo.ts";
-import { nextRun, standRow, workOf } from "./row-step.ts";
+import { dismissRun, nextRun, standRow, workOf } from "./row-step.ts";
 import { schedule, whyHeld } from "./schedule.ts";
 
 // What a person does to a wave that is under way.
@@ -166,6 +166,7 @@ function standStill(writer: Writer, { row }: RowPosition, before: RowPosition[])
   if (state === "waiting" && row.cause === "interrupted")
     standRow(writer, row.id, { state: "blocked", cause, reason });
   if (row.state === "landing") standRow(writer, row.id, UNMERGED);
+  if (row.run) dismissRun(writer, row.run);
 }
 
 /** Brings a wave to rest, so that its rows say what is so. Their work is kept. */

@@ -1,0 +1,55 @@
+import { and, eq, inArray, isNull, lt, or } from "drizzle-orm";
+import type { Attention, Finish } from "../../shared/attention.ts";
+import type { Cause } from "../../shared/wave.ts";
+import type { Db } from "../store/database.ts";
+import type { Writer } from "../store/history.ts";
+import { waves } from "../store/project-tables.ts";
+import { isConfirmed, rowsOfWaves, type StoredWave, storedWave } from "../waves/queries.ts";
+import { UNCONFIRMED } from "../waves/schedule.ts";
+
+type Item = Omit<Attention, "project">;
+
+// Such a row speaks through its run.
+const OF_RUNS: Cause[] = ["asked", "design-problem", "failed", "interrupted"];
+
+function itemsOf(db: Db, wave: StoredWave): Item[] {
+  const { id, name, plan, since } = wave;
+  const titles = new Map(plan.rows.map((row) => [row.id, row.title]));
+  const ofRows = rowsOfWaves(db, [id])
+    .filter(({ key, cause }) => titles.has(key) && cause && !OF_RUNS.includes(cause))
+    .filter((row) => row.since > (row.dismissedAt ?? 0))
+    .map(
+      ({ key, state, since, reason }): Item => ({
+        ...{ kind: state === "blocked" ? "error" : "input", wave: id, row: key },
+        ...{ name: `${key} · ${titles.get(key)}`, since, reason: reason ?? "" },
+      }),
+    );
+  const isStalled = !isConfirmed(wave) && wave.state === "waiting" && since > (wave.dismissedAt ?? 0);
+  return isStalled ? [...ofRows, { kind: "input", wave: id, name, since, reason: UNCONFIRMED }] : ofRows;
+}
+
+/** The rows that pilot can take no further, and plans that have changed under way. */
+export const wavesIn = (db: Db) =>
+  db
+    .select()
+    .from(waves)
+    .where(inArray(waves.state, ["running", "waiting"]))
+    .all()
+    .flatMap((wave) => itemsOf(db, wave));
+
+export const finishedWaves = (db: Db): Omit<Finish, "kind" | "project">[] =>
+  db
+    .select({ wave: waves.id, name: waves.name, since: waves.since })
+    .from(waves)
+    .where(
+      and(eq(waves.state, "succeeded"), or(isNull(waves.dismissedAt), lt(waves.dismissedAt, waves.since))),
+    )
+    .all();
+
+export function dismissInWave(writer: Writer, prefix: string, key: string | undefined) {
+  const dismissedAt = writer.now;
+  const wave = storedWave(writer.db, prefix);
+  const row = rowsOfWaves(writer.db, [wave.id]).find((row) => row.key === key);
+  if (row) writer.update("waveRow", row, { dismissedAt });
+  else if (key === undefined) writer.update("wave", wave, { dismissedAt });
+}
