@@ -1,6 +1,9 @@
+import { useNavigate } from "@solidjs/router";
 import X from "lucide-solid/icons/x";
 import { For, Show } from "solid-js";
-import { useProject } from "../api/project.ts";
+import { answerOf } from "../../shared/answer.ts";
+import { routes, useProject } from "../api/project.ts";
+import { createAction } from "../ui/action.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { actionsOn } from "./actions.ts";
@@ -17,6 +20,14 @@ export function SelectionBar() {
       .find(({ label }) => label === name)
       ?.act();
 
+  const navigate = useNavigate();
+  const planning = createAction();
+  async function planWave() {
+    const json = { tickets: ids() };
+    const { id } = await answerOf(routes.waves["from-tickets"].$post({ param: project.param, json }));
+    navigate(project.href(`waves/${id}`));
+  }
+
   return (
     <Show when={ids().length > 0}>
       <div class="toast line selection-bar" role="toolbar" aria-label="Selection">
@@ -32,6 +43,13 @@ export function SelectionBar() {
             </button>
           )}
         </For>
+        <button
+          type="button"
+          class="button quiet"
+          onClick={() => planning.run(() => planWave().catch(showError))}
+        >
+          Plan a wave
+        </button>
         <IconButton label="Clear the selection" keys="Esc" onClick={clear}>
           <X />
         </IconButton>

@@ -16,7 +16,7 @@ import { State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { focusInspector } from "./actions.ts";
 import { useBuilder } from "./builder.ts";
-import { exportCombo, readCombo } from "./files.ts";
+import { exportJson, readCombo } from "./files.ts";
 import { validOf } from "./form.ts";
 import { openKeys } from "./KeysDialog.tsx";
 import { PastRuns } from "./PastRuns.tsx";
@@ -100,7 +100,7 @@ export function Toolbar() {
     { label: "Duplicate", act: () => addAndName(combo()) },
     "separator",
     { label: "Import a file…", act: () => chooser.click() },
-    { label: "Export as JSON", act: () => exportCombo(validOf(draft.form())) },
+    { label: "Export as JSON", act: () => exportJson(validOf(draft.form())) },
     "separator",
     { label: "Discard the changes", disabled: !draft.isChanged() || !draft.saved(), act: builder.discard },
     { label: "Delete…", disabled: draft.file()?.scope === "built-in", act: remove },

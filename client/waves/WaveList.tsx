@@ -1,8 +1,9 @@
 import { useNavigate } from "@solidjs/router";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import { capitalized } from "../../shared/text.ts";
-import type { Wave, WaveState, WaveSummary } from "../../shared/wave.ts";
+import type { WaveState, WaveSummary } from "../../shared/wave.ts";
 import { useProject } from "../api/project.ts";
+import { openNewWork } from "../new-work/NewWork.tsx";
 import { Age } from "../ui/Age.tsx";
 import { createAction, Problem } from "../ui/action.tsx";
 import { listen } from "../ui/listen.ts";
@@ -31,7 +32,7 @@ export function WaveList() {
       .sort((a, b) => b.createdAt - a.createdAt),
   );
 
-  const begin = (make: () => Promise<Wave>) =>
+  const begin = (make: () => Promise<{ id: string }>) =>
     action.run(async () => navigate(project.href(`waves/${(await make()).id}`)));
   const beginWith = (file: File | undefined) => file && begin(() => planFromFile(project, file));
 
@@ -64,7 +65,7 @@ export function WaveList() {
       <button type="button" class="button" onClick={() => begin(() => blankPlan(project))}>
         Blank plan
       </button>
-      <button type="button" class="button primary">
+      <button type="button" class="button primary" onClick={() => openNewWork()}>
         New work
       </button>
     </div>

@@ -1,44 +1,85 @@
-import { A, useSearchParams } from "@solidjs/router";
-import { Match, Switch } from "solid-js";
-import { answerOf } from "../../shared/answer.ts";
+import { A, useNavigate, useSearchParams } from "@solidjs/router";
+import ChevronRight from "lucide-solid/icons/chevron-right";
+import { createEffect, Match, on, Show, Switch } from "solid-js";
 import type { Wave } from "../../shared/wave.ts";
 import { createFetched } from "../api/fetched.ts";
-import { routes, useProject } from "../api/project.ts";
+import { useProject } from "../api/project.ts";
 import { Loaded } from "../runs/Loaded.tsx";
-import { State } from "../ui/State.tsx";
+import { showError } from "../ui/toasts.tsx";
 import { CarryOver } from "./CarryOver.tsx";
+import { openConfirm } from "./ConfirmDialog.tsx";
 import { Flight } from "./Flight.tsx";
-import { RowGraph } from "./RowGraph.tsx";
-import { waveLook } from "./wave-look.ts";
+import { createEditor, EditorContext } from "./plan/editor.ts";
+import { Plan } from "./plan/Plan.tsx";
+import { PlanTools } from "./plan/PlanTools.tsx";
+import { fetchWave } from "./requests.ts";
 
 export function WaveScreen(props: { id: string }) {
   const project = useProject();
-  const [search] = useSearchParams<{ plan: string }>();
   const fetched = createFetched(
     () => [project.connection(), project.waves.revision(props.id), project.catalog()],
-    () => answerOf(routes.waves[":id"].$get({ param: project.at(props.id) })) as Promise<Wave>,
+    () => fetchWave(project, props.id),
   );
+  return <Loaded from={fetched}>{(wave) => <OpenWave wave={wave()} />}</Loaded>;
+}
+
+/** A draft shows its plan. A wave that has started shows its flight or its carry-over, with the plan a tab away. */
+function OpenWave(props: { wave: Wave }) {
+  const project = useProject();
+  const navigate = useNavigate();
+  const [search, setSearch] = useSearchParams<{ plan: string; confirm: string }>();
+  const editor = createEditor(() => props.wave);
+  const { id } = props.wave;
+  const href = project.href(`waves/${id}`);
+  const isDraft = () => props.wave.state === "draft";
+  const showsPlan = () => isDraft() || search.plan !== undefined;
+
+  async function confirm() {
+    await editor.saved();
+    await openConfirm(project, id, () => navigate(href));
+  }
+
+  createEffect(
+    on(
+      () => search.confirm !== undefined,
+      (isAsked) => {
+        if (!isAsked) return;
+        // Otherwise Back and a reload would ask again.
+        setSearch({ confirm: undefined }, { replace: true });
+        if (!props.wave.isConfirmed && !editor.isClosed()) confirm().catch(showError);
+      },
+    ),
+  );
+
   return (
-    <Loaded from={fetched}>
-      {(wave) => (
-        <>
-          <header class="toolbar">
-            <A class="dim" href={project.href("waves")}>
-              Waves
-            </A>
-            <h1 class="clip">{wave().name}</h1>
-            <State look={waveLook(wave())} />
-          </header>
-          <Switch fallback={<Flight wave={wave()} />}>
-            <Match when={wave().state === "draft" || search.plan !== undefined}>
-              <RowGraph rows={wave().rows} />
-            </Match>
-            <Match when={wave().state === "closed"}>
-              <CarryOver wave={wave()} />
-            </Match>
-          </Switch>
-        </>
-      )}
-    </Loaded>
+    <EditorContext.Provider value={editor}>
+      <header class="toolbar">
+        <A class="dim" href={project.href("waves")}>
+          Waves
+        </A>
+        <ChevronRight class="dim" />
+        <Show when={!isDraft()}>
+          <nav class="line tabs" aria-label="Views">
+            <a href={href} aria-current={!showsPlan()}>
+              {editor.isClosed() ? "Carry-over" : "Flight"}
+            </a>
+            <a href={`${href}?plan`} aria-current={showsPlan()}>
+              Plan{editor.error() && " (not saved)"}
+            </a>
+          </nav>
+        </Show>
+        <Show when={showsPlan()}>
+          <PlanTools onConfirm={confirm} />
+        </Show>
+      </header>
+      <Switch fallback={<Flight wave={props.wave} />}>
+        <Match when={showsPlan()}>
+          <Plan />
+        </Match>
+        <Match when={editor.isClosed()}>
+          <CarryOver wave={props.wave} />
+        </Match>
+      </Switch>
+    </EditorContext.Provider>
   );
 }

@@ -1,15 +1,15 @@
 import { answerOf } from "../../shared/answer.ts";
-import { parse } from "../../shared/error.ts";
-import { parseJson } from "../../shared/json.ts";
-import type { Wave } from "../../shared/wave.ts";
-import { WavePlan } from "../../shared/wave-plan.ts";
+import { MusterError } from "../../shared/error.ts";
+import { MAX_PLAN_BYTES } from "../../shared/wave-source.ts";
 import { type Project, routes } from "../api/project.ts";
+import { readText } from "../combos/files.ts";
 
-const draft = ({ param }: Project, json: WavePlan) =>
-  answerOf(routes.waves.$post({ param, json })) as Promise<Wave>;
+export const blankPlan = ({ param }: Project) =>
+  answerOf(routes.waves.$post({ param, json: { name: "New wave", combo: "Reviewed change", rows: [] } }));
 
-export const blankPlan = (project: Project) =>
-  draft(project, { name: "New wave", combo: "Reviewed change", rows: [] });
-
-export const planFromFile = async (project: Project, file: File) =>
-  draft(project, parse(WavePlan, parseJson(await file.text(), file.name), file.name));
+export async function planFromFile({ param }: Project, file: File) {
+  if (file.size > MAX_PLAN_BYTES)
+    throw new MusterError("invalid", `${file.name} is over the limit of 10 MB.`);
+  const json = { name: file.name, text: await readText(file) };
+  return answerOf(routes.waves["from-file"].$post({ param, json }));
+}

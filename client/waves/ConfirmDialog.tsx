@@ -1,0 +1,185 @@
+import "./confirm.css";
+import { createMemo, createSignal, For, Show } from "solid-js";
+import { answerOf } from "../../shared/answer.ts";
+import type { Check } from "../../shared/check.ts";
+import { groupBy } from "../../shared/collections.ts";
+import { counted, named } from "../../shared/text.ts";
+import type { Wave } from "../../shared/wave.ts";
+import { verifyOf } from "../../shared/wave-goal.ts";
+import { GRANT_EFFECTS, grantOf } from "../../shared/wave-grant.ts";
+import { phasesOf } from "../../shared/wave-graph.ts";
+import { executorOf, type PlanRow } from "../../shared/wave-plan.ts";
+import { describeProblem } from "../../shared/wave-problem.ts";
+import { type Project, routes, useProject } from "../api/project.ts";
+import { describeBudget } from "../combos/BudgetFields.tsx";
+import { ProblemList } from "../combos/ProblemList.tsx";
+import { describeChoices } from "../launch/ChoiceFields.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { openDialog } from "../ui/dialogs.tsx";
+import { Checkbox } from "../ui/Field.tsx";
+import { showError } from "../ui/toasts.tsx";
+import { NO_COMBO } from "./plan/ComboSelect.tsx";
+import { choicesOf, executorName } from "./plan/executors.ts";
+import { fetchChecks, fetchWave } from "./requests.ts";
+import { describeShape } from "./wave-look.ts";
+
+type Shown = { wave: Wave; checks: Check[] };
+
+/** Asks a person to confirm the plan as it is now. */
+export async function openConfirm(project: Project, id: string, onConfirmed?: () => void) {
+  const [wave, checks] = await Promise.all([fetchWave(project, id), fetchChecks(project)]);
+  openDialog((close) => (
+    <ConfirmDialog wave={wave} checks={checks} onConfirmed={onConfirmed} onClose={close} />
+  ));
+}
+
+/** What it shows never changes under the reader. */
+function ConfirmDialog(props: Shown & { onConfirmed?(): void; onClose(): void }) {
+  const project = useProject();
+  const { wave, checks } = props;
+  const { id, plan, version } = wave;
+  const [authorizeMerge, setAuthorizeMerge] = createSignal(false);
+  const isStale = createMemo(() => (project.waves.get(id)?.version ?? version) > version);
+
+  const landed = new Set(wave.rows.flatMap((row) => (row.landed ? row.id : [])));
+  const rows = plan.rows.filter((row) => !landed.has(row.id));
+  const problems = wave.problems.map((problem) => ({ ...problem, message: describeProblem(problem) }));
+  const faults = problems.filter(({ isNote }) => !isNote);
+  const notes = problems.filter(({ isNote }) => isNote);
+  const commands = groupBy(
+    rows.flatMap((row) => [...new Set(verifyOf(row, checks))].map((command) => ({ id: row.id, command }))),
+    ({ command }) => command,
+  );
+  const whose = (some: { id: string }[]) =>
+    some.length === rows.length && rows.length > 1
+      ? "All rows"
+      : named(
+          some.map((row) => row.id),
+          6,
+        );
+  const base = wave.base ?? plan.base;
+  const about = [
+    describeShape(plan.rows),
+    landed.size > 0 && `${landed.size} landed`,
+    plan.combo ?? NO_COMBO,
+    `${plan.strategy ?? "merge"} into ${base ?? "the open branch"}`,
+    plan.concurrency && `${counted(plan.concurrency, "row")} at once`,
+    describeBudget(plan.budget) && `${describeBudget(plan.budget)} a run`,
+  ];
+
+  function describeRunner(row: PlanRow) {
+    const executor = executorOf(plan, row);
+    const choices = choicesOf(project, executor);
+    const who = describeChoices(project, choices) || executorName(project, executor);
+    return [who, row.combo, row.on && `on ${row.on}`].filter(Boolean).join(" · ");
+  }
+
+  async function confirm() {
+    const json = { version, authorizeMerge: authorizeMerge() };
+    await answerOf(routes.waves[":id"].start.$post({ param: project.at(id), json }));
+    props.onConfirmed?.();
+  }
+
+  return (
+    <Dialog
+      title={`Confirm “${wave.name}”`}
+      class="confirm-wave"
+      submit={wave.state === "draft" ? "Confirm and start" : "Confirm and go on"}
+      cannotSubmit={faults.length > 0 || isStale()}
+      onSubmit={confirm}
+      onClose={props.onClose}
+    >
+      <p class="dim">{about.filter(Boolean).join(" · ")}</p>
+      <Show when={isStale()}>
+        <div class="notice line" role="alert">
+          <span class="grow">The plan has changed since this was opened.</span>
+          <button
+            type="button"
+            class="button small"
+            onClick={() => openConfirm(project, id, props.onConfirmed).then(props.onClose, showError)}
+          >
+            Show the new plan
+          </button>
+        </div>
+      </Show>
+      <Show when={faults.length > 0}>
+        <section aria-label="To mend first">
+          <h2>To mend first</h2>
+          <ProblemList of={faults} />
+        </section>
+      </Show>
+      <section aria-label="What will start">
+        <h2>What will start</h2>
+        <For each={phasesOf(rows)}>
+          {(ids, phase) => (
+            <ul>
+              <For each={rows.filter((row) => ids.includes(row.id))}>
+                {(row) => (
+                  <li class="starts">
+                    <span class="id clip">{row.id}</span>
+                    <span class="clip" title={row.title}>
+                      {row.title}
+                    </span>
+                    <small class="dim">{describeRunner(row)}</small>
+                    <small class="dim clip">
+                      {phase() === 0
+                        ? "At once"
+                        : `After ${row.dependsOn.filter((other) => !landed.has(other)).join(", ")}`}
+                    </small>
+                  </li>
+                )}
+              </For>
+            </ul>
+          )}
+        </For>
+      </section>
+      <section aria-label="Verify commands" hidden={commands.size === 0}>
+        <h2>Verify commands</h2>
+        <p class="dim">
+          They run with your rights, outside any sandbox. A model may have drafted them, so read each.
+        </p>
+        <ul>
+          <For each={[...commands]}>
+            {([command, users]) => (
+              <li>
+                <code class="words">{command}</code>
+                <small class="dim">{whose(users)}</small>
+              </li>
+            )}
+          </For>
+        </ul>
+      </section>
+      <section aria-label="Authorization">
+        <h2>Authorization</h2>
+        <ul>
+          <For each={[...groupBy(rows, ({ goal }) => goal.authorization ?? "")]}>
+            {([words, given]) => (
+              <li>
+                <span class="words">
+                  {words ? `“${words}”` : "None."} <span class="dim">{GRANT_EFFECTS[grantOf(words)]}</span>
+                </span>
+                <small class="dim">{whose(given)}</small>
+              </li>
+            )}
+          </For>
+        </ul>
+      </section>
+      <Show when={notes.length > 0}>
+        <section aria-label="Notes">
+          <h2>Notes</h2>
+          <ProblemList of={notes} />
+        </section>
+      </Show>
+      <section>
+        <Checkbox value={authorizeMerge()} onChange={setAuthorizeMerge}>
+          Let pilot merge
+        </Checkbox>
+        <p class="dim">
+          {authorizeMerge()
+            ? "Each row that has passed and may be committed is merged without asking you. You can withdraw this at any time."
+            : `${wave.isMergeAuthorized ? "What you allowed for the earlier plan ends. " : ""}Each row that has passed waits for you to merge it.`}
+        </p>
+      </section>
+    </Dialog>
+  );
+}

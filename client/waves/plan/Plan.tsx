@@ -1,0 +1,129 @@
+import "./plan.css";
+import { useSearchParams } from "@solidjs/router";
+import { createEffect, on, Show } from "solid-js";
+import type { PlanRow } from "../../../shared/wave-plan.ts";
+import { ProblemList } from "../../combos/ProblemList.tsx";
+import { Problem } from "../../ui/action.tsx";
+import { listen } from "../../ui/listen.ts";
+import type { Look } from "../../ui/State.tsx";
+import { RowGraph } from "../RowGraph.tsx";
+import { describeShape, needsConfirmingAgain } from "../wave-look.ts";
+import { useEditor } from "./editor.ts";
+import { createOpinion, Opinion } from "./Opinion.tsx";
+import { PlanTable } from "./PlanTable.tsx";
+import { PanelTabs, SidePanel } from "./SidePanel.tsx";
+
+/** The plan editor: rows as a table or a graph, and a panel for the chosen row's goal and the plan's settings. */
+export function Plan() {
+  const editor = useEditor();
+  const { plan, chosen, wave } = editor;
+  const [search, setSearch] = useSearchParams<{ view: string; row: string; plan: string }>();
+  const opinion = createOpinion(editor);
+  const isGraph = () => search.view === "graph";
+
+  function show(id: string | undefined) {
+    const at = plan().rows.findIndex((row) => row.id === id);
+    if (at < 0) return;
+    editor.choose(at);
+    editor.setPanel("Goal");
+  }
+  createEffect(on(() => search.row, show));
+
+  // A field's own undo knows nothing of the other fields, or of which row it showed.
+  listen("keydown", (event) => {
+    const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+    if (!isUndo || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    if (event.shiftKey) editor.redo();
+    else editor.undo();
+  });
+
+  function lookOf(row: PlanRow): Look | undefined {
+    const problems = editor.problemsOf(row);
+    if (problems.some(({ isNote }) => !isNote)) return { tone: "error", word: "Has a problem" };
+    if (problems.length > 0) return { tone: "waiting", word: "Has a note" };
+    if (editor.standingOf(row)?.landed) return { tone: "ok", word: "Landed" };
+    return editor.lockOf(row) && !editor.isClosed() ? { tone: "working", word: "At work" } : undefined;
+  }
+
+  return (
+    <>
+      <Show when={editor.error()}>
+        <div class="line">
+          <div class="grow">
+            <Problem>{`Not saved. ${editor.error()} Your edits are kept in this browser.`}</Problem>
+          </div>
+          <button type="button" class="button" onClick={editor.save}>
+            Try again
+          </button>
+          <button type="button" class="button" onClick={editor.discard}>
+            Discard the edits
+          </button>
+        </div>
+      </Show>
+      <Show when={needsConfirmingAgain(wave())}>
+        <p class="notice">
+          The plan has changed since it was confirmed. No row starts or lands until you confirm it again.
+        </p>
+      </Show>
+      <div class="plan" classList={{ wide: !editor.panel() }}>
+        <div class="line">
+          <div class="line tabs">
+            <button
+              type="button"
+              aria-pressed={!isGraph()}
+              onClick={() => setSearch({ view: undefined, plan: "1" })}
+            >
+              Table
+            </button>
+            <button
+              type="button"
+              aria-pressed={isGraph()}
+              onClick={() => setSearch({ view: "graph", plan: "1" })}
+            >
+              Graph
+            </button>
+          </div>
+          <output class="dim grow clip" aria-label="Shape">
+            {describeShape(plan().rows)}
+          </output>
+          <Show when={!editor.isClosed()}>
+            <button
+              type="button"
+              class="button quiet"
+              title="A reviewer reads the plan and the code, and says what is wrong"
+              disabled={plan().rows.length === 0}
+              aria-busy={opinion.isBusy()}
+              onClick={opinion.ask}
+            >
+              Second opinion
+            </button>
+          </Show>
+        </div>
+        <PanelTabs />
+        <div class="plan-main">
+          <ProblemList of={plan().rows.length > 0 ? editor.problemsOf() : []} />
+          <Show when={isGraph() && plan().rows.length > 0} fallback={<PlanTable />}>
+            <RowGraph
+              rows={plan().rows}
+              chosen={plan().rows[chosen()]?.id}
+              lookOf={lookOf}
+              isMet={(row) => Boolean(editor.standingOf(row)?.landed)}
+              onChoose={show}
+            />
+            <Problem>{editor.refusal()?.message}</Problem>
+            <ProblemList
+              of={plan()
+                .rows.slice(chosen(), chosen() + 1)
+                .flatMap(editor.problemsOf)}
+            />
+          </Show>
+          <Opinion of={opinion} onRow={show} />
+        </div>
+        <Show when={editor.panel()}>
+          <SidePanel />
+        </Show>
+      </div>
+    </>
+  );
+}

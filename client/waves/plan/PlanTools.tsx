@@ -1,0 +1,106 @@
+import { useNavigate } from "@solidjs/router";
+import Ellipsis from "lucide-solid/icons/ellipsis";
+import Redo from "lucide-solid/icons/redo-2";
+import Undo from "lucide-solid/icons/undo-2";
+import { Show } from "solid-js";
+import { answerOf } from "../../../shared/answer.ts";
+import { routes, useProject } from "../../api/project.ts";
+import { exportJson } from "../../combos/files.ts";
+import { createAction } from "../../ui/action.tsx";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { askForName, confirmThen, openDialog } from "../../ui/dialogs.tsx";
+import { IconButton } from "../../ui/IconButton.tsx";
+import { KeyList } from "../../ui/KeyList.tsx";
+import { Menu, type MenuEntry } from "../../ui/Menu.tsx";
+import { State } from "../../ui/State.tsx";
+import { showError } from "../../ui/toasts.tsx";
+import { waveLook } from "../wave-look.ts";
+import { useEditor } from "./editor.ts";
+import { tidy } from "./edits.ts";
+
+const KEYS = {
+  "Go to another row, or another cell": "↑ ↓, Tab",
+  "Go to the next deliverable, or add one": "Enter",
+  "Add a row below": "Shift+Enter",
+  "Move the row": "Alt+↑ ↓",
+  "Edit its goal, and come back": "Ctrl+Enter, Esc",
+  "On its handle: every action, remove": "Enter, Delete",
+  "Undo, redo": "Ctrl+Z, Ctrl+Shift+Z",
+};
+
+const openKeys = () =>
+  openDialog((close) => (
+    <Dialog title="The plan's keys" onClose={close}>
+      <KeyList class="stack" of={Object.entries(KEYS).map(([does, keys]) => ({ does, keys }))} />
+    </Dialog>
+  ));
+
+/** The plan's part of the toolbar. */
+export function PlanTools(props: { onConfirm(): Promise<void> }) {
+  const project = useProject();
+  const navigate = useNavigate();
+  const editor = useEditor();
+  const { plan, wave } = editor;
+  const confirming = createAction();
+  const isDraft = () => wave().state === "draft";
+  const rename = () => askForName("Rename the wave", plan().name, (name) => editor.set({ name }));
+
+  function askToDelete() {
+    const param = project.at(wave().id);
+    const text = "Its plan is deleted. Tickets and decisions in the record stay.";
+    confirmThen({ title: `Delete “${plan().name}”?`, text, submit: "Delete" }, async () => {
+      await editor.save();
+      await answerOf(routes.waves[":id"].$delete({ param }));
+      editor.discard();
+      navigate(project.href("waves"), { replace: true });
+    });
+  }
+
+  const entries = (): MenuEntry[] => [
+    { label: "Download as a file", act: () => exportJson(tidy(plan())) },
+    { label: "Keys", act: openKeys },
+    isDraft() && "separator",
+    isDraft() && { label: "Delete the draft…", act: askToDelete },
+  ];
+
+  function describeSaving() {
+    if (editor.error()) return "Not saved";
+    return editor.isUnsaved() ? "Saving…" : "Saved";
+  }
+
+  return (
+    <>
+      <h1 class="line">
+        <button type="button" class="clip" title="Rename" disabled={editor.isClosed()} onClick={rename}>
+          {plan().name}
+        </button>
+      </h1>
+      <State look={waveLook(wave())} />
+      <span class="grow" />
+      <Show when={!editor.isClosed()}>
+        <output class="dim state" aria-label="Saving" aria-live="off">
+          {describeSaving()}
+        </output>
+        <IconButton label="Undo" keys="Ctrl+Z" isIdle={!editor.canUndo()} onClick={editor.undo}>
+          <Undo />
+        </IconButton>
+        <IconButton label="Redo" keys="Ctrl+Shift+Z" isIdle={!editor.canRedo()} onClick={editor.redo}>
+          <Redo />
+        </IconButton>
+      </Show>
+      <Menu label="More" entries={entries()}>
+        <Ellipsis />
+      </Menu>
+      <Show when={!editor.isClosed() && (!wave().isConfirmed || editor.isUnsaved())}>
+        <button
+          type="button"
+          class="button primary"
+          aria-busy={confirming.isBusy()}
+          onClick={() => confirming.run(() => props.onConfirm().catch(showError))}
+        >
+          {isDraft() ? "Confirm…" : "Confirm again…"}
+        </button>
+      </Show>
+    </>
+  );
+}
