@@ -14,6 +14,8 @@ export const NewPull = v.object({
   draft: v.optional(v.boolean()),
   /** The remote branch's commit, where the push is to take its place. */
   replace: v.optional(Sha),
+  /** The pull request that is meant. If it is no longer open, nothing is pushed and no other is opened. */
+  updates: v.optional(v.number()),
 });
 export type NewPull = v.InferOutput<typeof NewPull>;
 export const OpenPull = v.object({ ...OnWork.entries, ...NewPull.entries });

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { and, eq, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
 import type { Pull } from "../../shared/pull.ts";
 import { pullAddress } from "../forge/addresses.ts";
 import type { RemotePull } from "../forge/forge.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
-import { pulls } from "../store/project-tables.ts";
+import { pulls, waveRows, waves } from "../store/project-tables.ts";
 
 export type PullRow = typeof pulls.$inferSelect;
 
@@ -21,8 +21,23 @@ const pullRows = (db: Db, ...conditions: SQL[]) =>
 export const pullRow = (db: Db, id: string) => present(pullRows(db, eq(pulls.id, id))[0]);
 
 /** With those that the forge has been asked for and has not confirmed. */
-export const openPullRows = (db: Db, driver: string) =>
+const openPullRows = (db: Db, driver: string) =>
   pullRows(db, eq(pulls.driver, driver), eq(pulls.state, "open"));
+
+/** The open ones, and those that a wave waits on: to be reopened, or for their merge to be fetched. */
+export function followedPullRows(db: Db, driver: string) {
+  const inWaves = db
+    .select({ branch: waveRows.branch })
+    .from(waveRows)
+    .innerJoin(waves, eq(waves.id, waveRows.wave))
+    .where(inArray(waves.state, ["running", "waiting"]));
+  const awaited = pullRows(db, eq(pulls.driver, driver), inArray(pulls.branch, inWaves)).filter(
+    ({ id, state, problem, branch }) =>
+      (state === "closed" || (state === "merged" && problem)) &&
+      standingPullRow(db, driver, branch)?.id === id,
+  );
+  return [...openPullRows(db, driver), ...awaited];
+}
 
 export const pullRowsNumbered = (db: Db, driver: string, number: number) =>
   pullRows(db, eq(pulls.driver, driver), eq(pulls.number, number));

@@ -37,6 +37,13 @@ import { commitOf, git } from "../worktrees/git.ts";
 // A request whose answer was lost may still be carried out for a while.
 const UNCONFIRMED_MS = 10 * 60_000;
 
+// So that several steps in a row do not each ask the forge.
+const FRESH_MS = 3000;
+
+const askedAt = new Map<string, number>();
+
+export const isJustAsked = ({ id }: PullRow) => Date.now() - (askedAt.get(id) ?? 0) < FRESH_MS;
+
 const turns = createTurns();
 
 /** All that asks the forge about one branch goes one at a time. */
@@ -113,6 +120,7 @@ export async function keepPull(project: Project, row: PullRow, target: Remote, t
   const pull = { ...told, head: told.head || row.head };
   const status = await statusOf(project, target, await repositoryOf(project, target), pull);
   const fetched = await followed(project, row, pull.head);
+  askedAt.set(row.id, Date.now());
   const { head, baseBranch, landed } = pull;
   const isNewlyMerged = pull.state === "merged" && row.state !== "merged";
   const ticket = isNewlyMerged ? await ticketOf(project, row) : undefined;

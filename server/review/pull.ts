@@ -226,6 +226,11 @@ export const openPull = (project: Project, work: Work, wanted: NewPull, account?
         `${pullName(pull)} was closed with this very commit. Reopen it at ${pull.url}, or add a commit.`,
       );
     }
+    if (wanted.updates && !(latest?.state === "open" && latest.number === wanted.updates))
+      throw new MusterError(
+        "refused",
+        `Nothing was pushed: its ${pullNoun(target.site.kind)} is no longer open.`,
+      );
     const { plan, isPushed } = await planFor(project, work, destination, account);
     const { head, replaces } = plan;
     if (!head.startsWith(wanted.head)) throw movedSinceShown("pushed");

@@ -8,7 +8,15 @@ test("the forge is asked ever more seldom while nothing changes", () => {
     Array.from({ length: looks }, () => {
       plan = nextLook(
         plan,
-        { number: 1, head: "a", jobs: [{ name: "unit", state }], reviews: null, hold: null, problem: null },
+        {
+          number: 1,
+          state: "open",
+          head: "a",
+          jobs: [{ name: "unit", state }],
+          reviews: null,
+          hold: null,
+          problem: null,
+        },
         0,
       );
       return plan.dueAt / 1000;

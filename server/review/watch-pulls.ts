@@ -1,7 +1,7 @@
 import { MusterError } from "../../shared/error.ts";
 import { ciState } from "../../shared/pull.ts";
 import type { Project } from "../agents/project.ts";
-import { openPullRows, type PullRow } from "../record/pulls.ts";
+import { followedPullRows, type PullRow } from "../record/pulls.ts";
 import { onBranch, refreshRow } from "./pull-state.ts";
 
 const LOOK_MS = 1000;
@@ -14,16 +14,16 @@ type Plan = { seen: string; waitMs: number; dueAt: number };
 /** The wait doubles while nothing changes. */
 export function nextLook(
   before: Plan | undefined,
-  row: Pick<PullRow, "number" | "head" | "jobs" | "reviews" | "hold" | "problem">,
+  row: Pick<PullRow, "number" | "state" | "head" | "jobs" | "reviews" | "hold" | "problem">,
   now: number,
 ): Plan {
-  const seen = JSON.stringify([row.number, row.head, row.jobs, row.reviews, row.hold]);
+  const seen = JSON.stringify([row.number, row.state, row.head, row.jobs, row.reviews, row.hold]);
   const longest = ciState(row.jobs ?? []) === "running" && !row.problem ? WHILE_RUNNING_MS : LONGEST_MS;
   const waitMs = before?.seen === seen ? Math.min(before.waitMs * 2, longest) : SHORTEST_MS;
   return { seen, waitMs, dueAt: now + waitMs };
 }
 
-/** Asks the forge about each open pull request, one at a time. Returns the way to stop. */
+/** Asks the forge about each pull request that is followed, one at a time. Returns the way to stop. */
 export function watchPulls(project: Project, onError: (error: unknown) => void) {
   const plans = new Map<string, Plan>();
   const startedAt = Date.now();
@@ -47,7 +47,7 @@ export function watchPulls(project: Project, onError: (error: unknown) => void) 
 
   async function lookAndRepeat() {
     try {
-      for (const row of project.store.read((db) => openPullRows(db, project.id)))
+      for (const row of project.store.read((db) => followedPullRows(db, project.id)))
         if (!isStopped) await lookAt(row);
     } catch (error) {
       if (!isStopped) onError(error);

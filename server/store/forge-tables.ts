@@ -40,6 +40,8 @@ export const pulls = sqliteTable(
     fetched: text(),
     /** Recorded before the forge is asked to merge that head. */
     override: json<Override & { head: string }>(),
+    /** When pilot last merged the base into its branch. */
+    updatedAt: integer(),
     sentAt: integer(),
     at: integer().notNull(),
   },

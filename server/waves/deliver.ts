@@ -6,6 +6,7 @@ import { commitWork } from "../review/commit.ts";
 import { draftMessage } from "../review/messages.ts";
 import { isAuthorized, oneRow, setAuthorized } from "./authorization.ts";
 import { publish } from "./pull-step.ts";
+import { withUpdate } from "./pull-update.ts";
 import { contractOf } from "./row-combo.ts";
 import {
   amendRow,
@@ -42,11 +43,14 @@ async function commit(given: Given, work: Work, code: Code): Promise<[Given, Cod
 }
 
 /** Takes a row that has passed as far as its goal's authorization allows: to a commit, and to a pull request. */
-export async function deliver(found: Given): Promise<Outcome> {
-  const { project, wave, row, planned } = found;
-  if (row.contract !== contractOf(wave.plan, planned)) return nextRun("build", "Its goal has changed since.");
-  const work = await workOf(found);
+export async function deliver(stored: Given): Promise<Outcome> {
+  const { project, wave, planned } = stored;
+  if (stored.row.contract !== contractOf(wave.plan, planned))
+    return nextRun("build", "Its goal has changed since.");
+  const work = await workOf(stored);
   const seen = await codeOf(project, work);
+  const found = await withUpdate(stored, seen);
+  const { row } = found;
   if (seen.tree !== row.passed?.tree) return CHANGED;
   const grant = grantOf(planned.goal.authorization);
   const isCommittedSince = !seen.isDirty && seen.head !== row.passed.head;

@@ -11,7 +11,7 @@ import { clearance } from "../review/clearance.ts";
 import { mergeWork } from "../review/merge.ts";
 import { mergedTree } from "../worktrees/merging.ts";
 import { CHANGED, UNMERGED } from "./deliver.ts";
-import { mergeOnForge, pullOf } from "./pull-step.ts";
+import { catchUpOnForge, mergeOnForge, pullOf } from "./pull-step.ts";
 import {
   amendRow,
   blocked,
@@ -68,7 +68,7 @@ async function merge(given: Given, work: Work, code: Code): Promise<Outcome> {
   const failed = verdicts.filter(({ kind, passed, stale }) => kind === "check" && !passed && !stale);
   if (failed.length > 0) return failureOn(work, code, failed);
   if (obstacles.length > 0) throw new MusterError("refused", obstacles.join(". "));
-  if (pullOf(given)?.state === "open") return mergeOnForge(given, work, code);
+  if (pullOf(given)) return mergeOnForge(given, work, code);
   await mergeWork(project, work, { strategy: wave.plan.strategy, code }, mergeGuard(given));
   return { state: "landing" };
 }
@@ -82,7 +82,11 @@ export async function land(given: Given): Promise<Outcome> {
   const code = await codeOf(project, work);
   if (code.isDirty || code.tree !== row.passed?.tree) return CHANGED;
   try {
-    return (await inConflict(given, work, code)) ?? (await merge(given, work, code));
+    return (
+      (await inConflict(given, work, code)) ??
+      (await catchUpOnForge(given, work, code)) ??
+      (await merge(given, work, code))
+    );
   } catch (error) {
     if (given.signal.aborted) throw error;
     if (!mayMerge(given)) return UNMERGED;

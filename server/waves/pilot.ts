@@ -2,12 +2,13 @@ import { MusterError, messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { createTurns } from "../../shared/in-turn.ts";
 import type { Project } from "../agents/project.ts";
+import { isOutage } from "../forge/failures.ts";
 import { latestSeq, type Writer } from "../store/history.ts";
 import { refsStamp } from "../worktrees/branch-standing.ts";
 import { deliver } from "./deliver.ts";
 import { land } from "./land.ts";
 import { positionOf, type RowPosition } from "./position.ts";
-import { pullOf } from "./pull-step.ts";
+import { forgeStamp } from "./pull-step.ts";
 import { type StoredRow, type StoredWave, storedRow, storedWave, wavesUnderWay } from "./queries.ts";
 import { acceptRun, startRow } from "./row-run.ts";
 import { blocked, type Given, type Outcome, standRow } from "./row-step.ts";
@@ -26,6 +27,9 @@ type Look = { stamp: string; refs?: string; isQueued?: boolean; dueAt: number; f
 /** Pilot's steps on one row take turns, so a job here begins once the one under way has ended. */
 export const onRow = createTurns();
 
+/** By project. Each resolves once pilot has said what the record means for the rows that have passed. */
+export const catchUps = new Map<string, () => Promise<void>>();
+
 export function writeSchedule(writer: Writer, wave: StoredWave, next: Pick<Schedule, "changes" | "wave">) {
   for (const { row, fields } of next.changes) standRow(writer, row.id, fields);
   writer.update("wave", wave, {
@@ -36,10 +40,9 @@ export function writeSchedule(writer: Writer, wave: StoredWave, next: Pick<Sched
 
 /** Something that is away, such as a forge, is waited for. */
 function afterFailure(error: unknown, failures: number): Outcome {
-  if (!(error instanceof MusterError && error.kind === "unavailable"))
-    return blocked("refused", messageOf(error));
+  if (!isOutage(error)) return blocked("refused", messageOf(error));
   const againInMs = Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS);
-  return { state: "landing", reason: `${error.message} Pilot will try again.`, againInMs };
+  return { state: "landing", reason: `${messageOf(error)} Pilot will try again.`, againInMs };
 }
 
 /** Drives a project's waves. It keeps nothing that a restart would lose. Returns the way to stop. */
@@ -56,12 +59,12 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
 
   /** A person's steering changes the wave's version or the row's state. */
   const stampOf = ({ version }: StoredWave, row: StoredRow) =>
-    JSON.stringify([version, row.state, row.since, row.passed, pullOf({ project, row })]);
+    JSON.stringify([version, row.state, row.since, row.passed, forgeStamp({ project, row })]);
 
   async function carryOut(given: Given, step: Step) {
     const { wave, row } = given;
     const failures = looks.get(row.id)?.failures ?? 0;
-    const [refs, pull] = [await refsStamp(project, [row.branch ?? ""]), pullOf(given)];
+    const [refs, pull] = [await refsStamp(project, [row.branch ?? ""]), forgeStamp(given)];
     let hasFailed = false;
     const outcome = await step(given).catch((error) => {
       hasFailed = true;
@@ -78,7 +81,7 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
       standRow(writer, row.id, standing);
       return storedRow(writer.db, row.id);
     });
-    const isPullAsSeen = JSON.stringify(pull) === JSON.stringify(pullOf(given));
+    const isPullAsSeen = JSON.stringify(pull) === JSON.stringify(forgeStamp(given));
     if (!after || step === acceptRun) return;
     const stamp = isPullAsSeen || hasFailed ? stampOf(wave, after) : "";
     const failed = hasFailed ? failures + 1 : step === deliver && isQueued ? failures : 0;
@@ -157,10 +160,23 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
       });
   }
 
+  catchUps.set(project.id, async () => {
+    const delivering = () =>
+      [...underWay.values()].flatMap(({ step, done }) => (step === deliver ? done : []));
+    // A step that was under way may have missed the news.
+    for (let round = 0; round < 2; round++) {
+      await flying;
+      await Promise.all(delivering());
+      wake(true);
+    }
+    await flying;
+  });
+
   const stopWatching = store.watch(() => wake());
   wake();
   return async () => {
     halt.abort();
+    catchUps.delete(project.id);
     stopWatching();
     await flying;
     await Promise.all([...underWay.values()].map(({ done }) => done));

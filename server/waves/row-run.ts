@@ -16,6 +16,7 @@ import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
 import { isMerging, refOf } from "../worktrees/branches.ts";
 import { worktreeRow } from "../worktrees/queries.ts";
+import { refuseBaseWithoutDependencies } from "./forge-base.ts";
 import { contractOf, rowCombo, type Task } from "./row-combo.ts";
 import {
   amendRow,
@@ -52,6 +53,7 @@ async function begin(given: Given, task: Task) {
   const { plan, learnings } = wave;
   const { checks: ofProject } = projectConfig(project);
   const on = row.branch ?? planned.on;
+  if (!row.branch) await refuseBaseWithoutDependencies(given);
   const treeId = on ? undefined : (row.worktree ?? randomUUID());
   if (treeId) await amendRow(given, { worktree: treeId });
   const { words, checks } = on ? await prepare(given, task, on) : { words: planned.title, checks: undefined };

@@ -59,4 +59,5 @@ ALTER TABLE `runs` ADD `goal` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `learnings` text;--> statement-breakpoint
 ALTER TABLE `pulls` ADD `head_at` integer;--> statement-breakpoint
 ALTER TABLE `pulls` ADD `hold` text;--> statement-breakpoint
-ALTER TABLE `pulls` ADD `is_problem_lasting` integer DEFAULT false NOT NULL;
+ALTER TABLE `pulls` ADD `is_problem_lasting` integer DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE `pulls` ADD `updated_at` integer;
