@@ -32,8 +32,8 @@ export function callOf(command: Command) {
 
     project,
 
-    /** The routes of one agent, run or worktree. */
-    async item<Kind extends "agents" | "runs" | "worktrees">(kind: Kind, prefix: string) {
+    /** The routes of one agent, run, wave or worktree. */
+    async item<Kind extends "agents" | "runs" | "waves" | "worktrees">(kind: Kind, prefix: string) {
       const id = encodeURIComponent(parse(IdPrefix, prefix, "The id"));
       const { routes, param } = await project();
       const route: (typeof routes)[Kind][":id"] = routes[kind][":id"];

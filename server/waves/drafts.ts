@@ -5,8 +5,14 @@ import { PERSON } from "../../shared/history.ts";
 import type { PlanChange } from "../../shared/wave.ts";
 import type { WavePlan } from "../../shared/wave-plan.ts";
 import type { Project } from "../agents/project.ts";
+import { stopRun } from "../runs/control.ts";
 import type { Writer } from "../store/history.ts";
-import { openWave, rowsOfWaves, type StoredWave } from "./queries.ts";
+import { openWave, rowsOfWaves, type StoredWave, storedWave, wavesById } from "./queries.ts";
+
+const withoutAuthorization = (plan: WavePlan): WavePlan => ({
+  ...plan,
+  rows: plan.rows.map(({ goal: { authorization: _words, ...goal }, ...row }) => ({ ...row, goal })),
+});
 
 /** A draft may have problems. Nothing comes of it until it is confirmed. */
 export function insertDraft(
@@ -18,7 +24,8 @@ export function insertDraft(
   writer.insert("wave", {
     id,
     name: plan.name,
-    plan,
+    // Only a person authorizes, and a run's plan is a model's.
+    plan: origin.source ? withoutAuthorization(plan) : plan,
     version: 1,
     state: "draft",
     since: now,
@@ -46,3 +53,18 @@ export const changePlan = ({ store }: Project, prefix: string, { plan, version }
       writer.update("wave", wave, { plan, name: plan.name, version: wave.version + 1 });
     return wave.id;
   });
+
+/** The carry-over that it was made from waits again. */
+export async function deleteDraft(project: Project, prefix: string) {
+  const { id, name, opinion } = await project.store.write(PERSON, (writer) => {
+    const wave = storedWave(writer.db, prefix);
+    if (wave.state !== "draft")
+      throw new MusterError("refused", `"${wave.name}" has started, so its record stays. Close it instead.`);
+    writer.update("wave", wave, { deletedAt: writer.now });
+    for (const earlier of wavesById(writer.db, wave.from ? [wave.from] : []))
+      writer.update("wave", earlier, { next: null });
+    return wave;
+  });
+  if (opinion) await stopRun(project, opinion);
+  return { id, name };
+}

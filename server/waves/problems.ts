@@ -1,7 +1,7 @@
 import { groupBy } from "../../shared/collections.ts";
-import { MusterError, messageOf } from "../../shared/error.ts";
+import { messageOf } from "../../shared/error.ts";
+import { LEARNINGS_FILE } from "../../shared/learning.ts";
 import type { PlanProblem, WavePlan } from "../../shared/wave-plan.ts";
-import { describeProblem } from "../../shared/wave-problem.ts";
 import type { Project } from "../agents/project.ts";
 import { projectConfig } from "../config/settings.ts";
 import { present } from "../store/ids.ts";
@@ -9,15 +9,22 @@ import { startingPoint } from "../worktrees/worktrees.ts";
 import { branchProblems } from "./branch-problems.ts";
 import { comboProblems } from "./combo-problems.ts";
 import { decisionNotes, goalProblems } from "./goal-problems.ts";
+import { viewLearnings } from "./learnings.ts";
 import { orderProblems } from "./order-problems.ts";
 import { rowsOfWaves, storedWave } from "./queries.ts";
 import { sharedPathNotes } from "./shared-paths.ts";
 import { ticketProblems } from "./ticket-problems.ts";
 
-const PROBLEMS_TOLD = 10;
+export { refusePlan } from "../../shared/wave-problem.ts";
 
 const UNTRUSTED =
   'The checks and set-up in .muster/config.json are not trusted yet. Trust that file in Settings, or with "muster trust".';
+
+function aboutLearnings(project: Project): PlanProblem[] {
+  const { text, problem } = viewLearnings(project);
+  if (problem) return [{ message: problem }];
+  return text ? [{ message: `Every agent of this wave is given ${LEARNINGS_FILE}.`, isNote: true }] : [];
+}
 
 /** Each message once, with all its rows, and the notes last. */
 function gathered(problems: PlanProblem[]) {
@@ -49,11 +56,6 @@ export async function problemsOf(project: Project, plan: WavePlan, wave?: string
     ...(ofGit ? [] : await comboProblems(project, open)),
     ...sharedPathNotes(open.rows),
     ...decisionNotes(plan),
+    ...(stored?.confirmedVersion ? [] : aboutLearnings(project)),
   ]);
-}
-
-export function refusePlan(problems: PlanProblem[]) {
-  const all = problems.filter(({ isNote }) => !isNote).map(describeProblem);
-  const more = all.length > PROBLEMS_TOLD ? [`And ${all.length - PROBLEMS_TOLD} more.`] : [];
-  if (all.length > 0) throw new MusterError("invalid", [...all.slice(0, PROBLEMS_TOLD), ...more].join("\n"));
 }
