@@ -1,4 +1,3 @@
-// @ts-nocheck until the routes that steer a wave exist
 import type { Command } from "commander";
 import { answerOf } from "../../shared/answer.ts";
 import { MusterError } from "../../shared/error.ts";

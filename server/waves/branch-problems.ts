@@ -6,6 +6,7 @@ import type { Project } from "../agents/project.ts";
 import { targetRemote } from "../agents/remotes.ts";
 import { defaultBase } from "../agents/work.ts";
 import { listBranches } from "../worktrees/branch-list.ts";
+import { branchAt } from "../worktrees/branches.ts";
 
 const idsOf = (rows: PlanRow[]) => rows.map(({ id }) => id);
 
@@ -23,19 +24,23 @@ export async function branchProblems(project: Project, plan: WavePlan, settledBa
   const problems: PlanProblem[] = [];
   const { local, remote } = await listBranches(project.root);
   const known = new Set([...local, ...remote]);
-  const exists = (name: string) => known.has(name) || known.has(name.replace(/^origin\//, ""));
   const base =
     plan.base ??
     settledBase ??
     (await defaultBase(project).catch((error) => void problems.push({ message: messageOf(error) })));
   if (base === undefined) return problems;
-  if (!exists(base))
-    problems.push({ message: `There is no branch "${base}". Fetch it, or name another base.` });
+  if (!known.has(base))
+    problems.push({
+      message: `There is no branch "${base}". Name another base, without "origin/", or fetch it.`,
+    });
   for (const [on, rows] of groupBy(plan.rows, (row) => row.on)) {
     if (on === undefined) continue;
     const tell = (message: string) => problems.push({ rows: idsOf(rows), message });
-    if (!exists(on)) tell(`There is no branch "${on}" to carry on. Fetch it, or let the row start afresh.`);
+    if (!known.has(on))
+      tell(`There is no branch "${on}" to carry on. Fetch it, or let the row start afresh.`);
     else if (on === base) tell(`"${on}" is the base. Name another branch to carry on, or none.`);
+    else if (on === (await branchAt(project.root)))
+      tell(`"${on}" is open in your checkout. Switch that to another branch.`);
     else if (rows.length > 1) tell(`They all carry on "${on}". Keep that branch in one row.`);
   }
   return [...problems, ...(await mixedGrants(project, plan.rows, base))];

@@ -6,6 +6,7 @@ import type { PlanChange } from "../../shared/wave.ts";
 import type { WavePlan } from "../../shared/wave-plan.ts";
 import type { Project } from "../agents/project.ts";
 import { stopRun } from "../runs/control.ts";
+import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { openWave, rowsOfWaves, type StoredWave, storedWave, wavesById } from "./queries.ts";
 
@@ -18,10 +19,11 @@ const withoutAuthorization = (plan: WavePlan): WavePlan => ({
 export function insertDraft(
   writer: Writer,
   plan: WavePlan,
-  origin: Partial<Pick<StoredWave, "source" | "from">> = {},
+  origin: Partial<Pick<StoredWave, "id" | "source" | "from">> = {},
 ) {
-  const [id, { now }] = [randomUUID(), writer];
+  const [id, { now }] = [origin.id ?? randomUUID(), writer];
   writer.insert("wave", {
+    ...origin,
     id,
     name: plan.name,
     // Only a person authorizes, and a run's plan is a model's.
@@ -30,7 +32,6 @@ export function insertDraft(
     state: "draft",
     since: now,
     createdAt: now,
-    ...origin,
   });
   return id;
 }
@@ -38,17 +39,23 @@ export function insertDraft(
 export const draftWave = ({ store }: Project, plan: WavePlan) =>
   store.write(PERSON, (writer) => insertDraft(writer, plan));
 
+/** What has landed, what is at work and the base that they started from stay as they are. */
+function refuseToUnsettle(db: Db, wave: StoredWave, plan: WavePlan) {
+  if (wave.base && plan.base !== wave.plan.base && (plan.base ?? wave.base) !== wave.base)
+    throw new MusterError("refused", `This wave lands on ${wave.base}. For another base, make another wave.`);
+  const rowIn = ({ rows }: WavePlan, key: string) => JSON.stringify(rows.find(({ id }) => id === key));
+  for (const { key, state, run } of rowsOfWaves(db, [wave.id])) {
+    const isAtWork = state === "working" || (state === "waiting" && run !== null);
+    const why = state === "landed" ? "has landed" : isAtWork && "is at work. Stop its run first";
+    if (why && rowIn(plan, key) !== rowIn(wave.plan, key))
+      throw new MusterError("refused", `Row ${key} cannot be changed: it ${why}.`);
+  }
+}
+
 export const changePlan = ({ store }: Project, prefix: string, { plan, version }: PlanChange) =>
   store.write(PERSON, (writer) => {
     const wave = openWave(writer.db, prefix, version);
-    const rowIn = ({ rows }: WavePlan, key: string) => JSON.stringify(rows.find(({ id }) => id === key));
-    const fixed = rowsOfWaves(writer.db, [wave.id]).find(
-      ({ key, state }) => ["working", "landed"].includes(state) && rowIn(plan, key) !== rowIn(wave.plan, key),
-    );
-    if (fixed) {
-      const why = fixed.state === "landed" ? "has landed" : "is at work. Stop its run first";
-      throw new MusterError("refused", `Row ${fixed.key} cannot be changed: it ${why}.`);
-    }
+    refuseToUnsettle(writer.db, wave, plan);
     if (!isDeepStrictEqual(JSON.parse(JSON.stringify(plan)), wave.plan))
       writer.update("wave", wave, { plan, name: plan.name, version: wave.version + 1 });
     return wave.id;

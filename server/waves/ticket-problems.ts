@@ -10,6 +10,7 @@ import type { Db } from "../store/database.ts";
 import { among } from "../store/ids.ts";
 import { waveRows, waves } from "../store/project-tables.ts";
 import { cyclesFrom } from "./order-problems.ts";
+import { rowsOfWaves, type StoredRow } from "./queries.ts";
 
 type Taken = { row: string; ticket: TicketRow };
 
@@ -32,15 +33,24 @@ function wavesHolding(db: Db, tickets: string[], wave = "") {
   return new Map(holding.all().map(({ ticket, name }) => [ticket, name]));
 }
 
-/** Cycles that need a dependency of the board's. The plan's own are told elsewhere. */
-function mixedCycles(db: Db, rows: PlanRow[], taken: Taken[]): PlanProblem[] {
-  const ticketOf = new Map(taken.map(({ row, ticket }) => [row, ticket.id]));
+/**
+ * Cycles that need a dependency of the board's. The plan's own are told elsewhere. Between rows that have been
+ * confirmed, the board's came from an earlier version of the plan, which this one replaces.
+ */
+function mixedCycles(db: Db, rows: PlanRow[], taken: Taken[], confirmed: StoredRow[]): PlanProblem[] {
+  const ticketOf = new Map([
+    ...confirmed.filter(({ ownsTicket }) => ownsTicket).map(({ key, ticket }) => [key, ticket] as const),
+    ...taken.map(({ row, ticket }) => [row, ticket.id] as const),
+  ]);
   const nodeOf = (row: string) => ticketOf.get(row) ?? `row ${row}`;
   const rowAt = new Map(rows.map((row) => [nodeOf(row.id), row]));
   const planned = (node: string) => rowAt.get(node)?.dependsOn.map(nodeOf) ?? [];
+  const settled = new Set(confirmed.map(({ ticket }) => ticket).filter((ticket) => rowAt.has(ticket)));
+  const onBoard = (node: string) =>
+    awaitedIds(db, node).filter((id) => !settled.has(node) || !settled.has(id));
   const steps = new Map<string, string[]>();
   function stepsFrom(node: string) {
-    const known = steps.get(node) ?? [...planned(node), ...awaitedIds(db, node)];
+    const known = steps.get(node) ?? [...planned(node), ...onBoard(node)];
     steps.set(node, known);
     return known;
   }
@@ -50,6 +60,19 @@ function mixedCycles(db: Db, rows: PlanRow[], taken: Taken[]): PlanProblem[] {
       rows: cycle.slice(1).flatMap((node) => rowAt.get(node)?.id ?? []),
       message: `With their tickets' dependencies they make a cycle: ${cycle.map((node) => rowAt.get(node)?.id ?? `ticket ${shortId(node)}`).join(" → ")}. Drop one, here or on the board.`,
     }));
+}
+
+/** Confirming makes the board follow the plan, among the wave's tickets. */
+function droppedDependencies(db: Db, rows: PlanRow[], taken: Taken[]): PlanProblem[] {
+  const rowOf = new Map(taken.map(({ row, ticket }) => [ticket.id, row]));
+  return taken.flatMap(({ row, ticket }) => {
+    const planned = rows.find(({ id }) => id === row)?.dependsOn;
+    const dropped = awaitedIds(db, ticket.id)
+      .flatMap((id) => rowOf.get(id) ?? [])
+      .filter((id) => !planned?.includes(id));
+    const message = `On the board its ticket depends on that of ${named(dropped)}, and here it does not. Confirming drops that dependency.`;
+    return dropped.length > 0 ? { rows: [row], message, isNote: true } : [];
+  });
 }
 
 /** About the tickets that these rows name. `wave` is their own. */
@@ -80,5 +103,9 @@ export function ticketProblems(db: Db, rows: PlanRow[], wave?: string): PlanProb
     if (holders.has(id)) tell(`is in the wave "${holders.get(id)}". Close that wave, or drop the row.`);
     if (outside.length > 0) tell(`waits for ${named(outside.map(nameOf), 5)}, outside this wave.`, true);
   }
-  return [...problems, ...mixedCycles(db, rows, taken)];
+  return [
+    ...problems,
+    ...mixedCycles(db, rows, taken, rowsOfWaves(db, wave ? [wave] : [])),
+    ...droppedDependencies(db, rows, taken),
+  ];
 }
