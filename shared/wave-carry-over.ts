@@ -1,6 +1,9 @@
+import * as v from "valibot";
 import type { Pull } from "./pull.ts";
+import { ObjectId } from "./review.ts";
 import { named } from "./text.ts";
 import { NEXT_DECISION, type WaveRow } from "./wave.ts";
+import { OnWork } from "./work.ts";
 
 type Carried = Pick<WaveRow, "id" | "title" | "ticket" | "run" | "branch"> & {
   pr: Pick<Pull, "kind" | "number" | "url"> | null;
@@ -18,6 +21,10 @@ export type LeftRow = Carried &
 
 /** What closing a wave writes down. */
 export type CarryOver = { at: number; merged: MergedRow[]; left: LeftRow[] };
+
+/** `tree` names the files that the diff showed. */
+export const OpenedDiff = v.object({ ...OnWork.entries, tree: ObjectId });
+export type OpenedDiff = v.InferOutput<typeof OpenedDiff>;
 
 type Node = Pick<WaveRow, "id" | "dependsOn" | "state">;
 
@@ -38,8 +45,15 @@ export function holdersOf(rows: Node[]) {
   return holders;
 }
 
+// The runs of a closed wave have been stopped, and take no answer.
+const DECISIONS = {
+  ...NEXT_DECISION,
+  asked: "Answer its question in its goal in the next wave, or drop it.",
+  interrupted: "Carry it on in the next wave, or drop it.",
+};
+
 function standingOf({ cause, reason, run, dependsOn }: WaveRow, heldBy: string[], landed: Set<string>) {
-  if (cause) return { reason: reason ?? "It did not land.", decision: NEXT_DECISION[cause] };
+  if (cause) return { reason: reason ?? "It did not land.", decision: DECISIONS[cause] };
   if (heldBy.length > 0)
     return {
       reason: `It waits for ${named(dependsOn.filter((id) => !landed.has(id)))}.`,
@@ -48,7 +62,7 @@ function standingOf({ cause, reason, run, dependsOn }: WaveRow, heldBy: string[]
   return run
     ? {
         reason: "The wave was closed before it landed.",
-        decision: "Carry it on in the next wave, or drop it.",
+        decision: DECISIONS.interrupted,
       }
     : { reason: "It had not started.", decision: "Start it in the next wave, or drop it." };
 }

@@ -11,6 +11,7 @@ import { FileTree } from "./diff/FileTree.tsx";
 import { openExcerpt } from "./Excerpt.tsx";
 import { useKeys } from "./keys.tsx";
 import { createLive, type Live, type LiveState, settled } from "./live.ts";
+import { noteOpened } from "./opened.ts";
 import { view } from "./preferences.ts";
 import { ReviewList } from "./ReviewList.tsx";
 import { createReading, ReadingContext, useReading } from "./reading.ts";
@@ -44,6 +45,7 @@ function OpenWork(props: { on: OnWork; live: Live; state: LiveState }) {
   const reading = createReading(props.on, props.live, () => props.state);
   const [address, setAddress] = useSearchParams<Address>();
   useKeys(reading);
+  noteOpened(reading);
   async function openPlace({ file, line }: { file: string | undefined; line: number }) {
     if (!file) return;
     const status = reading.files.get(file)?.data().status;

@@ -16,6 +16,7 @@ import { download } from "../ui/download.ts";
 import { Menu } from "../ui/Menu.tsx";
 import { runLook, State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
+import { WaveLink } from "../waves/flight/WaveLink.tsx";
 import { Diff } from "./Changes.tsx";
 import { controlsOf } from "./controls.ts";
 import { openRetry } from "./RetryDialog.tsx";
@@ -125,6 +126,9 @@ function About(props: Props) {
           </>
         )}
       </Show>
+      <WaveLink ticket={props.summary.ticket} run={props.summary.id}>
+        {(link) => [link, " · "]}
+      </WaveLink>
       {facts().join(" · ")}
       <Show when={props.run?.branch}>
         {" · "}

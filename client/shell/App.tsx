@@ -5,6 +5,7 @@ import { token } from "../api/token.ts";
 import { Toasts } from "../ui/toasts.tsx";
 import { Unpaired } from "../welcome/Unpaired.tsx";
 import { Welcome } from "../welcome/Welcome.tsx";
+import { Opening } from "./Opening.tsx";
 import { lastProject, ProjectFrame } from "./ProjectFrame.tsx";
 import { UpdateNotice } from "./UpdateNotice.tsx";
 
@@ -19,7 +20,7 @@ const Settings = lazy(async () => ({ default: (await import("../settings/Setting
 
 const Start = () => (
   <Show when={lastProject.value()} fallback={<Welcome />}>
-    {(id) => <Navigate href={`/p/${id()}/wall`} />}
+    {(id) => <Navigate href={`/p/${id()}`} />}
   </Show>
 );
 
@@ -34,6 +35,7 @@ export const App = () => (
         <Route path="/p/:project" component={ProjectFrame}>
           {/* The frame itself holds the wall, so that its terminals outlive a visit to another screen. */}
           <Route path="/wall" />
+          <Route path="/" component={Opening} />
           <Route path="/board/:item?" component={Board} />
           <Route path="/combos" component={Combos} />
           <Route path="/runs/:run?" component={Runs} />

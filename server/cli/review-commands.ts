@@ -23,6 +23,7 @@ async function reach(command: Command, name = ".") {
     print: call.print,
     json: call.json,
     review: routes.review,
+    openedDiffs: routes.waves["opened-diffs"],
     param,
     on: onWork(name, command.opts()),
   };
@@ -51,12 +52,13 @@ function addReading(group: Command) {
   workCommand(group, "diff", "print its diff against the base, with uncommitted and untracked files")
     .argument("[files...]")
     .action(async (work: string, paths: string[], _options, command: Command) => {
-      const { print, json, review, param, on } = await reach(command, work);
+      const { print, json, review, openedDiffs, param, on } = await reach(command, work);
       const { code } = await answerOf(review.$get({ param, query: on }));
       const { patch } = await answerOf(review.patch.$post({ param, json: { code, paths } }));
       // A pipe gets the carriage returns too, so that the patch applies.
       if (json || process.stdout.isTTY) print({ code, patch }, () => patch.trimEnd() || "No changes.");
       else process.stdout.write(patch);
+      if (paths.length === 0) await answerOf(openedDiffs.$post({ param, json: { ...on, tree: code.tree } }));
     });
 }
 

@@ -1,0 +1,20 @@
+import type { RowState, WaveRow } from "../../../shared/wave.ts";
+import type { Look } from "../../ui/State.tsx";
+
+const LOOKS: Record<RowState, Look> = {
+  pending: { tone: "waiting", word: "Not started" },
+  working: { tone: "working", word: "Working" },
+  waiting: { tone: "input", word: "Needs you" },
+  landing: { tone: "working", word: "Landing" },
+  ready: { tone: "input", word: "Ready" },
+  blocked: { tone: "error", word: "Blocked" },
+  landed: { tone: "ok", word: "Landed" },
+};
+
+const HELD_BACK: Look = { tone: "stalled", word: "Held back" };
+
+/** Whether only a person can take it further. */
+export const isStanding = ({ state }: Pick<WaveRow, "state">) =>
+  ["waiting", "ready", "blocked"].includes(state);
+
+export const rowLook = (state: RowState, isHeldBack = false) => (isHeldBack ? HELD_BACK : LOOKS[state]);
