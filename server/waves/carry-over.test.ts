@@ -1,8 +1,8 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { row, waveOf } from "../../e2e/fixtures/waves.ts";
 import { projectWith } from "../../e2e/fixtures/project.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
+import { row, waveOf } from "../../e2e/fixtures/waves.ts";
 import { report } from "../runs/test-steps.ts";
 
 const FULL = { tags: ["full"] };
@@ -11,12 +11,16 @@ const SLOWLY = { timeout: 60_000 };
 const show = (muster, id) => muster.json("wave", "show", id);
 const statesOf = async (muster, id) => (await show(muster, id)).rows.map(({ state }) => state);
 const obeying = (id, directives) =>
- row(id, { provider: "scripted", goal: { outcome: `[[sh echo ${id} > ${id}.txt]] ${directives}` } });
+  row(id, { provider: "scripted", goal: { outcome: `[[sh echo ${id} > ${id}.txt]] ${directives}` } });
 
 test("a closed wave tells what merged and what waits, and the next takes up the rest once", async ({
   muster,
 }) => {
-  const { id } = await waveOf(muster, [row("A"), obeying("B", report("failed", { summary: "No schema" })), row("C", { dependsOn: ["A", "B"] })]);
+  const { id } = await waveOf(muster, [
+    row("A"),
+    obeying("B", report("failed", { summary: "No schema" })),
+    row("C", { dependsOn: ["A", "B"] }),
+  ]);
   await muster.run(["wave", "start", id, "--authorize-merge", "--wait"]);
   const { rows, carryOver, ...closed } = await muster.json("wave", "close", id);
   expect(closed).toMatchObject({ state: "closed", isCarryOverWaiting: true, isMergeAuthorized: false });
@@ -53,7 +57,12 @@ test(
   FULL,
   async ({ muster }) => {
     const { sh } = await projectWith(muster, {});
-    const { id } = await waveOf(muster, [row("A"), row("B", { goal: { authorization: "" } }), row("C"), { ...obeying("D", `[[save ${muster.root}/prompt]] ${report("done")}`), dependsOn: ["A"] }]);
+    const { id } = await waveOf(muster, [
+      row("A"),
+      row("B", { goal: { authorization: "" } }),
+      row("C"),
+      { ...obeying("D", `[[save ${muster.root}/prompt]] ${report("done")}`), dependsOn: ["A"] },
+    ]);
     expect((await muster.run(["wave", "close", id])).stderr).toContain("is a draft");
     await muster.run(["wave", "start", id, "--wait"]);
     expect((await muster.run(["wave", "next", id])).stderr).toContain("Close it first");
@@ -80,9 +89,9 @@ test(
     await muster.run(["wave", "merge", next.id, "B"]);
     await expect.poll(() => statesOf(muster, next.id), SLOWLY).toEqual(["landed", "landed"]);
     expect(readFileSync(join(muster.root, "prompt"), "utf8")).toContain("Goals now allow a commit.");
-    expect(
-      (await muster.json("agent", "list")).filter(({ provider }) => provider !== "shell"),
-    ).toHaveLength(4);
+    expect((await muster.json("agent", "list")).filter(({ provider }) => provider !== "shell")).toHaveLength(
+      4,
+    );
     expect(await muster.json("wave", "close", next.id)).toMatchObject({
       isCarryOverWaiting: false,
       carryOver: { merged: [{ isDiffOpened: true }, { isDiffOpened: false }], left: [] },
@@ -113,7 +122,10 @@ test(
   "closing keeps a working row's files and a waiting row's question, also across a kill",
   FULL,
   async ({ muster }) => {
-    const { id } = await waveOf(muster, [obeying("A", "[[hang]]"), obeying("B", report("blocked", { questions: ["Which port?"] }))]);
+    const { id } = await waveOf(muster, [
+      obeying("A", "[[hang]]"),
+      obeying("B", report("blocked", { questions: ["Which port?"] })),
+    ]);
     await muster.json("wave", "start", id, "--authorize-merge");
     await expect.poll(() => statesOf(muster, id), SLOWLY).toEqual(["working", "waiting"]);
     const [a] = (await show(muster, id)).rows;

@@ -1,10 +1,10 @@
+import * as v from "valibot";
 import { MusterError } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
 import type { Project } from "../agents/project.ts";
+import { historyOf, type Writer } from "../store/history.ts";
 import { writeCarryOver } from "./carry-over.ts";
 import { settleOpenedDiffs } from "./opened-diffs.ts";
-import * as v from "valibot";
-import { historyOf, type Writer } from "../store/history.ts";
 import { rowsOfWaves, storedWave } from "./queries.ts";
 import { standDown } from "./steer.ts";
 
@@ -15,7 +15,9 @@ const Asked = v.object({ cause: v.picklist(["asked", "design-problem"]), reason:
 /** Stopping a run writes over what its row had asked. The history has that, even if the server died in between. */
 function restoreQuestions(writer: Writer, wave: string) {
   for (const row of rowsOfWaves(writer.db, [wave]).filter(({ cause }) => cause === "interrupted")) {
-    const before = historyOf(writer.db, row.id, ENTRIES_SEARCHED).find(({ after }) => after?.cause === "interrupted")?.before;
+    const before = historyOf(writer.db, row.id, ENTRIES_SEARCHED).find(
+      ({ after }) => after?.cause === "interrupted",
+    )?.before;
     if (v.is(Asked, before)) writer.update("waveRow", row, { cause: before.cause, reason: before.reason });
   }
 }

@@ -31,7 +31,8 @@ async function signOf(project: Project, code: Code) {
   return changes.length > 0 ? `${code.tree} ${sha256(JSON.stringify(changes))}` : code.tree;
 }
 
-const isSameDiff = (one: string, other: string | null) => one.split(" ").some((name) => other?.includes(name));
+const isSameDiff = (one: string, other: string | null) =>
+  one.split(" ").some((name) => other?.includes(name));
 
 async function signOfLanded(project: Project, branch: string) {
   const { store, root, id } = project;
