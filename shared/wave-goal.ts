@@ -18,6 +18,12 @@ export const verifyOf = ({ goal }: PlanRow, checks: Check[]) =>
 
 const bullets = (entries: string[]) => entries.map((entry) => `\n- ${entry}`).join("");
 
+export const GOAL_DEFAULTS = {
+  iterate: "While a verify command fails and you have a new idea why.",
+  finish: "When the outcome holds and every verify command passes.",
+  stop: "If you need a decision, or must leave the boundaries.",
+};
+
 const WHO_COMMITS: Record<Grant, string> = {
   none: "Leave the work uncommitted.",
   commit: "Muster commits for you.",
@@ -36,9 +42,9 @@ export function goalText(plan: WavePlan, row: PlanRow, checks: Check[]) {
     Constraints: goal.constraints,
     Verify: bullets(verifyOf(row, checks)),
     Behaviour: goal.behaviour,
-    Iterate: goal.iterate || "While a verify command fails and you have a new idea why.",
-    Finish: goal.finish || "When the outcome holds and every verify command passes.",
-    Stop: goal.stop || "If you need a decision, or must leave the boundaries.",
+    Iterate: goal.iterate || GOAL_DEFAULTS.iterate,
+    Finish: goal.finish || GOAL_DEFAULTS.finish,
+    Stop: goal.stop || GOAL_DEFAULTS.stop,
     Authorization: `${quoted} ${WHO_COMMITS[grantOf(goal.authorization)]}`,
   };
   return Object.entries(parts)

@@ -1,24 +1,10 @@
+import { cycleThrough, type Steps } from "../../shared/cycle.ts";
 import { MusterError } from "../../shared/error.ts";
 import { headline, shortId } from "../../shared/text.ts";
 import type { Db } from "../store/database.ts";
 import { candidatesFor } from "../store/ids.ts";
 
-type Steps = (id: string) => string[];
-
 const NAMES_SHOWN = 20;
-
-/** The way from `id` through `firstSteps` back to `id`, if there is one. */
-export function cycleThrough(id: string, firstSteps: string[], stepsFrom: Steps) {
-  const reachedFrom = new Map(firstSteps.map((step) => [step, id]));
-  for (const [current] of reachedFrom) {
-    if (current === id) break;
-    for (const next of stepsFrom(current)) if (!reachedFrom.has(next)) reachedFrom.set(next, current);
-  }
-  if (!reachedFrom.has(id)) return undefined;
-  const cycle = [id];
-  for (let at = reachedFrom.get(id); at && at !== id; at = reachedFrom.get(at)) cycle.push(at);
-  return [...cycle, id].reverse();
-}
 
 function titleOf(db: Db, id: string) {
   const [found] = (["ticket", "epic", "goal"] as const).flatMap((kind) => candidatesFor(db, kind, id));

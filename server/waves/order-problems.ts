@@ -1,8 +1,8 @@
 import { groupBy } from "../../shared/collections.ts";
+import { cycleThrough } from "../../shared/cycle.ts";
 import { named } from "../../shared/text.ts";
 import { phasesOf } from "../../shared/wave-graph.ts";
 import type { PlanProblem, PlanRow } from "../../shared/wave-plan.ts";
-import { cycleThrough } from "../record/cycles.ts";
 
 /** One cycle through each of `starts` that lies on one, unless an earlier cycle has named it. */
 export function cyclesFrom(starts: string[], stepsFrom: (id: string) => string[]) {
