@@ -5,7 +5,7 @@ import { counted } from "../../shared/text.ts";
 import type { Removal, SavedWork } from "../../shared/upkeep.ts";
 import { refOf } from "../worktrees/branches.ts";
 import { forgetDiskUse } from "../worktrees/disk-use.ts";
-import { commitOf, git } from "../worktrees/git.ts";
+import { commitOf } from "../worktrees/git.ts";
 import { type WorktreeRow, worktreeRow } from "../worktrees/queries.ts";
 import { registrationOf } from "../worktrees/registration.ts";
 import { survey } from "../worktrees/rescue.ts";
@@ -80,7 +80,6 @@ async function spentHead(project: Project, row: WorktreeRow) {
 }
 
 async function remove(project: Project, row: WorktreeRow, force: boolean) {
-  const { root } = project;
   const at = Date.now();
   let saved: SavedWork | undefined;
   let stamp: string | undefined;
@@ -115,11 +114,8 @@ async function remove(project: Project, row: WorktreeRow, force: boolean) {
   if (lateReason) throw refusal(row, lateReason);
   refuseIfOccupied(project, row);
   await stopAllIn(project, row);
-  await discardWorktree(project, row.id);
+  await discardWorktree(project, row.id, spent);
   forgetDiskUse(topOf(project, row));
-  // Git declines while the branch is checked out elsewhere.
-  if (row.branch && spent && (await commitOf(root, refOf(row.branch))) === spent)
-    await git(root, ["branch", "--quiet", "-D", "--", row.branch], { mayDecline: true });
   return { saved, teardownFailure: failure };
 }
 

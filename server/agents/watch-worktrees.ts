@@ -1,6 +1,7 @@
 import { latestSeq } from "../store/history.ts";
 import { refsStamp } from "../worktrees/branch-standing.ts";
 import type { WorktreeRow } from "../worktrees/queries.ts";
+import { resumeRemovals } from "../worktrees/worktrees.ts";
 import { cleanUp } from "./clean-up.ts";
 import type { Project } from "./project.ts";
 import { branchTrees, landingOf, onPresentBranch, usersOf } from "./tree-users.ts";
@@ -18,7 +19,7 @@ export function watchWorktrees(project: Project, onError: (error: unknown) => vo
   let known = { seq: -1, trees: [] as { row: WorktreeRow; landing?: string }[] };
   let isStopped = false;
   let timer: NodeJS.Timeout | undefined;
-  let looking = lookAndRepeat();
+  let looking = resumeRemovals(project).catch(onError).then(lookAndRepeat);
 
   function usersStamp(id: string) {
     const { inside, run } = store.read((db) => usersOf(db, id));

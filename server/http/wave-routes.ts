@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { Title } from "../../shared/text.ts";
 import { Confirmation } from "../../shared/wave.ts";
 import { confirmWave } from "../waves/confirm.ts";
+import { lookAtWave } from "../waves/look.ts";
 import { authorizeMerge, mergeRow, retryRows, setPaused } from "../waves/steer.ts";
 import { getWave, listWaves } from "../waves/view.ts";
 import { body, type InProject } from "./requests.ts";
@@ -15,6 +16,7 @@ const waveAfter = async ({ var: { project } }: Context<InProject>, change: Promi
 export const waveRoutes = new Hono<InProject>()
   .get("/", (c) => c.json(c.var.project.store.read(listWaves)))
   .get("/:id", async (c) => c.json(await getWave(c.var.project, c.req.param("id"))))
+  .post("/:id/look", async (c) => c.json(await waveAfter(c, lookAtWave(c.var.project, c.req.param("id")))))
   .post("/:id/start", body(Confirmation), async (c) =>
     c.json(await waveAfter(c, confirmWave(c.var.project, c.req.param("id"), c.req.valid("json")))),
   )

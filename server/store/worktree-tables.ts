@@ -28,4 +28,6 @@ export const worktrees = sqliteTable("worktrees", {
   start: json<Snapshot>(),
   createdAt: integer().notNull(),
   removedAt: integer(),
+  /** Until its removal is complete: the commits at which its branch goes too. */
+  removal: json<string[]>(),
 });

@@ -2,12 +2,14 @@ import { and, eq, inArray, sql } from "drizzle-orm";
 import { ACTIVE_STATES, DESIGN_PROBLEM } from "../../shared/run.ts";
 import type { Obstacles } from "../../shared/ticket.ts";
 import type { PlanRow } from "../../shared/wave-plan.ts";
+import type { PullRow } from "../record/pulls.ts";
 import { blockersOf } from "../record/ticket-queries.ts";
 import type { RunRow } from "../runs/queries.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds } from "../store/ids.ts";
 import { attempts, landings, runs } from "../store/project-tables.ts";
 import { refOf } from "../worktrees/branches.ts";
+import { unfetchedMerges } from "./forge-base.ts";
 import { rowsOfWaves, type StoredRow, type StoredWave } from "./queries.ts";
 
 export type RunBrief = Pick<RunRow, "id" | "state" | "reason"> & { isDesignProblem: boolean };
@@ -21,6 +23,8 @@ export type RowPosition = {
   merged?: string;
   /** The open tickets that it waits for, once the rows that it depends on have landed. */
   blockers: Obstacles["blockers"];
+  /** Why the forge's merge of a row that it depends on is not here yet. */
+  unfetched?: Pick<PullRow, "problem" | "isProblemLasting">;
 };
 
 export type WavePosition = { wave: StoredWave; rows: RowPosition[] };
@@ -66,6 +70,7 @@ export function positionOf(db: Db, wave: StoredWave): WavePosition {
     db,
     open.flatMap((row) => workOf(row) ?? []),
   ).filter(({ driver, into }) => driver === wave.driver && into === wave.base);
+  const unfetchedOn = unfetchedMerges(db, wave);
   const rows = wave.plan.rows.flatMap((planned) => {
     const row = stored.get(planned.id);
     if (!row) return [];
@@ -74,7 +79,10 @@ export function positionOf(db: Db, wave: StoredWave): WavePosition {
       ({ work, at }) => work === workOf(row) && at >= (row.startedAt ?? wave.createdAt),
     );
     const blockers = isNext && !row.branch ? blockersOf(db, row.ticket) : [];
-    return { row, planned, run: briefs.get(row.run ?? ""), merged: merge?.commit, blockers };
+    const unfetched = planned.dependsOn
+      .map((id) => unfetchedOn.get(stored.get(id)?.branch ?? ""))
+      .find(Boolean);
+    return { row, planned, run: briefs.get(row.run ?? ""), merged: merge?.commit, blockers, unfetched };
   });
   return { wave, rows };
 }

@@ -69,7 +69,7 @@ export function schedule(
   let isMoving = false;
 
   function beforeRun(position: RowPosition): Standing {
-    const { row, planned, blockers } = position;
+    const { row, planned, blockers, unfetched } = position;
     if (isStarting(row)) return { state: "working" };
     const awaited = planned.dependsOn.filter((id) => !landed.has(id));
     if (awaited.length > 0) return { state: "pending", reason: `Waits for ${named(awaited)}` };
@@ -77,6 +77,13 @@ export function schedule(
     if (titles.length > 0)
       return { state: "waiting", cause: "dependency", reason: `Its ticket waits for ${named(titles)}` };
     if (held) return { state: "pending", reason: held };
+    if (unfetched) {
+      const reason = `Waits for the base to be fetched: ${unfetched.problem}`;
+      isMoving ||= !unfetched.isProblemLasting;
+      return unfetched.isProblemLasting
+        ? { state: "waiting", cause: "forge", reason }
+        : { state: "pending", reason };
+    }
     if (room <= 0)
       return {
         state: "pending",

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { and, eq, isNotNull } from "drizzle-orm";
 import { execa } from "execa";
 import { MusterError } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
@@ -12,13 +13,14 @@ import type { WorktreeKind } from "../../shared/worktree.ts";
 import type { Place } from "../config/place.ts";
 import { projectConfig } from "../config/settings.ts";
 import { findHome } from "../store/home.ts";
+import { worktrees } from "../store/project-tables.ts";
 import { listBranches } from "./branch-list.ts";
 import { branchName, slugOf } from "./branch-name.ts";
 import { type Filling, fill } from "./fill.ts";
 import { commitOf, git } from "./git.ts";
 import { reservePorts } from "./ports.ts";
 import { forgetIndex } from "./private-index.ts";
-import { findWorktreeRow, type WorktreeRow, worktreeBranches, worktreeRow } from "./queries.ts";
+import { findWorktreeRow, type WorktreeRow, worktreeBranches, worktreeRow, worktreeRows } from "./queries.ts";
 import { findCheckout, requireCheckout, type TreePlace } from "./repository.ts";
 
 export type NewWorktree = Pick<Filling, "source" | "files"> & {
@@ -140,7 +142,7 @@ export function ensureWorktree(place: TreePlace & Place, request: NewWorktree): 
       throw new MusterError("not-found", `The worktree ${found.path} is gone. Start again on its branch.`);
     if (found?.start && !found.removedAt && existsSync(topOf(place, found))) return found;
     if (!found) await record(place, request);
-    const row = await update(place, id, { start: null, removedAt: null });
+    const row = await update(place, id, { start: null, removedAt: null, removal: null });
     await clear(place, row);
     const filled = await fill(place, row, { top: topOf(place, row), source, files });
     return update(place, id, { ...filled, notes: [...notes, ...(filled.notes ?? [])] });
@@ -160,21 +162,42 @@ export async function adoptWorktree(
   });
 }
 
-async function dropIfUnused({ root }: TreePlace, branch: string, base: string) {
+async function completeRemoval(place: TreePlace, row: WorktreeRow, spent: string[]) {
+  const { root } = place;
+  await clear(place, row);
+  const head = row.branch && (await commitOf(root, `refs/heads/${row.branch}`).catch(() => null));
   // Git refuses while the branch is checked out elsewhere, and then it is in use.
-  if ((await commitOf(root, `refs/heads/${branch}`).catch(() => null)) === base) {
-    await git(root, ["branch", "--quiet", "-D", "--", branch], { mayDecline: true });
-  }
+  if (row.branch && head && spent.includes(head))
+    await git(root, ["branch", "--quiet", "-D", "--", row.branch], { mayDecline: true });
+  if (row.branch)
+    await place.store.write(MUSTER, (writer) =>
+      writer.update("worktree", { id: row.id, removal: spent }, { removal: null }),
+    );
 }
 
-/** Deletes the worktree with whatever is in it. Its branch stays if it has commits, or is borrowed. Safe to repeat. */
-export function discardWorktree(place: TreePlace, id: string): Promise<void> {
+/**
+ * Deletes the worktree with whatever is in it. Its branch stays, unless it is unused or still at `spentAt`. Safe to
+ * repeat.
+ */
+export function discardWorktree(place: TreePlace, id: string, spentAt?: string | null): Promise<void> {
   return inTurn(id, async () => {
     const row = place.store.read((db) => findWorktreeRow(db, id));
     if (!row || row.kind === "adopted") return;
+    const spent =
+      row.removal ?? (row.isBorrowed ? [] : [row.base, spentAt].flatMap((commit) => commit ?? []));
     // First, so that what a crash leaves of it is never taken for a whole one.
-    if (!row.removedAt) await update(place, id, { removedAt: Date.now() });
-    await clear(place, row);
-    if (row.branch && row.base && !row.isBorrowed) await dropIfUnused(place, row.branch, row.base);
+    if (!row.removedAt)
+      await update(place, id, { removedAt: Date.now(), removal: row.branch ? spent : null });
+    await completeRemoval(place, row, spent);
   });
+}
+
+/** Completes the removals of worktrees on a branch that a crash cut short. A step's or a check's is its owner's. */
+export async function resumeRemovals(place: TreePlace) {
+  const isCutShort = and(eq(worktrees.driver, place.id), isNotNull(worktrees.removal));
+  for (const { id } of place.store.read((db) => worktreeRows(db, isCutShort)))
+    await inTurn(id, async () => {
+      const row = place.store.read((db) => worktreeRow(db, id));
+      if (row.removal) await completeRemoval(place, row, row.removal);
+    });
 }

@@ -60,4 +60,5 @@ ALTER TABLE `runs` ADD `learnings` text;--> statement-breakpoint
 ALTER TABLE `pulls` ADD `head_at` integer;--> statement-breakpoint
 ALTER TABLE `pulls` ADD `hold` text;--> statement-breakpoint
 ALTER TABLE `pulls` ADD `is_problem_lasting` integer DEFAULT false NOT NULL;--> statement-breakpoint
-ALTER TABLE `pulls` ADD `updated_at` integer;
+ALTER TABLE `pulls` ADD `updated_at` integer;--> statement-breakpoint
+ALTER TABLE `worktrees` ADD `removal` text;
