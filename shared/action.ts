@@ -35,6 +35,11 @@ const ABOUT = {
     does: "See that no two parts of a plan share a file",
     input: "a list of parts, each with its files",
   },
+  "draft-wave": {
+    name: "Draft a wave",
+    does: "Make a draft wave of a plan and the run's decisions",
+    input: "a plan, with its name and rows",
+  },
   commit: {
     name: "Commit",
     does: "Commit the code that you approved",

@@ -1,3 +1,5 @@
+import type { Question } from "./grill.ts";
+
 /** Most urgent first. */
 export const ATTENTION_KINDS = ["error", "input", "stalled"] as const;
 
@@ -15,6 +17,8 @@ export type Attention = {
   row?: string;
   since: number;
   reason: string;
+  /** What a step that grills asks. */
+  question?: Question;
 };
 
 /** An agent or a run that ended well, and that nobody has looked at since. */

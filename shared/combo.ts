@@ -61,6 +61,8 @@ export const AgentStep = v.strictObject({
   schema: v.optional(v.record(v.string(), v.unknown())),
   /** It judges the gathered diff, blind, and reports this in place of a `schema`. */
   review: v.optional(v.picklist(["findings", "mutations"])),
+  /** It asks for one decision at a time, with a recommendation and its cost. Each answer goes into the record. */
+  grills: v.optional(v.boolean()),
 });
 export type AgentStep = v.InferOutput<typeof AgentStep>;
 

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Run } from "./run.ts";
 import { Text } from "./text.ts";
 
 /** The built-in combo, and the one that its draft gives each row. */
@@ -22,7 +23,7 @@ export const Choices = v.object({
 });
 export type Choices = v.InferOutput<typeof Choices>;
 
-/** Its `id` is that of the report that asked it. */
+/** Its `id` tells it from every other report of its agent. */
 export type Question = Choices & { id: string; text: string };
 
 /** A question that a person has dealt with. Without an `answer` they have had enough, and it stays open. */
@@ -31,9 +32,18 @@ export type Answered = {
   answer?: string;
   /** The answer's entry in the record. */
   decision?: string;
+  at: number;
   /** Each time that Muster set out to tell the agent. */
   toldAt: number[];
 };
 
 export const choiceOf = ({ recommended, others }: Choices, answer: string) =>
   [recommended, ...others].find((choice) => choice.answer === answer);
+
+/** The data of the action `draft-wave`: its draft as it left it, and a hash of the plan. */
+export const Drafted = v.object({ wave: v.string(), version: v.number(), digest: v.string() });
+export type Drafted = v.InferOutput<typeof Drafted>;
+
+/** The wave that a run has last drafted. */
+export const draftOf = ({ attempts }: Run) =>
+  attempts.map(({ handoff }) => handoff?.data).findLast((data) => v.is(Drafted, data))?.wave;

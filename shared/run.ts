@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { ActionName, Offer, Rerun } from "./action.ts";
 import type { Review } from "./agent-review.ts";
 import { Combo, Inputs, type Step, type Tree } from "./combo.ts";
+import type { Answered, Question } from "./grill.ts";
 import type { Handoff } from "./handoff.ts";
 import { LaunchChoices } from "./preset.ts";
 import type { Result } from "./result.ts";
@@ -60,10 +61,22 @@ export type Approval = v.InferOutput<typeof Approval>;
 export const NewRuling = v.strictObject({ ...Decision.entries, status: v.picklist(["done", "failed"]) });
 export type NewRuling = v.InferOutput<typeof NewRuling>;
 
-export const Answer = v.strictObject({
-  ...OnStep.entries,
-  text: v.pipe(Text, v.trim(), v.nonEmpty("it is empty")),
-});
+export const Answer = v.pipe(
+  v.strictObject({
+    ...OnStep.entries,
+    text: v.optional(v.pipe(Text, v.trim(), v.nonEmpty("it is empty"))),
+    /** For a step that grills: the question that was shown. Any other is left open. */
+    question: v.optional(v.string()),
+    /** In place of a text: take that question's recommendation, or have no more questions. */
+    accept: v.optional(v.boolean()),
+    enough: v.optional(v.boolean()),
+  }),
+  v.check(
+    ({ text, accept, enough }) => [text, accept, enough].filter(Boolean).length === 1,
+    "give a text, accept or enough, and only one of them",
+  ),
+  v.check(({ accept, question }) => !accept || Boolean(question), "name the question that you accept"),
+);
 export type Answer = v.InferOutput<typeof Answer>;
 
 export const Retry = v.strictObject({
@@ -133,6 +146,9 @@ export type Attempt = {
   received: { attempt: string; text: string }[];
   /** The agent's latest, also while it runs. */
   result?: Result;
+  /** Where its step grills: the question that waits for an answer, and those that have had one. */
+  question?: Question;
+  answers?: Answered[];
   /** Set when it ends. */
   handoff?: Handoff;
   /** What the engine did about its outcome. */

@@ -45,7 +45,7 @@ function NewWork(props: { onClose(): void }) {
     const step = STEPS[event.key];
     if (!loop && !step) return;
     event.preventDefault();
-    if (loop && !event.repeat) start(loop);
+    if (loop && !event.repeat) void start(loop);
     if (step) (buttons[buttons.indexOf(event.target as HTMLButtonElement) + step] ?? area).focus();
   }
 
@@ -75,7 +75,7 @@ function NewWork(props: { onClose(): void }) {
               aria-keyshortcuts={String(index() + 1)}
               onClick={() => start(loop)}
             >
-              <kbd aria-hidden="true">{index() + 1}</kbd>
+              <kbd>{index() + 1}</kbd>
               <b>{loop.name}</b>
               <span class="dim">{action.isBusy() && chosen() === loop ? "Starting…" : loop.suits}</span>
             </button>

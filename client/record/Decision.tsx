@@ -53,6 +53,7 @@ export function DecisionEntry(props: { decision: Decision }) {
   const isRejected = () => props.decision.kind === "rejected";
   const scope = () => {
     if (props.decision.scope === "project") return "Whole project";
+    if (!props.decision.ticket) return "No ticket yet";
     return props.decision.ticket === address.opened()
       ? "This ticket"
       : project.tickets.get(props.decision.ticket)?.title;

@@ -3,12 +3,13 @@ import { useLocation } from "@solidjs/router";
 import { createEffect, on, Show } from "solid-js";
 import { isActive } from "../../shared/run.ts";
 import { useProject } from "../api/project.ts";
+import { Grilling, isGrilling } from "../grill/Grilling.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Loaded } from "./Loaded.tsx";
 import { Need, needOf } from "./Need.tsx";
 import { attemptIn, createRun } from "./run.ts";
 
-/** Replies to one attempt from wherever the user is, and closes once that attempt asks nothing more. */
+/** Replies to one attempt from wherever the user is, and closes once that attempt asks nothing more. Grilling stays to its end. */
 export function NeedDialog(props: { run: string; attempt: string; isAtDiff?: boolean; onClose(): void }) {
   const project = useProject();
   const location = useLocation();
@@ -19,7 +20,7 @@ export function NeedDialog(props: { run: string; attempt: string; isAtDiff?: boo
   };
   createEffect(() => {
     const known = attempt();
-    if (known && !(isActive(known) && needOf(known))) props.onClose();
+    if (known && !isGrilling(known) && !(isActive(known) && needOf(known))) props.onClose();
   });
   createEffect(on(() => location.pathname + location.search, props.onClose, { defer: true }));
 
@@ -28,7 +29,11 @@ export function NeedDialog(props: { run: string; attempt: string; isAtDiff?: boo
       <Loaded from={fetched}>
         {(run) => (
           <Show when={attempt()}>
-            {(attempt) => <Need run={run()} attempt={attempt()} isAtDiff={props.isAtDiff} takesFocus />}
+            {(attempt) => (
+              <Show when={!isGrilling(attempt())} fallback={<Grilling run={run()} />}>
+                <Need run={run()} attempt={attempt()} isAtDiff={props.isAtDiff} takesFocus />
+              </Show>
+            )}
           </Show>
         )}
       </Loaded>

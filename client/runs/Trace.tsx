@@ -1,6 +1,8 @@
 import { useSearchParams } from "@solidjs/router";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import { hasPassed, isActive, type Run, type RunSummary } from "../../shared/run.ts";
+import { DartToWave } from "../grill/DartToWave.tsx";
+import { Grilling, hasGrilling, isGrilling } from "../grill/Grilling.tsx";
 import { Mark, runLook } from "../ui/State.tsx";
 import { AttemptView } from "./AttemptView.tsx";
 import { createClock } from "./clock.ts";
@@ -49,7 +51,10 @@ function Body(props: { run: Run; now: number }) {
 
   return (
     <>
-      <For each={needs().filter(({ rerun }) => !rerun?.finding)}>
+      <Show when={hasGrilling(props.run)}>
+        <Grilling run={props.run} />
+      </Show>
+      <For each={needs().filter((attempt) => !attempt.rerun?.finding && !isGrilling(attempt))}>
         {(attempt) => <Need run={props.run} attempt={attempt} />}
       </For>
       <Show when={needs().length === 0 && props.run.reason}>
@@ -61,6 +66,7 @@ function Body(props: { run: Run; now: number }) {
         </p>
       </Show>
       <Show when={props.run.review}>{(review) => <RunReview run={props.run} review={review()} />}</Show>
+      <DartToWave run={props.run} />
       <Timeline run={props.run} now={props.now} chosen={chosen()} onChoose={choose} />
       <Show when={chosen()} keyed>
         {(attempt) => (

@@ -1,6 +1,6 @@
 import { answerOf } from "../../shared/answer.ts";
 import type { Ruling } from "../../shared/handoff.ts";
-import type { Approval, Decision, Retry } from "../../shared/run.ts";
+import type { Answer, Approval, Decision, Retry } from "../../shared/run.ts";
 import { type Project, routes } from "../api/project.ts";
 
 export const FLASH_REVIEW = "Flash review";
@@ -24,6 +24,7 @@ export function controlsOf(project: Project, run: string) {
       answerOf(route.rule.$post({ param, json: { attempt, ...ruling } })),
     answer: (attempt: string, text: string) =>
       answerOf(route.answer.$post({ param, json: { attempt, text } })),
+    answerQuestion: (json: Answer) => answerOf(route.answer.$post({ param, json })),
     takeOver: (attempt: string) => answerOf(route["take-over"].$post({ param, json: { attempt } })),
     handBack: (attempt: string) => answerOf(route["hand-back"].$post({ param, json: { attempt } })),
   };

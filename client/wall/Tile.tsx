@@ -1,6 +1,8 @@
 import type { DockviewPanelApi } from "dockview";
-import { createMemo, createSignal, onCleanup, Show } from "solid-js";
+import { createMemo, createSignal, lazy, onCleanup, Show } from "solid-js";
+import type { Agent } from "../../shared/agent.ts";
 import { uploadAttachment } from "../api/client.ts";
+import { useProject } from "../api/project.ts";
 import { terminalFont } from "../settings/font.ts";
 import { TerminalView } from "../terminal/TerminalView.tsx";
 import { TileFooter } from "./TileFooter.tsx";
@@ -8,7 +10,12 @@ import { TileNotice } from "./TileNotice.tsx";
 import { TileOverlaps } from "./TileOverlaps.tsx";
 import { useWall } from "./wall.ts";
 
+const TileGrilling = lazy(async () => ({
+  default: (await import("../grill/TileGrilling.tsx")).TileGrilling,
+}));
+
 export function Tile(props: { panel: DockviewPanelApi }) {
+  const project = useProject();
   const wall = useWall();
   const { dock } = wall;
   const tile = props.panel.id;
@@ -20,6 +27,8 @@ export function Tile(props: { panel: DockviewPanelApi }) {
   const isVisible = createMemo(() => wall.isShown() && isInFront() && (!dock.isZoomed() || isActive()));
   // A tile that has only ever been behind another has no terminal yet.
   const wasSeen = createMemo((before: boolean) => before || isVisible(), false);
+  const askingRun = ({ id, run }: Agent) =>
+    project.runs.get(run)?.active.some(({ agent, need }) => agent === id && need === "answers") && run;
 
   return (
     <Show when={wasSeen() && wall.tiles.agentIn(tile)}>
@@ -36,6 +45,9 @@ export function Tile(props: { panel: DockviewPanelApi }) {
               ref={(handle) => wall.terminals.set(tile, handle)}
             />
           </div>
+          <Show when={isVisible() && askingRun(agent())} keyed>
+            {(run) => <TileGrilling run={run} agent={agent().id} isActive={isActive()} />}
+          </Show>
           <TileNotice agent={agent()} />
           <TileOverlaps agent={agent()} />
           <TileFooter agent={agent()} />

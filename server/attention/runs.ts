@@ -3,7 +3,9 @@ import { ATTENTION_KINDS, type Attention } from "../../shared/attention.ts";
 import { groupBy } from "../../shared/collections.ts";
 import { ACTIVE_STATES, hasPassed, isActive } from "../../shared/run.ts";
 import { agentRow } from "../agents/queries.ts";
-import { type Outline, outlinesOf } from "../runs/queries.ts";
+import { workingOn } from "../runs/position.ts";
+import { attemptRow, type Outline, outlinesOf } from "../runs/queries.ts";
+import { openQuestion } from "../runs/questions.ts";
 import type { Db } from "../store/database.ts";
 import { runs } from "../store/project-tables.ts";
 
@@ -22,7 +24,14 @@ function itemOf(db: Db, run: Row, attempt: Outline | undefined): Item | [] {
   if (!attempt || !isActive(run))
     return { ...about, kind: "error", since: run.since, reason: run.reason ?? run.state };
   const kind = agent?.state === "error" ? "error" : attempt.need === "stalled" ? "stalled" : "input";
-  return { ...about, kind, since: attempt.since, reason: attempt.reason ?? "" };
+  const question = attempt.need === "answers" && openQuestion(workingOn(db, attemptRow(db, attempt.id)));
+  return {
+    ...about,
+    kind,
+    since: attempt.since,
+    reason: attempt.reason ?? "",
+    ...(question && { question }),
+  };
 }
 
 /** Each run's most urgent need. A pause and a take-over are the person's own doing, and are not listed. */

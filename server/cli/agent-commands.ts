@@ -4,7 +4,8 @@ import { answerOf } from "../../shared/answer.ts";
 import { MusterError, parse } from "../../shared/error.ts";
 import { counted } from "../../shared/text.ts";
 import { type Call, callOf } from "./call.ts";
-import { agentDetails, agentList, attentionList } from "./format.ts";
+import { agentDetails, agentList } from "./format.ts";
+import { attentionWithQuestions } from "./grill-format.ts";
 import { asSeconds, GO_AHEAD, textOrStdin } from "./input.ts";
 import { waitUntil } from "./wait.ts";
 import { whereIn, withWhereOptions } from "./where-options.ts";
@@ -165,6 +166,6 @@ export function addAgentCommands(program: Command) {
     .action(async (_options, command: Command) => {
       const call = callOf(command);
       const { api } = await call.control();
-      call.print(await answerOf(api.attention.$get()), attentionList);
+      call.print(await answerOf(api.attention.$get()), attentionWithQuestions);
     });
 }

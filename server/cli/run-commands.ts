@@ -30,7 +30,9 @@ export const showRun = (call: Call, run: Run, waits = false) =>
 
 const runAt = (call: Call, id: string) => call.item("runs", id);
 
-type Options = Approval & Omit<Retry, "budget"> & Budget & { wait?: boolean };
+type Options = Approval &
+  Omit<Retry, "budget"> &
+  Budget & { wait?: boolean; accept?: string; question?: string; enough?: boolean };
 type Request = (target: Awaited<ReturnType<typeof runAt>>, options: Options, word: string) => Promise<Run>;
 
 const decisionIn = ({ step, attempt, note }: Options) => ({ step, attempt, note });
@@ -139,11 +141,23 @@ export function addRunCommands(program: Command) {
     return answerOf(route.rule.$post({ param, json }));
   }).option(...NOTE);
   addOnStep(
-    "answer <id> <text>",
+    "answer <id> [text]",
     'answer a step\'s agent; "-" reads standard input',
-    async ({ route, param }, options, text) =>
-      answerOf(route.answer.$post({ param, json: { ...stepIn(options), text: await textOrStdin(text) } })),
-  );
+    async ({ route, param }, options, word) => {
+      const { accept, question = accept, enough } = options;
+      const text = word ? await textOrStdin(word) : undefined;
+      const json = { ...stepIn(options), text, question, accept: accept !== undefined, enough };
+      return answerOf(route.answer.$post({ param, json }));
+    },
+  )
+    .option("--accept <question>", "take that question's recommended answer")
+    .option("--question <id>", "only if this question is still the open one")
+    .option("--enough", "have no more questions asked")
+    .hook("preAction", (command) => {
+      const { accept, enough } = command.opts<Options>();
+      if ([command.args[1], accept, enough].filter((way) => way !== undefined).length !== 1)
+        command.error("error: give one of a text, --accept and --enough");
+    });
   addOnStep("take-over <id>", "hold a step's reminder, time limit and advance", ({ route, param }, options) =>
     answerOf(route["take-over"].$post({ param, json: stepIn(options) })),
   );

@@ -1,4 +1,5 @@
 import { describeOffer } from "../../shared/action.ts";
+import { draftOf } from "../../shared/grill.ts";
 import {
   type Attempt,
   hasPassed,
@@ -8,9 +9,10 @@ import {
   type RunStep,
   type RunSummary,
 } from "../../shared/run.ts";
-import { headline, timeOf } from "../../shared/text.ts";
+import { headline, shortId, timeOf } from "../../shared/text.ts";
 import { indented, reviewDetails } from "./findings-format.ts";
 import { brief, columns, fields, table } from "./format.ts";
+import { describeDraft, describeQuestion, waysToAnswer } from "./grill-format.ts";
 
 export const runList = (runs: RunSummary[]) =>
   table(
@@ -47,8 +49,12 @@ const WAYS_ON: Record<Need, string[]> = {
 
 /** What a person needs in order to act on a waiting attempt. */
 function describeNeed(run: Run, attempt: Attempt) {
-  const { id, step, need, prompt, received, result, provider, rerun, offer, reason } = attempt;
+  const { id, step, need, prompt, received, result, provider, rerun, offer, reason, question } = attempt;
   if (!need) return [];
+  if (question) {
+    const ways = waysToAnswer(shortId(run.id), question).map((way) => `  muster run ${way}`);
+    return [result?.summary, describeQuestion(question), [`"${step}" waits for you:`, ...ways].join("\n")];
+  }
   const ways = rerun?.finding
     ? [
         ...WAYS_ON[need].slice(0, 1),
@@ -76,10 +82,16 @@ export function runDetails(run: Run) {
   const { id, name, state, reason, ticket, branch, steps, attempts, events } = run;
   const standing = attempts.filter(({ isSuperseded }) => !isSuperseded);
   const failed = isActive(run) ? undefined : standing.find((attempt) => attempt.state === "failed");
+  const decided = attempts.flatMap(({ answers = [] }) => answers).filter(({ answer }) => answer);
+  const draft = draftOf(run);
   return [
     fields({ id, name, state, reason, ticket, branch, folder: branch && run.cwd }),
     columns([["STEP", "STATE", "AGENT", "SUMMARY"], ...steps.flatMap((step) => stepRows(step))]),
     events.map(({ at, text }) => `${timeOf(at)}  ${text}`).join("\n"),
+    decided
+      .map(({ question, answer }, at) => `${at + 1}. ${question.text}\n${indented(answer ?? "")}`)
+      .join("\n"),
+    draft && describeDraft(draft),
     run.review && reviewDetails(run.review),
     failed?.action !== "record-verdict" && failed?.handoff?.tail?.text,
     run.isPaused && `It is paused. To go on: muster run resume ${brief(id)}`,

@@ -14,12 +14,15 @@ import { endDeadClaims } from "../record/claims.ts";
 import { watchChecks } from "../review/watch-checks.ts";
 import { watchLandings } from "../review/watch-landings.ts";
 import { watchPulls } from "../review/watch-pulls.ts";
+import { registerActions } from "../runs/actions/action.ts";
 import { interruptRuns } from "../runs/conclude.ts";
 import { createEngine } from "../runs/engine.ts";
 import { latestSeq } from "../store/history.ts";
 import { stateFolder } from "../store/project-folder.ts";
 import { openProjectStore } from "../store/project-store.ts";
+import { WAVE_ACTIONS } from "../waves/actions.ts";
 import { watchWaves } from "../waves/pilot.ts";
+import { watchCarryOvers } from "../waves/watch-carry-overs.ts";
 import { lockProject } from "./project-lock.ts";
 import { rowsChangedSince } from "./rows.ts";
 
@@ -27,7 +30,17 @@ const BACK_UP_MS = 500;
 // A large import reaches the pages in parts, so that terminals stay live meanwhile.
 const CHANGES_AT_ONCE = 2000;
 
-const WATCHERS = [watchAgents, watchWorktrees, watchChecks, watchLandings, watchPulls, watchWaves];
+const WATCHERS = [
+  watchAgents,
+  watchWorktrees,
+  watchChecks,
+  watchLandings,
+  watchPulls,
+  watchCarryOvers,
+  watchWaves,
+];
+
+registerActions(WAVE_ACTIONS);
 
 export type ProjectListeners = {
   onRows(rows: ProjectRows): void;

@@ -7,7 +7,7 @@ import { headline, shortId } from "../../shared/text.ts";
 import type { Db } from "../store/database.ts";
 import { TABLES, type Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
-import { goals, requirements } from "../store/project-tables.ts";
+import { decisions, goals, requirements } from "../store/project-tables.ts";
 import { agentMayChange, agentMayCreate, refuseAgents } from "./agent-limits.ts";
 import { ownerFor, ticketsInHand } from "./claims.ts";
 import { refuseCycle } from "./cycles.ts";
@@ -47,8 +47,11 @@ const RULES: Partial<Record<ItemKind, (db: Db, item: Fields & { id: string }) =>
     const which = `${holder.deletedAt ? "the deleted " : ""}requirement ${shortId(holder.id)}`;
     throw new MusterError("refused", `The key "${key}" belongs to ${which}. Choose another.`);
   },
-  decision(_db, { scope, ticket }) {
+  decision(db, { id, scope, ticket }) {
     if (scope === "project" || ticket) return;
+    // An answer in a run has none until a wave gives it one, and can be edited meanwhile.
+    const stored = db.select().from(decisions).where(eq(decisions.id, id)).get();
+    if (stored?.scope === "ticket" && !stored.ticket) return;
     throw new MusterError("invalid", 'A decision with the scope "ticket" needs a ticket. Name one.');
   },
 };

@@ -1,10 +1,12 @@
 import { describeExit, isBusy } from "../../shared/agent.ts";
+import type { Result } from "../../shared/result.ts";
 import type { Need, RunState } from "../../shared/run.ts";
 import { headline } from "../../shared/text.ts";
 import type { AgentRow } from "../agents/queries.ts";
 import { describeResult, stillStands } from "../agents/state.ts";
 import type { Position, Working } from "./position.ts";
 import { type AttemptRow, rerunOf, workedMs } from "./queries.ts";
+import { answerTo, questionOf } from "./questions.ts";
 
 export type Outcome = { state: Exclude<RunState, "running" | "waiting">; reason?: string };
 
@@ -16,6 +18,8 @@ export type AttemptMove =
   /** Carries out a built-in check or an action. Each is safe to repeat after a restart. */
   | { kind: "perform" }
   | { kind: "remind" }
+  /** Gives the agent the answer that is on record. */
+  | { kind: "tell" }
   | { kind: "cut-short"; why: string }
   | { kind: "stop-agent"; by: "person" | "run" }
   | ({ kind: "finish" } & Outcome);
@@ -25,6 +29,8 @@ const TURN_END_MS = 30_000;
 const UNSEEN_TURN_END_MS = 2000;
 // How long an agent may take to act on its reminder.
 const REMINDER_MS = 15_000;
+// A crash may come between the note that an answer is being told and the telling.
+const TELLINGS = 2;
 
 const GOES_ON: Wait = { kind: "wait" };
 const waitFor = (need: Need, reason: string): Wait => ({ kind: "wait", need, reason });
@@ -68,13 +74,29 @@ function whenQuiet({ attempt }: Working, agent: AgentRow, now: number): AttemptM
   return waitFor("ruling", withDataErrors("Its turn ended without a result", attempt));
 }
 
+const turnEndOf = (result: Result, agent: AgentRow) =>
+  result.at + (agent.hasSignals || agent.headless ? TURN_END_MS : UNSEEN_TURN_END_MS);
+
+/** For an agent that has reported `blocked` and has begun no turn since. */
+function whenBlocked(working: Working, agent: AgentRow, result: Result, now: number): AttemptMove {
+  const question = questionOf(working);
+  if (!question) return waitFor("answers", describeResult(result));
+  const toldAt = answerTo(working.attempt, question)?.toldAt;
+  if (!toldAt) return waitFor("answers", headline(question.text));
+  // Typed into the turn that asked, an answer would begin none, and so could not be seen to arrive.
+  const isAsking = isBusy(agent) && (toldAt.length > 0 || now < turnEndOf(result, agent));
+  if (isAsking || now < (toldAt.at(-1) ?? 0) + REMINDER_MS) return GOES_ON;
+  if (toldAt.length < TELLINGS) return { kind: "tell" };
+  return waitFor("ruling", "Your answer is recorded, but its agent has not taken it up. Tell it again");
+}
+
 function afterExit(working: Working, agent: AgentRow, { run }: Position, now: number): AttemptMove {
   const { attempt, result } = working;
   const ruled = ruledOutcome(attempt);
   const mayWait = !ruled && !run.stopRequested && !attempt.cutShort;
   if (mayWait && attempt.isTakenOver) return TAKEN_OVER;
   if (mayWait && agent.state === "finished") {
-    if (result?.status === "blocked") return waitFor("answers", describeResult(result));
+    if (result?.status === "blocked") return whenBlocked(working, agent, result, now);
     // Only a conversation that can be continued can be reminded. Whether there is one is known once it is counted.
     const isQuiet = !result && agent.hasMcp && agent.headless;
     if (isQuiet && !agent.isCounted) return GOES_ON;
@@ -101,9 +123,8 @@ function whileAlive(working: Working, agent: AgentRow, position: Position, now: 
   const isOnLaterWork =
     attempt.handedBackAt !== null && result && !stillStands(result, agent) && agent.state !== "finished";
   if (result && result.status !== "blocked" && !attempt.isTakenOver && !isOnLaterWork) {
-    const until = result.at + (agent.hasSignals || agent.headless ? TURN_END_MS : UNSEEN_TURN_END_MS);
     const turnEnded = !agent.headless && agent.state !== "working" && agent.since >= result.at;
-    return turnEnded || now >= until ? { kind: "stop-agent", by: "run" } : GOES_ON;
+    return turnEnded || now >= turnEndOf(result, agent) ? { kind: "stop-agent", by: "run" } : GOES_ON;
   }
   const why = limitReached(working, position, now);
   if (why && (isBusy(agent) || agent.state === "stalled")) return { kind: "cut-short", why };
@@ -112,7 +133,7 @@ function whileAlive(working: Working, agent: AgentRow, position: Position, now: 
   if (attempt.isTakenOver) return TAKEN_OVER;
   // A headless agent takes its answers once it has exited.
   if (result && !agent.headless && stillStands(result, agent))
-    return waitFor("answers", describeResult(result));
+    return whenBlocked(working, agent, result, now);
   if (agent.state === "stalled") return waitFor("stalled", agent.reason ?? "It has stalled");
   if (agent.state === "queued" && agent.reason) return { kind: "wait", reason: agent.reason, isQueued: true };
   return isBusy(agent) || agent.headless ? GOES_ON : whenQuiet(working, agent, now);

@@ -6,6 +6,7 @@ import { listAgents, taskOf } from "../agents/queries.ts";
 import type { Db } from "../store/database.ts";
 import { attempts } from "../store/project-tables.ts";
 import { type AttemptRow, attemptRows, offerOf, rerunOf } from "./queries.ts";
+import { grills, openQuestion } from "./questions.ts";
 import { actionOf } from "./reviewer.ts";
 
 function ofRow(row: AttemptRow): Attempt {
@@ -35,5 +36,9 @@ export function attemptsOf(db: Db, run: string): Attempt[] {
   );
   const ids = rows.flatMap(({ agent }) => agent ?? []);
   const agents = new Map(listAgents(db, ids).map((agent) => [agent.id, ofAgent(db, agent)]));
-  return rows.map((row) => ({ ...ofRow(row), ...agents.get(row.agent ?? "") }));
+  return rows.map((row) => {
+    const agent = agents.get(row.agent ?? "");
+    const question = openQuestion({ attempt: row, result: agent?.result });
+    return { ...ofRow(row), ...agent, ...(grills(row) && { question, answers: row.answers }) };
+  });
 }

@@ -21,6 +21,7 @@ import { withinRights } from "./model-command.ts";
 import { offerAt } from "./offer.ts";
 import type { Position } from "./position.ts";
 import { type AttemptRow, attemptsById, folderOf, type RunRow, rerunOf } from "./queries.ts";
+import { describeAnswers } from "./questions.ts";
 import { isAllowed } from "./reruns.ts";
 import { isReviewer, readsGathered, underReview } from "./reviewer.ts";
 import { receivedBy } from "./sources.ts";
@@ -138,6 +139,7 @@ function briefAgent(
       goal: run.goal ?? undefined,
       learnings: run.learnings ?? undefined,
     },
+    answers: (step.tree !== "empty" || step.grills) && describeAnswers(db, run.id),
     handoffs: received.map(({ text }) => text),
     textOf: valuesFor(db, run, attempt, diff, asEvidence),
   });

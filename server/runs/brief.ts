@@ -6,6 +6,7 @@ import type { AgentRow } from "../agents/queries.ts";
 import { ticketIfAny } from "../record/ticket-queries.ts";
 import type { Db } from "../store/database.ts";
 import { describeHandoff, TRUST_NOTHING } from "./handoff.ts";
+import { describeAnswers } from "./questions.ts";
 import { HOW_TO_END } from "./step-prompt.ts";
 
 /** For a CLI that still has its conversation. */
@@ -22,6 +23,7 @@ export function goOnBrief(db: Db, agent: AgentRow, hasMcp: boolean) {
     GO_ON,
     ticket && `Your ticket, as it stands:\n${describeTicket(ticket)}`,
     ticket && describeRecord(ticket, hasMcp),
+    agent.run !== null && describeAnswers(db, agent.run),
   );
 }
 
@@ -40,6 +42,7 @@ export function takeOverBrief(
     task && `The task, as that session was given it:\n${quoted("task", task)}`,
     ticket && `The ticket, which is now yours, as it stands:\n${describeTicket(ticket)}`,
     ticket && describeRecord(ticket, hasMcp, result),
+    agent.run !== null && describeAnswers(db, agent.run),
     TRUST_NOTHING,
     describeHandoff(
       { cwd: agent.cwd, base: null, head: null, claim: result, tail },

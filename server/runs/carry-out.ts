@@ -2,6 +2,7 @@ import { messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { sendToAgent, stopAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
+import type { AgentRow } from "../agents/queries.ts";
 import { readTail } from "../agents/read-tail.ts";
 import { syncAgent } from "../agents/sync.ts";
 import type { Writer } from "../store/history.ts";
@@ -18,6 +19,7 @@ import { type Move, nextMoves } from "./next-move.ts";
 import { type Position, positionOf, workingOn } from "./position.ts";
 import { checksDue, verdictOfAttempt } from "./project-checks.ts";
 import { attemptRow, folderOf, type RunRow } from "./queries.ts";
+import { wordsFor } from "./questions.ts";
 import { concludeAttempt, verdictOfRerun } from "./rerun-outcome.ts";
 import { REMINDER } from "./step-prompt.ts";
 
@@ -49,6 +51,12 @@ const filesAtEnd = (project: Project, run: RunRow) =>
   );
 
 const failure = (error: unknown) => ({ state: "failed", reason: messageOf(error) }) as const;
+
+/** Not awaited, so that the step can be stopped meanwhile. What does not arrive ends in a wait for a person. */
+function tell(project: Project, { id, alive }: AgentRow, text: string) {
+  const sent = alive ? sendToAgent(project, id, { text, mayAnswer: false }) : resumeAgent(project, id, text);
+  sent.catch(() => {});
+}
 
 async function moveAttempt(
   project: Project,
@@ -83,7 +91,6 @@ async function moveAttempt(
         (error) => (signal.aborted ? undefined : fail(error)),
       );
     case "remind": {
-      const { id, alive } = present(agent);
       const isRecorded = await write((writer) => {
         const row = rowIn(writer);
         writer.update("attempt", row, {
@@ -92,12 +99,17 @@ async function moveAttempt(
         });
         return true;
       }, true);
-      if (!isRecorded) return;
-      const sent = alive
-        ? sendToAgent(project, id, { text: REMINDER, mayAnswer: false })
-        : resumeAgent(project, id, REMINDER);
-      // Not awaited, so that the step can be stopped meanwhile. One that does not arrive ends in a wait for a person.
-      return void sent.catch(() => {});
+      return isRecorded && tell(project, present(agent), REMINDER);
+    }
+    case "tell": {
+      const words = await write((writer) => {
+        const row = rowIn(writer);
+        const last = present(row.answers.at(-1));
+        const answers = row.answers.with(-1, { ...last, toldAt: [...last.toldAt, writer.now] });
+        writer.update("attempt", row, { answers });
+        return wordsFor(writer.db, run.id, last);
+      }, true);
+      return words && tell(project, present(agent), words);
     }
     case "cut-short":
       return write((writer) => writer.update("attempt", rowIn(writer), { cutShort: move.why }));

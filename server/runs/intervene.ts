@@ -3,6 +3,8 @@ import { PERSON } from "../../shared/history.ts";
 import type { Answer, Approval, NewRuling, OnStep, Run } from "../../shared/run.ts";
 import { sendToAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
+import { recordAnswer } from "../record/answers.ts";
+import { ticketIfAny } from "../record/ticket-queries.ts";
 import { recordVerdict } from "../record/verdicts.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
@@ -12,6 +14,7 @@ import { onceUnderWay, refuseIfEnded } from "./control.ts";
 import { withEvent } from "./log.ts";
 import { positionOf, type Working } from "./position.ts";
 import { type AttemptRow, attemptRow, offerOf, rerunOf } from "./queries.ts";
+import { openQuestion, questionOf } from "./questions.ts";
 import { nameOf } from "./sources.ts";
 
 // What a person does to one step of a run that is under way.
@@ -125,10 +128,40 @@ const ASKING: Target = {
   lacking: "has an agent that waits for an answer",
 };
 
+const NOT_OPEN = "Nothing was recorded: that question has been answered, or is no longer asked. Look again.";
+
+/** The answer and its decision are one write. The engine tells the agent, so a crash loses neither. */
+function answerQuestion(writer: Writer, prefix: string, { text, question: named, accept, ...on }: Answer) {
+  const { db, now } = writer;
+  const { run, active } = positionOf(db, prefix);
+  refuseIfEnded(run);
+  const isNamed = (working: Working) => openQuestion(working)?.id === named;
+  if (named !== undefined && !active.some(isNamed)) throw new MusterError("refused", NOT_OPEN);
+  const working = pick(db, prefix, on, {
+    fits: (one) => (named === undefined ? openQuestion(one) !== undefined : isNamed(one)),
+    lacking: "has an open question with a recommended answer",
+  });
+  const { attempt } = working;
+  const question = present(openQuestion(working));
+  const answer = accept ? question.recommended.answer : text;
+  const decision = answer && recordAnswer(writer, question, answer, ticketIfAny(db, run.ticket)?.id ?? null);
+  writer.update("attempt", attempt, {
+    answers: [...attempt.answers, { question, answer, decision, at: now, toldAt: [] }],
+    ...withEvent(writer, attempt, answer ? `A person answered: ${answer}` : "A person ended the questions"),
+  });
+  return run.id;
+}
+
 /** The answer goes to the same agent: typed into it or, if it has exited, as the start of its next turn. */
-export async function answerStep(project: Project, prefix: string, { text, ...on }: Answer) {
+export async function answerStep(project: Project, prefix: string, answer: Answer) {
   const { store } = project;
-  const { attempt, agent } = store.read((db) => pick(db, prefix, on, ASKING));
+  const { text } = answer;
+  const asking = text && !answer.question ? store.read((db) => pick(db, prefix, answer, ASKING)) : undefined;
+  if (!text || !asking || (asking.attempt.need === "answers" && questionOf(asking))) {
+    const write = (writer: Writer) => answerQuestion(writer, prefix, answer);
+    return onceUnderWay(project, await store.write(PERSON, write, { durable: true }));
+  }
+  const { attempt, agent } = asking;
   const { id, alive, dialog } = present(agent);
   // Muster's own words come first, since a CLI runs a message that starts with "!" or "/" as a command.
   const message = `A person answers:\n${text}`;

@@ -8,6 +8,7 @@ import type { ProjectStore } from "../store/project-store.ts";
 import { dataFaults } from "./data-schema.ts";
 import { withEvent } from "./log.ts";
 import { type AttemptRow, attemptOfAgent, attemptRow, runRow } from "./queries.ts";
+import { grills, questionFaults } from "./questions.ts";
 import { isReviewer, underReview } from "./reviewer.ts";
 
 /** Models often send an object as its JSON text where a tool's input has no type. */
@@ -29,7 +30,7 @@ async function faultsOfReview(home: string, store: ProjectStore, attempt: Attemp
   );
 }
 
-/** Takes an agent's result, unless its step asks for data that it does not have. */
+/** Takes an agent's result, unless its step asks for data or a kind of question that it does not have. */
 export async function submitResult(
   home: string,
   store: ProjectStore,
@@ -40,9 +41,11 @@ export async function submitResult(
   const attempt = actor.kind === "agent" ? store.read((db) => attemptOfAgent(db, actor.id)) : undefined;
   const schema =
     report.status === "done" && attempt?.definition.kind === "agent" && attempt.definition.schema;
-  const data = schema && schema.type !== "string" ? unwrapped(report.data) : report.data;
-  const faults =
-    schema && ((await dataFaults(schema, data)) ?? (await faultsOfReview(home, store, attempt, data)));
+  const asks = report.status === "blocked" && attempt && grills(attempt);
+  const data = asks || (schema && schema.type !== "string") ? unwrapped(report.data) : report.data;
+  const faults = asks
+    ? questionFaults(attempt, { ...report, data })
+    : schema && ((await dataFaults(schema, data)) ?? (await faultsOfReview(home, store, attempt, data)));
   if (attempt && faults) {
     await store.write(actor, (writer) => {
       const row = attemptRow(writer.db, attempt.id);
@@ -53,7 +56,7 @@ export async function submitResult(
     });
     throw new MusterError(
       "invalid",
-      `The result was not taken: ${faults}. Correct the data, and report again.`,
+      `The result was not taken: ${faults}. ${asks ? "Report again" : "Correct the data, and report again"}.`,
     );
   }
   return store.write(actor, (writer) => {

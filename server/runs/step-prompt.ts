@@ -7,6 +7,7 @@ import { compose, promptAlone } from "../agents/prompt.ts";
 import { canBeBriefed } from "../providers/command.ts";
 import { TRUST_NOTHING } from "./handoff.ts";
 import { placeOf } from "./position.ts";
+import { howToAsk } from "./questions.ts";
 import { fillVariables, variablesIn } from "./variables.ts";
 
 export const HOW_TO_END =
@@ -40,6 +41,8 @@ export type StepContext = {
   goal?: string;
   learnings?: string;
   handoffs: string[];
+  /** What a person has decided in the run. */
+  answers?: string | false;
   /** A result that the handoffs hold already. */
   told?: Result;
   /** For every variable but a ticket that is given. */
@@ -59,7 +62,8 @@ export function stepPrompt(
   const task = fillVariables(typed, (name) =>
     name === "ticket" && context.ticket ? describeTicket(context.ticket) : textOf(name),
   );
-  const isBare = !ticket && handoffs.length === 0 && !hasMcp && !step.schema && task === typed;
+  const isBare =
+    !ticket && handoffs.length === 0 && !hasMcp && !step.schema && !step.grills && task === typed;
   if (!canBeBriefed(provider, headless) || isBare) return promptAlone(plan);
 
   const place = `step ${placeOf(combo.steps, step.name) + 1} of ${combo.steps.length}, "${step.name}", of the Muster run "${combo.name}"`;
@@ -77,8 +81,10 @@ export function stepPrompt(
       !variablesIn(typed).includes("ticket") &&
       `The run works on this ticket:\n${describeTicket(ticket)}`,
     ticket && describeRecord(ticket, hasMcp, told),
+    context.answers,
     handoffs.length > 0 && TRUST_NOTHING,
     ...handoffs,
+    step.grills && howToAsk(hasMcp),
     hasMcp ? HOW_TO_END : step.schema && HOW_TO_END_WITHOUT_MCP,
     step.schema && `With done, the data must fit this JSON Schema:\n${JSON.stringify(step.schema)}`,
   );

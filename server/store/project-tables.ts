@@ -3,6 +3,7 @@ import type { AgentState, UsageLimit } from "../../shared/agent.ts";
 import type { Check } from "../../shared/check.ts";
 import type { Combo, Inputs, SingleStep, Tree } from "../../shared/combo.ts";
 import type { Purpose } from "../../shared/command.ts";
+import type { Answered } from "../../shared/grill.ts";
 import type { Handoff, Ruling, Tail } from "../../shared/handoff.ts";
 import type { ResultStatus } from "../../shared/result.ts";
 import type { Attempt, Need, RunEvent, RunState, StepState } from "../../shared/run.ts";
@@ -203,6 +204,8 @@ export const attempts = sqliteTable(
     before: json<Snapshot>(),
     after: json<Snapshot>(),
     question: text(),
+    /** Where its step grills. Each is recorded before its agent is told. */
+    answers: json<Answered[]>().notNull().default([]),
     received: json<Attempt["received"]>().notNull(),
     /** Read before the agent is stopped, since a full-screen CLI takes its screen with it. */
     tail: json<Tail>(),

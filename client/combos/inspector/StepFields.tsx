@@ -4,7 +4,7 @@ import type { AgentStep, Step } from "../../../shared/combo.ts";
 import { Title } from "../../../shared/text.ts";
 import { useProject } from "../../api/project.ts";
 import { hasNoModes, providerOf } from "../../launch/ChoiceFields.tsx";
-import { Select, TextArea } from "../../ui/Field.tsx";
+import { Checkbox, Select, TextArea } from "../../ui/Field.tsx";
 import { useBuilder } from "../builder.ts";
 import { choicesOf } from "../describe.ts";
 import { placeOf } from "../edits.ts";
@@ -80,6 +80,16 @@ export function StepFields(props: { step: Step }) {
             value={agent().review ?? ""}
             onChange={(review) => change({ review: review || undefined })}
           />
+        )}
+      </Show>
+      <Show when={as("agent")}>
+        {(agent) => (
+          <Checkbox
+            value={agent().grills ?? false}
+            onChange={(grills) => change({ grills: grills || undefined })}
+          >
+            Grills: asks for one decision at a time, with a recommendation, and each answer is recorded
+          </Checkbox>
         )}
       </Show>
       <Show when={as("check")}>{(check) => <CheckFields value={check()} onChange={change} />}</Show>

@@ -18,10 +18,12 @@ export type Done = {
 /** A restart may carry one out again, so each is safe to repeat. */
 export type Action = (given: Given) => Done | Promise<Done>;
 
+export type Actions = Partial<Record<ActionName, Action>>;
+
 const landing = () => import("./landing.ts");
 
 /** Those that rerun a command are not here, since a terminal carries them out. */
-export const PERFORMED: Partial<Record<ActionName, Action>> = {
+export const PERFORMED: Actions = {
   "verify-quotes": async ({ input, signal }) =>
     (await import("../verify-quotes.ts")).verifyQuotes(input, signal),
   "gather-diff": async (given) => (await import("./gather-diff.ts")).gatherDiff(given),
@@ -32,3 +34,6 @@ export const PERFORMED: Partial<Record<ActionName, Action>> = {
   "open-pr": async (given) => (await landing()).openPullRequest(given),
   merge: async (given) => (await landing()).merge(given),
 };
+
+/** For a layer above the engine, which the engine cannot import. */
+export const registerActions = (actions: Actions) => void Object.assign(PERFORMED, actions);

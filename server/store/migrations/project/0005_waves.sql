@@ -54,6 +54,7 @@ CREATE TABLE `waves` (
 );
 --> statement-breakpoint
 CREATE INDEX `waves_state` ON `waves` (`state`);--> statement-breakpoint
+ALTER TABLE `attempts` ADD `answers` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `runs` ADD `wave` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `goal` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `learnings` text;--> statement-breakpoint

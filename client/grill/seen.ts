@@ -1,0 +1,26 @@
+import { createSignal, onCleanup } from "solid-js";
+import { listen } from "../ui/listen.ts";
+
+// Longer than a double press or a reaction to what was there before, and shorter than reading a question.
+const SEEN_MS = 800;
+
+/** Whether what its caller shows has been in sight for a moment in which nobody was pressing Enter. */
+export function createSeen() {
+  const [isSeen, setSeen] = createSignal(false);
+  let timer: number | undefined;
+
+  function wait() {
+    clearTimeout(timer);
+    setSeen(false);
+    if (!document.hidden) timer = window.setTimeout(() => setSeen(true), SEEN_MS);
+  }
+
+  wait();
+  listen("keydown", ({ key }) => key === "Enter" && !isSeen() && wait());
+  document.addEventListener("visibilitychange", wait);
+  onCleanup(() => {
+    clearTimeout(timer);
+    document.removeEventListener("visibilitychange", wait);
+  });
+  return isSeen;
+}
