@@ -14,7 +14,7 @@ import { discardWorktree, topOf } from "../worktrees/worktrees.ts";
 import { stopAgent } from "./control.ts";
 import type { Project } from "./project.ts";
 import { inTreesTurn, saveWork } from "./saved-work.ts";
-import { tearDown } from "./teardown.ts";
+import { tearDown, teardownOf } from "./teardown.ts";
 import { branchStanding, branchTrees, onPresentBranch, usersOf, worktreeNamed } from "./tree-users.ts";
 
 const refusal = ({ path }: WorktreeRow, why: string) =>
@@ -104,9 +104,10 @@ async function remove(project: Project, row: WorktreeRow, force: boolean) {
   await stopAllIn(project, row);
   // Before the teardown, which may well delete files.
   await saveWhatIsNew();
+  const mayChange = saved !== undefined || teardownOf(project, row).kind !== "done";
   const failure = await tearDown(project, row).catch(messageOf);
   if (failure && !force) throw refusal(row, `${failure}. Mend that, or use --force`);
-  await saveWhatIsNew();
+  if (mayChange) await saveWhatIsNew();
   const spent = await spentHead(project, row);
 
   // An agent or a run may have been started there meanwhile.

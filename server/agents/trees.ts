@@ -10,7 +10,7 @@ import type { Where } from "../../shared/worktree.ts";
 import { present } from "../store/ids.ts";
 import { worktrees } from "../store/project-tables.ts";
 import { isBranchName, ORIGIN } from "../worktrees/branch-list.ts";
-import { baseCommit, contains, refOf, upstreamOf } from "../worktrees/branches.ts";
+import { baseCommit, contains, readBase, refOf } from "../worktrees/branches.ts";
 import { commitOf, git } from "../worktrees/git.ts";
 import { type WorktreeRow, worktreeRow, worktreeRows } from "../worktrees/queries.ts";
 import { isInside } from "../worktrees/repository.ts";
@@ -77,21 +77,20 @@ export async function treeFor(project: Project, { key, baseBranch, isCheckout }:
 async function branchMeant(root: string, name: string) {
   if (!(await isBranchName(root, name)))
     throw new MusterError("invalid", `"${headline(name, 80)}" is not the name of a branch.`);
-  return (await commitOf(root, refOf(name))) ? name : name.replace(/^origin\//, "");
+  const bare = name.replace(/^origin\//, "");
+  return bare === name || (await commitOf(root, refOf(name))) ? name : bare;
 }
 
 async function freshBase(project: Project, branch: string) {
   const { root } = project;
   const failure = await fetchLatest(project, branch);
-  const commit = await baseCommit(root, branch);
-  const { remote, tracking } = await upstreamOf(root, branch);
-  const fetched = await commitOf(root, tracking);
+  const { commit, fetched, upstream } = await readBase(root, branch);
   const notes = [
     failure &&
       `${branch} could not be fetched, so the work starts from its last known commit, ${shortSha(commit)}. ${failure}`,
     fetched &&
       !(await contains(root, commit, fetched)) &&
-      `Your ${branch} and the one on ${remote} have diverged. The work starts from yours.`,
+      `Your ${branch} and the one on ${upstream.remote} have diverged. The work starts from yours.`,
   ];
   return { commit, notes: notes.flatMap((note) => note || []) };
 }

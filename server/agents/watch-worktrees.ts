@@ -10,13 +10,17 @@ const LOOK_MS = 1000;
 // What keeps a merged tree, such as a stray file, can go without a sign.
 const AGAIN_MS = 30_000;
 
-type Look = { stamp: string; isMerged: boolean; at: number };
+// When a base moves, each tree on it may have been merged by hand. Finding that out gets this much of each round.
+const SEARCH_MS = 50;
+
+type Tree = { row: WorktreeRow; landing?: string };
+type Look = { landing?: string; stamp: string; isMerged: boolean; at: number };
 
 /** Cleans up merged worktrees. Until a branch moves, it starts no process. Returns the way to stop. */
 export function watchWorktrees(project: Project, onError: (error: unknown) => void) {
   const { store } = project;
   const looks = new Map<string, Look>();
-  let known = { seq: -1, trees: [] as { row: WorktreeRow; landing?: string }[] };
+  let known = { seq: -1, trees: [] as Tree[] };
   let isStopped = false;
   let timer: NodeJS.Timeout | undefined;
   let looking = resumeRemovals(project).catch(onError).then(lookAndRepeat);
@@ -33,7 +37,7 @@ export function watchWorktrees(project: Project, onError: (error: unknown) => vo
     const isDue = last?.stamp !== stamp || (last.isMerged && Date.now() > last.at + AGAIN_MS);
     if (!isDue || isStopped) return;
     // A look that fails is tried again in a while, and not at once.
-    const look = { stamp, isMerged: true, at: Date.now() };
+    const look = { landing, stamp, isMerged: true, at: Date.now() };
     looks.set(row.id, look);
     look.isMerged = (await cleanUp(project, row)) && row.kind !== "adopted";
   }
@@ -46,8 +50,16 @@ export function watchWorktrees(project: Project, onError: (error: unknown) => vo
         trees: branchTrees(project).map((row) => ({ row, landing: landingOf(project, row)?.id })),
       };
     for (const id of looks.keys()) if (!known.trees.some(({ row }) => row.id === id)) looks.delete(id);
-    for (const { row, landing } of known.trees)
+    const lookedAt = ({ row }: Tree) => looks.get(row.id)?.at ?? 0;
+    let searchedMs = 0;
+    for (const { row, landing } of known.trees.toSorted((a, b) => lookedAt(a) - lookedAt(b))) {
+      const last = looks.get(row.id);
+      const isSearch = !last?.isMerged && landing === last?.landing;
+      if (isSearch && searchedMs > SEARCH_MS) continue;
+      const began = performance.now();
       await lookAt(onPresentBranch(project, row), landing).catch(onError);
+      if (isSearch && looks.get(row.id) !== last) searchedMs += performance.now() - began;
+    }
   }
 
   async function lookAndRepeat() {

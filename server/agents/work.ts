@@ -18,9 +18,11 @@ import {
   checkedOutTrees,
   HEADS,
   mainBranch,
+  readRefs,
   refOf,
+  treeOfCommit,
 } from "../worktrees/branches.ts";
-import { commitOf, git, readable } from "../worktrees/git.ts";
+import { commitOf } from "../worktrees/git.ts";
 import { type WorktreeRow, worktreeRow, worktreeRows } from "../worktrees/queries.ts";
 import { findCheckout, requireCheckout } from "../worktrees/repository.ts";
 import { wholeSnapshot } from "../worktrees/whole-snapshot.ts";
@@ -84,9 +86,7 @@ async function follow(project: Project, name: string): Promise<Pointer> {
   const ofPull = await branchOfPull(project, name);
   if (ofPull) return { branch: ofPull };
   const branch = name.startsWith(HEADS) ? name.slice(HEADS.length) : name;
-  // Not by `rev-parse`, which would take "main~1" for a branch.
-  const refs = readable(await git(root, ["for-each-ref", "--format=%(refname)", refOf(branch)]));
-  if (refs.split("\n").includes(refOf(branch))) return { branch };
+  if ((await readRefs(root, [refOf(branch)])).size > 0) return { branch };
   if (landingOf(project, refOf(branch))) return { branch };
   if (store.read((db) => KINDS.some((kind) => candidatesFor(db, kind, name).length > 0)))
     return store.read((db) => pointerOf(db, root, name));
@@ -109,8 +109,8 @@ export async function defaultBase(project: Project) {
 
 export async function findWork(project: Project, { work: name, base }: OnWork): Promise<Work> {
   const { root, store } = project;
-  const [main, trees] = [await requireCheckout(root), await checkedOutTrees(root)];
-  const pointer = await follow(project, name);
+  const main = await requireCheckout(root);
+  const [trees, pointer] = await Promise.all([checkedOutTrees(root), follow(project, name)]);
   const tree =
     (await treeAt(trees, pointer.folder)) ?? trees.find(({ branch }) => branch && branch === pointer.branch);
   const branch = tree ? tree.branch : (pointer.branch ?? undefined);
@@ -159,7 +159,8 @@ export async function codeOf(
   const landing = landingOf(project, key);
   // A merged branch may have been deleted.
   const head = files ? files.head : ((await commitOf(root, key)) ?? landing?.head);
-  const committed = head && (await commitOf(root, `${head}^{tree}`));
+  // The head of a deleted branch may have been pruned since.
+  const committed = head && (files ? await treeOfCommit(root, head) : await commitOf(root, `${head}^{tree}`));
   if (!committed) throw new MusterError("not-found", `${branch ?? key} has no commit, or has been deleted.`);
   const tree = files?.tree ?? committed;
   const isDirty = tree !== committed;

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Project } from "../agents/project.ts";
-import { contains } from "../worktrees/branches.ts";
-import { commitOf, git } from "../worktrees/git.ts";
+import { contains, treeOfCommit } from "../worktrees/branches.ts";
+import { git } from "../worktrees/git.ts";
 import { AS_MUSTER, withSnapshots } from "../worktrees/merging.ts";
 import { ensureWorktree } from "../worktrees/worktrees.ts";
 import { packagesIn } from "./check-packages.ts";
@@ -13,7 +13,7 @@ import type { CheckRunRow } from "./check-queries.ts";
 async function mergeCommit(project: Project, { base, head, merged }: CheckRunRow) {
   const { root } = project;
   const isOnBase = await contains(root, head, base);
-  if (isOnBase && (await commitOf(root, `${head}^{tree}`)) === merged) return head;
+  if (isOnBase && (await treeOfCommit(root, head)) === merged) return head;
   const parents = (isOnBase ? [head] : [base, head]).flatMap((parent) => ["-p", parent]);
   const commitTree = ["commit-tree", "--no-gpg-sign", "-m", "Merge for checks", ...parents, merged];
   const commit = (await withSnapshots(project, commitTree, { env: AS_MUSTER })).trim();
@@ -29,6 +29,7 @@ export async function makeCopy(project: Project, run: CheckRunRow) {
     ...{ id: run.id, kind: "copy", name: `check ${run.title}` },
     source: existsSync(run.source) ? run.source : project.root,
     files: { head: await mergeCommit(project, run), tree: run.merged },
+    isCommitted: true,
   });
   // They are links to the source's packages, which an installer must not write through.
   const replaced = run.steps.some(({ isSetup }) => isSetup) ? await packagesIn(path) : [];

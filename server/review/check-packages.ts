@@ -59,13 +59,14 @@ export async function supplyFor(
     const isReady = changed.flat().length === 0 && (await isCopiedWhole(folder));
     return { source: folder, setup: isReady ? undefined : setup };
   }
-  const has = async (place: string) => (await packagesIn(place)).length > 0;
-  const source = folder && ((await has(folder)) || !(await has(root))) ? folder : root;
-  const changed = await packageListsChanged(project, source === folder ? code.tree : code.base, merged);
-  const packages = await packagesIn(source);
+  const own = folder ? await packagesIn(folder) : [];
+  const ofRoot = own.length > 0 ? [] : await packagesIn(root);
+  const [source, packages] = folder && ofRoot.length === 0 ? [folder, own] : [root, ofRoot];
+  const changed =
+    packages.length > 0 ? await packageListsChanged(project, source === folder ? code.tree : code.base, merged) : [];
   const bound = packages.find((path) => !MOVABLE_PACKAGES.test(path));
   const doubt =
-    packages.length > 0 && changed.length > 0
+    changed.length > 0
       ? `The merge changes ${named(changed, 3)}, but the packages are those installed in ${source}.`
       : bound && `${bound} was made in ${source}, and may load the code that is there.`;
   return { source, note: doubt && `${doubt} Set worktree.setup to install packages afresh.` };

@@ -16,7 +16,7 @@ import { reviewComments } from "../store/comment-tables.ts";
 import type { Db } from "../store/database.ts";
 import { withSnapshots } from "../worktrees/merging.ts";
 import { changedFiles, readBlob } from "./changed-files.ts";
-import { remembered } from "./remembered.ts";
+import { remembered } from "../worktrees/remembered.ts";
 
 type Row = typeof reviewComments.$inferSelect;
 

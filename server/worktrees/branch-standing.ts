@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { baseCommit, forkPoint, refOf } from "./branches.ts";
+import { baseCommit, forkPoint, refOf, treeOfCommit } from "./branches.ts";
 import { commitOf, git } from "./git.ts";
 import { mergedTree } from "./merging.ts";
 import type { WorktreeRow } from "./queries.ts";
@@ -39,8 +39,7 @@ async function hasOwnCommit(place: TreePlace, row: WorktreeRow, head: string) {
 async function isAbsorbed(place: TreePlace, base: string, head: string) {
   const fork = await forkPoint(place.root, base, head);
   if (!fork) return false;
-  const trees = await git(place.root, ["rev-parse", ...[head, base, fork].map((id) => `${id}^{tree}`)]);
-  const [tree = "", ofBase, ofFork] = trees.split("\n");
+  const [tree = "", ofBase, ofFork] = await Promise.all([head, base, fork].map((id) => treeOfCommit(place.root, id)));
   if (tree === ofFork || ofBase === ofFork) return false;
   const merged = await mergedTree(place, { base, head, tree });
   return merged.conflicts.length === 0 && merged.tree === ofBase;

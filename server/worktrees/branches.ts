@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { MusterError } from "../../shared/error.ts";
 import { commitOf, git, readable } from "./git.ts";
+import { remembered } from "./remembered.ts";
 
 export const HEADS = "refs/heads/";
 
@@ -34,27 +35,57 @@ export const forkPoint = async (folder: string, one: string, other: string) =>
 export const contains = async (folder: string, commit: string, ancestor: string) =>
   commit === ancestor || (await forkPoint(folder, commit, ancestor)) === ancestor;
 
-/** Where a branch is fetched from: its upstream, or else the branch of its name on `origin`. */
-export async function upstreamOf(folder: string, branch: string) {
-  const format = "--format=%(refname)%00%(upstream:remotename)%00%(upstream:remoteref)%00%(upstream)";
-  const lines = readable(await git(folder, ["for-each-ref", format, refOf(branch)])).split("\n");
-  const [, remote, ref, tracking] =
-    lines.map((line) => line.split("\0")).find(([name]) => name === refOf(branch)) ?? [];
-  return remote && remote !== "." && ref && tracking
-    ? { remote, ref, tracking }
-    : { remote: "origin", ref: refOf(branch), tracking: `refs/remotes/origin/${branch}` };
+const REF_FIELDS = ["refname", "objectname", "upstream:remotename", "upstream:remoteref", "upstream"];
+
+/** Those of the refs that exist. Not by `rev-parse`, which would take "main~1" for a branch. */
+export async function readRefs(folder: string, names: string[]) {
+  const format = `--format=${REF_FIELDS.map((field) => `%(${field})`).join("%00")}`;
+  const lines = readable(await git(folder, ["for-each-ref", format, ...names])).split("\n");
+  const refs = lines.map((line) => {
+    const [name = "", commit = null, remote, ref, tracking] = line.split("\0");
+    const upstream = remote && remote !== "." && ref && tracking ? { remote, ref, tracking } : undefined;
+    return [name, { commit, upstream }] as const;
+  });
+  return new Map(refs.filter(([name]) => names.includes(name)));
 }
 
-/** A base's commit: the local branch's, unless it is only behind what was last fetched. */
-export async function baseCommit(folder: string, branch: string) {
-  const [local, fetched] = await Promise.all([
-    commitOf(folder, refOf(branch)),
-    upstreamOf(folder, branch).then(({ tracking }) => commitOf(folder, tracking)),
-  ]);
+const onOrigin = (branch: string) => ({
+  remote: "origin",
+  ref: refOf(branch),
+  tracking: `refs/remotes/origin/${branch}`,
+});
+
+/** A branch's commit here and as it was last fetched. */
+export async function tipsOf(folder: string, branch: string) {
+  const usual = onOrigin(branch);
+  const refs = await readRefs(folder, [usual.ref, usual.tracking]);
+  const { commit: local = null, upstream = usual } = refs.get(usual.ref) ?? {};
+  const fetched =
+    upstream.tracking === usual.tracking
+      ? (refs.get(usual.tracking)?.commit ?? null)
+      : await commitOf(folder, upstream.tracking);
+  return { local, fetched, upstream };
+}
+
+/** Where a branch is fetched from: its upstream, or else the branch of its name on `origin`. */
+export const upstreamOf = async (folder: string, branch: string) => (await tipsOf(folder, branch)).upstream;
+
+/** A base's commit is the local branch's, unless that is only behind what was last fetched. */
+export async function readBase(folder: string, branch: string) {
+  const tips = await tipsOf(folder, branch);
+  const { local, fetched } = tips;
   const commit = fetched && (!local || (await contains(folder, fetched, local))) ? fetched : local;
-  if (commit) return commit;
+  if (commit) return { ...tips, commit };
   throw new MusterError("not-found", `There is no branch "${branch}" with a commit in ${folder}.`);
 }
+
+export const baseCommit = async (folder: string, branch: string) => (await readBase(folder, branch)).commit;
+
+const trees = remembered<string>(1000);
+
+/** The tree of a commit, which is named by its id. */
+export const treeOfCommit = (folder: string, id: string) =>
+  trees(id, async () => (await git(folder, ["rev-parse", "--verify", `${id}^{tree}`])).trim());
 
 /** The repository's trunk: the remote's default branch, else one of the usual names, else the one checked out. */
 export async function mainBranch(folder: string) {

@@ -9,8 +9,10 @@ const FETCH_MS = 20_000;
 const inTurn = createTurns();
 
 async function fetchNow(folder: string, branch: string) {
+  const remotes = await git(folder, ["remote"]);
+  if (!remotes) return undefined;
   const { remote, ref, tracking } = await upstreamOf(folder, branch);
-  if (!(await git(folder, ["remote"])).split("\n").includes(remote)) return undefined;
+  if (!remotes.split("\n").includes(remote)) return undefined;
   const fetch = [
     "fetch",
     "--quiet",

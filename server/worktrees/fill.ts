@@ -21,10 +21,17 @@ import { type Files, withFiles } from "./private-index.ts";
 import { type WorktreeRow, worktreeRows } from "./queries.ts";
 import { requireCheckout, type TreePlace } from "./repository.ts";
 import { snapshot } from "./snapshot.ts";
+import { isSparse } from "./whole-snapshot.ts";
 import { readySubmodules } from "./submodules.ts";
 
-/** `files` takes the place of the source's own, for the whole repository. */
-export type Filling = { top: string; source: string; files?: { head: string; tree: string } };
+export type Filling = {
+  top: string;
+  source: string;
+  /** In place of the source's own, for the whole repository. */
+  files?: { head: string; tree: string };
+  /** `files` are those of their head, and are never restored or applied back. So they need not be read again. */
+  isCommitted?: boolean;
+};
 
 const NO_FILES: Snapshot = { head: null, tree: "4b825dc642cb6eb9a060e54bf8d69288fbee4904" };
 
@@ -84,11 +91,14 @@ async function fillStep(place: TreePlace, row: WorktreeRow, filling: Filling) {
   const { head, tree } = files ?? (await filesIn(place, source));
   await checkOut(filling, null, present(head ?? undefined));
   if (!existsSync(row.path)) ensurePrivateFolder(row.path);
-  await withFiles(place, await requireCheckout(files ? top : row.path), async (own) => {
+  const isWhole = filling.isCommitted && !(await isSparse(top));
+  if (!isWhole) {
+    await withFiles(place, await requireCheckout(files ? top : row.path), async (own) => {
     // A merged or committed tree has objects that only the repository holds.
     const all: Files = { ...own, git: (args, options) => own.git(args, { ...options, borrows: true }) };
     await writeEdits(all, await editsBetween(all, own.tree, tree));
   });
+  }
   const pinned = async (path: string) =>
     /^160000 commit (\w+)/.exec(await withSnapshots(place, ["ls-tree", tree, "--", `./${path}`]))?.[1];
   const notes = await readySubmodules(top, (await requireCheckout(source)).top, pinned);
@@ -115,7 +125,7 @@ export async function fill(
     return { start: NO_FILES };
   }
   const filled = await (row.branch ? fillBranch : fillStep)(place, row, filling);
-  const [start, port] = await Promise.all([filesIn(place, row.path), reservePorts(place.home, filling.top)]);
+  const [start, port] = await Promise.all([(filling.isCommitted && filling.files) || filesIn(place, row.path), reservePorts(place.home, filling.top)]);
   const ofPorts = port === null ? ["No port range is free. Remove worktrees that you no longer need."] : [];
   return { ...filled, start, port, setup: null, notes: [...filled.notes, ...ofPorts] };
 }

@@ -1,4 +1,5 @@
 import type { Code } from "../../shared/work.ts";
+import { treeOfCommit } from "./branches.ts";
 import { type GitOptions, type Raw, readable, splitZ } from "./git.ts";
 import { type PrivateOptions, privateGit, requireCheckout, type TreePlace } from "./repository.ts";
 
@@ -21,7 +22,10 @@ export async function withSnapshots(place: TreePlace, args: string[], options: P
 /** The work's files, uncommitted ones too, merged into its base. It changes nothing in the repository. */
 export async function mergedTree(place: TreePlace, { base, head, tree }: Code) {
   const commitTree = ["commit-tree", "--no-gpg-sign", "-m", "Work", "-p", head, tree];
-  const work = (await withSnapshots(place, commitTree, { env: { ...AS_MUSTER, ...AT_ONE_TIME } })).trim();
+  const work =
+    tree === (await treeOfCommit(place.root, head))
+      ? head
+      : (await withSnapshots(place, commitTree, { env: { ...AS_MUSTER, ...AT_ONE_TIME } })).trim();
   return mergeTrees((args, options) => withSnapshots(place, args, options), base, work);
 }
 

@@ -19,10 +19,12 @@ export async function withIndexCopy<T>(place: TreePlace, top: string, use: (inde
   }
 }
 
+export const isSparse = async (top: string) =>
+  (await git(top, ["config", "--type=bool", "core.sparseCheckout"], { mayDecline: true })).trim() === "true";
+
 /** As a commit of the whole tree would be. In a sparse checkout, a snapshot alone lacks the files left out. */
 export async function wholeSnapshot(place: TreePlace, top: string): Promise<Snapshot | null> {
-  const sparse = await git(top, ["config", "--type=bool", "core.sparseCheckout"], { mayDecline: true });
-  if (sparse.trim() !== "true") return snapshot(place, top);
+  if (!(await isSparse(top))) return snapshot(place, top);
   const checkout = await requireCheckout(top);
   return withIndexCopy(place, top, async (index) => {
     const run = (...args: string[]) =>

@@ -23,7 +23,7 @@ import { forgetIndex } from "./private-index.ts";
 import { findWorktreeRow, type WorktreeRow, worktreeBranches, worktreeRow, worktreeRows } from "./queries.ts";
 import { findCheckout, requireCheckout, type TreePlace } from "./repository.ts";
 
-export type NewWorktree = Pick<Filling, "source" | "files"> & {
+export type NewWorktree = Pick<Filling, "source" | "files" | "isCommitted"> & {
   id: string;
   kind: WorktreeKind;
   name: string;
@@ -134,7 +134,7 @@ function update({ store }: TreePlace, id: string, fields: Partial<WorktreeRow>) 
 
 /** Makes the worktree unless it is ready. The row comes first and `start` last, so a half-made one is made again. */
 export function ensureWorktree(place: TreePlace & Place, request: NewWorktree): Promise<WorktreeRow> {
-  const { id, source, files, notes = [] } = request;
+  const { id, source, files, isCommitted, notes = [] } = request;
   return inTurn(id, async () => {
     const found = place.store.read((db) => findWorktreeRow(db, id));
     if (found?.kind === "adopted" && existsSync(found.path)) return found;
@@ -144,7 +144,7 @@ export function ensureWorktree(place: TreePlace & Place, request: NewWorktree): 
     if (!found) await record(place, request);
     const row = await update(place, id, { start: null, removedAt: null, removal: null });
     await clear(place, row);
-    const filled = await fill(place, row, { top: topOf(place, row), source, files });
+    const filled = await fill(place, row, { top: topOf(place, row), source, files, isCommitted });
     return update(place, id, { ...filled, notes: [...notes, ...(filled.notes ?? [])] });
   });
 }

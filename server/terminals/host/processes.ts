@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { uptime } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { MusterError } from "../../../shared/error.ts";
 
@@ -14,6 +15,10 @@ const HANG_UP_AFTER_MS = 250;
 const KILL_AFTER_MS = 3000;
 const GIVE_UP_AFTER_MS = 15_000;
 const POLL_MS = 25;
+// A process gets its mark from its parent or with its first program, and by now has had both.
+const SETTLED_MS = 5000;
+// About a millisecond's work, so that terminals stay live on a machine with thousands of processes.
+const READ_AT_ONCE = 50;
 
 // Linux counts time in hundredths of a second, on every platform that Node runs on.
 const TICK_MS = 10;
@@ -30,27 +35,47 @@ type Process = {
 };
 type Root = { id: string; pid: number | null; started: string | null };
 
+/** Empty if the process has ended. */
+function readNow(path: string) {
+  try {
+    return readFileSync(`/proc/${path}`, "latin1");
+  } catch {
+    return "";
+  }
+}
+
+/** Not read in this thread, since it waits for a process that is stuck. It may also belong to someone else. */
+const markOf = async (pid: number) =>
+  MARKED.exec(await readFile(`/proc/${pid}/environ`, "latin1").catch(() => ""))?.[1];
+
+/** The marks of processes that are past their start, by id and start time. */
+let marks = new Map<string, string | undefined>();
+
 async function listOnLinux() {
-  // A process may end, or belong to someone else.
-  const read = (path: string) => readFile(`/proc/${path}`, "latin1").catch(() => "");
-  const boot = (await read("sys/kernel/random/boot_id")).trim();
+  const boot = readNow("sys/kernel/random/boot_id").trim();
   const bootAt = Date.now() - uptime() * 1000;
   const processes: Process[] = [];
-  for (const pid of (await readdir("/proc")).map(Number).filter(Boolean)) {
-    const [stat, environment] = await Promise.all([read(`${pid}/stat`), read(`${pid}/environ`)]);
+  const settled: typeof marks = new Map();
+  for (const [at, pid] of (await readdir("/proc")).map(Number).filter(Boolean).entries()) {
+    if (at % READ_AT_ONCE === 0) await nextTurn();
+    const stat = readNow(`${pid}/stat`);
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     if (!stat || fields[0] === "Z") continue;
     const ms = (field: number) => Number(fields[field]) * TICK_MS;
+    const [key, startedAt] = [`${pid} ${fields[19]}`, bootAt + ms(19)];
+    const terminal = marks.has(key) ? marks.get(key) : await markOf(pid);
+    if (Date.now() - startedAt > SETTLED_MS) settled.set(key, terminal);
     processes.push({
-      startedAt: bootAt + ms(19),
+      startedAt,
       cpuMs: { own: ms(11) + ms(12), reaped: ms(13) + ms(14) },
       pid,
       parent: Number(fields[1]),
       group: Number(fields[3]),
       started: `${boot} ${fields[19]}`,
-      terminal: MARKED.exec(environment)?.[1],
+      terminal,
     });
   }
+  marks = settled;
   return processes;
 }
 
