@@ -9,6 +9,7 @@ const SUITES = {
   exchange: "e2e/bench/record/exchange.ts",
   steps: "e2e/bench/steps.ts",
   review: "e2e/bench/review/main.ts",
+  waves: "e2e/bench/waves.ts",
 };
 
 // `npm run bench -- record` runs that suite alone. Options with no name before them are the wall's.

@@ -1,4 +1,4 @@
-import { eq, getTableColumns, isNotNull, type SQL } from "drizzle-orm";
+import { eq, getTableColumns, isNotNull, type SQL, sql } from "drizzle-orm";
 import type { Agent } from "../../shared/agent.ts";
 import type { Result } from "../../shared/result.ts";
 import type { Usage } from "../../shared/usage.ts";
@@ -21,6 +21,10 @@ const selectAgents = (db: Db, where?: SQL) =>
 export const agentRows = (db: Db, where?: SQL): AgentRow[] => selectAgents(db, where).all();
 
 const agentsById = preparedForIds<AgentRow>((db, isListed) => selectAgents(db, isListed(agents.id)));
+
+const inWorktree = prepared((db) => selectAgents(db, eq(agents.worktree, sql.placeholder("id"))));
+
+export const agentRowsIn = (db: Db, worktree: string): AgentRow[] => inWorktree(db).all({ id: worktree });
 
 /** For the rows that are read several times a second. */
 export function polled(where: SQL | undefined) {

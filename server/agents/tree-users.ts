@@ -5,14 +5,14 @@ import { isActive } from "../../shared/run.ts";
 import { lastLanding } from "../record/landings.ts";
 import type { Db } from "../store/database.ts";
 import { resolveAmong } from "../store/ids.ts";
-import { agents, runs, worktrees } from "../store/project-tables.ts";
+import { runs, worktrees } from "../store/project-tables.ts";
 import { standingOf } from "../worktrees/branch-standing.ts";
 import { refOf } from "../worktrees/branches.ts";
 import { type WorktreeRow, worktreeRow, worktreeRows } from "../worktrees/queries.ts";
 import { branchOnDisk } from "../worktrees/registration.ts";
 import { topOf } from "../worktrees/worktrees.ts";
 import type { Project } from "./project.ts";
-import { agentRow, agentRows } from "./queries.ts";
+import { agentRow, agentRowsIn } from "./queries.ts";
 import { defaultBase } from "./work.ts";
 
 const selectRuns = (db: Db) =>
@@ -22,7 +22,7 @@ const selectRuns = (db: Db) =>
 
 /** The agents that have been in a worktree, oldest first, and its run: one that goes on, or else the last. */
 export function usersOf(db: Db, id: string) {
-  const inside = agentRows(db, eq(agents.worktree, id));
+  const inside = agentRowsIn(db, id);
   const ofStep = inside.findLast(({ run }) => run)?.run;
   const all = selectRuns(db)
     .where(or(eq(runs.worktree, id), eq(runs.id, ofStep ?? "")))

@@ -3,6 +3,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { NO_USAGE, type Usage, type UsageReport } from "../../shared/usage.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds } from "../store/ids.ts";
+import { prepared } from "../store/prepared.ts";
 import { agents, tickets, usage } from "../store/project-tables.ts";
 
 const REPORT_ROWS = 200;
@@ -28,8 +29,9 @@ const totalsOfAgents = preparedForIds((db, isListed) => totalsBy(db, usage.agent
 export const usageOfAgents = (db: Db, ids: string[]): Map<string, Usage> =>
   new Map(totalsOfAgents(db, ids).map(({ key, total }) => [key, total]));
 
-export const usageOnDay = (db: Db, at: number): Usage =>
-  totalsBy(db, usage.day, eq(usage.day, dayOf(at))).get()?.total ?? NO_USAGE;
+const totalOfDay = prepared((db) => totalsBy(db, usage.day, eq(usage.day, sql.placeholder("day"))));
+
+export const usageOnDay = (db: Db, at: number): Usage => totalOfDay(db).get({ day: dayOf(at) })?.total ?? NO_USAGE;
 
 /** The newest days, tickets and agents. */
 export function usageReport(db: Db): Omit<UsageReport, "today"> {

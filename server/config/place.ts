@@ -1,3 +1,4 @@
+import { existsSync, watch as watchFolder } from "node:fs";
 import { join } from "node:path";
 import { watch } from "chokidar";
 import type { Scope } from "../../shared/config.ts";
@@ -18,15 +19,31 @@ export function configFolder({ home, root }: Place, scope: Scope, kind: ConfigKi
 export const projectConfigFile = (root: string) => join(stateFolder(root), "config.json");
 export const settingsFile = (home: string) => join(home, "settings.json");
 
+/** Undefined if the folder cannot be watched. */
+function watchNames(folder: string, names: string[], onChange: () => void) {
+  try {
+    return watchFolder(folder, (_, name) => name && names.includes(name) && onChange()).on("error", () => {});
+  } catch {
+    return undefined;
+  }
+}
+
 /** Watches the config files and folders inside a home or a project's `.muster`. Returns the way to stop. */
 export function watchConfig(base: string, onChange: () => void) {
-  const folders = [...CONFIG_KINDS, "config.json", "settings.json"].map((kind) => join(base, kind));
-  const watcher = watch(base, {
-    ignoreInitial: true,
-    depth: 1,
-    ignored: (path) => path !== base && !folders.some((folder) => path.startsWith(folder)),
+  const names = [...CONFIG_KINDS, "config.json", "settings.json"];
+  const watchPresent = () =>
+    watch(names.map((name) => join(base, name)).filter(existsSync), { ignoreInitial: true, depth: 0 })
+      .on("all", onChange)
+      // A folder that cannot be watched is still read at every use.
+      .on("error", () => {});
+  let present = watchPresent();
+  // Chokidar would list `base` again at each write to the database in it.
+  const arrivals = watchNames(base, names, () => {
+    void present.close();
+    present = watchPresent().once("ready", onChange);
+    onChange();
   });
-  // A folder that cannot be watched is still read at every use.
-  watcher.on("all", onChange).on("error", () => {});
-  return () => watcher.close();
+  return () => {
+arrivals?.close();
+return present.close();};
 }

@@ -6,6 +6,7 @@ import { CLOSED_STATUSES } from "../../shared/ticket.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
+import { prepared } from "../store/prepared.ts";
 import { landings } from "../store/project-tables.ts";
 import { createItem } from "./items.ts";
 import { dismissObjections } from "./outdated.ts";
@@ -22,26 +23,31 @@ export type NewLanding = Judged &
     override?: Override;
   };
 
-const landingRows = (db: Db, ...conditions: SQL[]) =>
+const selectLandings = (db: Db, ...conditions: SQL[]) =>
   db
     .select()
     .from(landings)
     .where(and(...conditions))
-    .orderBy(sql`rowid`)
-    .all();
+    .orderBy(sql`rowid`);
+
+const landingRows = (db: Db, ...conditions: SQL[]) => selectLandings(db, ...conditions).all();
 
 export const begunLandings = (db: Db, driver: string) =>
   landingRows(db, eq(landings.driver, driver), eq(landings.state, "begun"));
 
 export const toLanding = ({ driver: _driver, state: _state, ...landing }: LandingRow): Landing => landing;
 
-export function lastLanding(db: Db, { work, driver }: Judged) {
-  const row = landingRows(
+const landedOfWork = prepared((db) =>
+  selectLandings(
     db,
-    eq(landings.work, work),
-    eq(landings.driver, driver),
+    eq(landings.work, sql.placeholder("work")),
+    eq(landings.driver, sql.placeholder("driver")),
     eq(landings.state, "landed"),
-  ).at(-1);
+  ),
+);
+
+export function lastLanding(db: Db, { work, driver }: Judged) {
+  const row = landedOfWork(db).all({ work, driver }).at(-1);
   return row && toLanding(row);
 }
 

@@ -10,8 +10,9 @@ import { checkRuns, verdicts } from "../store/project-tables.ts";
 
 export type CheckRunRow = typeof checkRuns.$inferSelect;
 
-export const checkRunRow = (db: Db, id: string) =>
-  present(db.select().from(checkRuns).where(eq(checkRuns.id, id)).get());
+const byId = prepared((db) => db.select().from(checkRuns).where(eq(checkRuns.id, sql.placeholder("id"))));
+
+export const checkRunRow = (db: Db, id: string) => present(byId(db).get({ id }));
 
 const unended = prepared((db) =>
   db.select().from(checkRuns).where(isNull(checkRuns.endedAt)).orderBy(sql`rowid`),

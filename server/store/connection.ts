@@ -64,8 +64,10 @@ export function explain(file: string, error: unknown) {
   });
 }
 
-export function versionOf(sqlite: Sqlite.Database, { file, migrations }: DatabaseFile) {
-  const version = Number(sqlite.pragma("user_version", { simple: true }));
+export const versionOf = (sqlite: Sqlite.Database, options: DatabaseFile) =>
+  knownVersion(Number(sqlite.pragma("user_version", { simple: true })), options);
+
+export function knownVersion(version: number, { file, migrations }: DatabaseFile) {
   if (version <= migrations.length) return version;
   throw new MusterError(
     "refused",

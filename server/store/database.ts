@@ -8,9 +8,9 @@ import {
   explain,
   isBusy,
   isUnmade,
+  knownVersion,
   LostDatabase,
   READ_WAIT_MS,
-  versionOf,
 } from "./connection.ts";
 
 export type Db = BetterSQLite3Database & { $client: Connection["sqlite"] };
@@ -55,9 +55,29 @@ export async function whenUnlocked<T>(attempt: () => T): Promise<T> {
   }
 }
 
+/** What each read and write needs, made once. A run's step takes hundreds of them. */
+function makeReady(connection: Connection, options: DatabaseFile) {
+  const { sqlite } = connection;
+  const db: Db = drizzle(sqlite, { casing: "snake_case" });
+  const format = sqlite.prepare<[], number>("PRAGMA user_version").pluck();
+  const transaction = sqlite.transaction((work: (db: Db) => unknown) => {
+    knownVersion(format.get() ?? 0, options);
+    return work(db);
+  });
+  let settings = "";
+  return {
+    ...connection,
+    transact: <T>(mode: "deferred" | "immediate", work: (db: Db) => T) => transaction[mode](work) as T,
+    set(pragmas: string) {
+      if (pragmas !== settings) sqlite.exec(pragmas);
+      settings = pragmas;
+    },
+  };
+}
+
 export async function openDatabase(options: DatabaseOptions) {
   const { file, aroundWrite = (_connection, commit) => commit() } = options;
-  let open: (Connection & { db: Db }) | undefined;
+  let open: ReturnType<typeof makeReady> | undefined;
   let connections = 0;
   let isClosed = false;
 
@@ -74,15 +94,9 @@ export async function openDatabase(options: DatabaseOptions) {
     open = undefined;
     const connection = connect(options);
     connections++;
-    open = { ...connection, db: drizzle(connection.sqlite, { casing: "snake_case" }) };
+    open = makeReady(connection, options);
     return open;
   }
-
-  const checked = <T>({ sqlite, db }: Connection & { db: Db }, work: (db: Db) => T) =>
-    sqlite.transaction(() => {
-      versionOf(sqlite, options);
-      return work(db);
-    });
 
   await whenUnlocked(() => {
     if (isUnmade(file) && (options.mayCreate?.() ?? true)) create(options);
@@ -95,8 +109,8 @@ export async function openDatabase(options: DatabaseOptions) {
     read(query) {
       try {
         const connection = connected();
-        connection.sqlite.exec(`PRAGMA busy_timeout = ${READ_WAIT_MS}`);
-        return checked(connection, query).deferred();
+        connection.set(`PRAGMA busy_timeout = ${READ_WAIT_MS}`);
+        return connection.transact("deferred", query);
       } catch (error) {
         return rethrow(error);
       }
@@ -104,11 +118,11 @@ export async function openDatabase(options: DatabaseOptions) {
     write: (change, { durable } = { durable: false }) =>
       whenUnlocked(() => {
         const connection = connected();
-        connection.sqlite.exec(
+        connection.set(
           `PRAGMA busy_timeout = 0; PRAGMA synchronous = ${durable ? "FULL" : "NORMAL"}`,
         );
         return aroundWrite(connection, () => {
-          const result = checked(connection, change).immediate();
+          const result = connection.transact("immediate", change);
           // It may have gone during the transaction.
           if (!connection.isInPlace()) throw new LostDatabase(file);
           return result;

@@ -114,23 +114,24 @@ const lastEntry = prepared((db) => db.select({ seq: max(history.seq) }).from(his
 
 export const latestSeq = (db: Db) => lastEntry(db).get()?.seq ?? 0;
 
-/** What has been written since `seq`, each thing once. */
-export const changedSince = (db: Db, seq: number, last = latestSeq(db)) =>
-  db
-    .selectDistinct({ entity: history.entity, id: history.entityId })
-    .from(history)
-    .where(between(history.seq, seq + 1, last))
-    .all();
+const isBetween = between(history.seq, sql.placeholder("first"), sql.placeholder("last"));
 
-export const deletedOrRestoredSince = (db: Db, seq: number, last: number) =>
+const written = prepared((db) =>
+  db.selectDistinct({ entity: history.entity, id: history.entityId }).from(history).where(isBetween),
+);
+
+/** What has been written since `seq`, each thing once. */
+export const changedSince = (db: Db, seq: number, last = latestSeq(db)) => written(db).all({ first: seq + 1, last });
+
+const toggled = prepared((db) =>
   db
     .selectDistinct({ id: history.entityId })
     .from(history)
-    .where(
-      and(between(history.seq, seq + 1, last), sql`json_type(${history.before}, '$.deletedAt') is not null`),
-    )
-    .all()
-    .map(({ id }) => id);
+    .where(and(isBetween, sql`json_type(${history.before}, '$.deletedAt') is not null`)),
+);
+
+export const deletedOrRestoredSince = (db: Db, seq: number, last: number) =>
+  toggled(db).all({ first: seq + 1, last }).map(({ id }) => id);
 
 /** Newest first, from below `beforeSeq` on. */
 export const historyOf = (db: Db, id: string, limit: number, beforeSeq?: number): HistoryEntry[] =>

@@ -9,6 +9,7 @@ import type { LostDatabase } from "./connection.ts";
 import { type Db, inOrder, openDatabase } from "./database.ts";
 import { type Writer, writerFor } from "./history.ts";
 import { PRIVATE_FILE } from "./home.ts";
+import { prepared } from "./prepared.ts";
 import { databaseFile, prepareStateFolder, stateFolder } from "./project-folder.ts";
 
 const migrations = inOrder(
@@ -30,6 +31,8 @@ export type ProjectStore = {
   watch(listener: () => void): () => void;
   close(): void;
 };
+
+const dataVersion = prepared((db) => ({ prepare: () => db.$client.prepare("PRAGMA data_version").pluck() }));
 
 /** A watcher on the database itself does not wake reliably, so writers touch a file beside it. */
 function touch(file: string) {
@@ -92,6 +95,15 @@ export async function openProjectStore(
   const changedFile = `${databaseFile(root)}.changed`;
   const listeners = new Set<() => void>();
 
+  /** Changes with each commit of another connection. Where it cannot be read, it equals nothing. */
+  function writesOfOthers() {
+    try {
+      return database.read((db) => dataVersion(db).get());
+    } catch {
+      return Number.NaN;
+    }
+  }
+
   return {
     root,
     read: database.read,
@@ -106,8 +118,14 @@ export async function openProjectStore(
     watch(listener) {
       listeners.add(listener);
       const timer = setInterval(listener, POLL_MS);
+      let seen = writesOfOthers();
       const watcher = watch(stateFolder(root), (event, name) => {
-        if (name === basename(changedFile) || event === "rename") listener();
+        if (event === "rename") return listener();
+        if (name !== basename(changedFile)) return;
+        // This store has told of its own writes already.
+        const before = seen;
+        seen = writesOfOthers();
+        if (seen !== before) listener();
       }).on("error", () => watcher.close());
       return () => {
         listeners.delete(listener);

@@ -1,15 +1,19 @@
-import { eq, type SQL } from "drizzle-orm";
+import { eq, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../store/database.ts";
 import { present } from "../store/ids.ts";
+import { prepared } from "../store/prepared.ts";
 import { worktrees } from "../store/project-tables.ts";
 
 export type WorktreeRow = typeof worktrees.$inferSelect;
 
-/** Oldest first. */
-export const worktreeRows = (db: Db, where?: SQL): WorktreeRow[] =>
-  db.select().from(worktrees).where(where).orderBy(worktrees.createdAt).all();
+const selectWorktrees = (db: Db, where?: SQL) => db.select().from(worktrees).where(where).orderBy(worktrees.createdAt);
 
-export const findWorktreeRow = (db: Db, id: string) => worktreeRows(db, eq(worktrees.id, id)).at(0);
+/** Oldest first. */
+export const worktreeRows = (db: Db, where?: SQL): WorktreeRow[] => selectWorktrees(db, where).all();
+
+const byId = prepared((db) => selectWorktrees(db, eq(worktrees.id, sql.placeholder("id"))));
+
+export const findWorktreeRow = (db: Db, id: string): WorktreeRow | undefined => byId(db).get({ id });
 
 export const worktreeRow = (db: Db, id: string) => present(findWorktreeRow(db, id));
 
