@@ -110,7 +110,9 @@ export async function defaultBase(project: Project) {
 export async function findWork(project: Project, { work: name, base }: OnWork): Promise<Work> {
   const { root, store } = project;
   const main = await requireCheckout(root);
-  const [trees, pointer] = await Promise.all([checkedOutTrees(root), follow(project, name)]);
+  const trees = await checkedOutTrees(root);
+  const open = trees.find(({ branch }) => branch && refOf(branch) === name);
+  const pointer: Pointer = open ? { branch: open.branch } : await follow(project, name);
   const tree =
     (await treeAt(trees, pointer.folder)) ?? trees.find(({ branch }) => branch && branch === pointer.branch);
   const branch = tree ? tree.branch : (pointer.branch ?? undefined);

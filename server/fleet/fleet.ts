@@ -91,6 +91,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, onError }
       onLost: () => void openAgain(known),
       onConfig: () => events.emit("page", { type: "catalog" }, known.id),
       onRows(rows) {
+        if (events.listenerCount("page") === 0) return;
         events.emit("page", { type: "changes", rows }, known.id);
         if (rows.agents.length + rows.runs.length + rows.proposals.length > 0)
           events.emit("page", attentionEvent());

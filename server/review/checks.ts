@@ -5,7 +5,6 @@ import { MusterError } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
 import { createTurns } from "../../shared/in-turn.ts";
 import { headline, named } from "../../shared/text.ts";
-import type { Verdict } from "../../shared/verdict.ts";
 import { type Code, isSameCode, isSameWork, type Work } from "../../shared/work.ts";
 import { stopAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
@@ -24,7 +23,6 @@ import {
   checkRunsOf,
   openCheckRuns,
   toCheckRun,
-  verdictsOfRun,
 } from "./check-queries.ts";
 import { checksOf } from "./row-checks.ts";
 import { concludeChecks } from "./watch-checks.ts";
@@ -140,12 +138,10 @@ const ended = ({ store }: Project, id: string) =>
   waitFor(store, (db) => [checkRunRow(db, id)].find(({ endedAt }) => endedAt !== null));
 
 /** Runs the checks on the work merged into its base, and waits. It refuses unless each gave a verdict. */
-export async function checkWork(project: Project, work: Work): Promise<Verdict[]> {
+export async function checkWork(project: Project, work: Work) {
   const run = await ended(project, (await startChecks(project, work)).id);
   if (run?.outcome !== "finished")
     throw new MusterError("refused", run?.reason ?? "The checks did not finish.");
-  const now = await codeOf(project, work);
-  return project.store.read((db) => verdictsOfRun(db, run, now));
 }
 
 /** Returns once their commands have ended and their copies are gone. */

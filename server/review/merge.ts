@@ -8,8 +8,7 @@ import { fetchLatest } from "../agents/remote-git.ts";
 import { codeOf } from "../agents/work.ts";
 import { beginLanding, completeLanding, lastLanding } from "../record/landings.ts";
 import { advanceBranch } from "../worktrees/advance.ts";
-import { distance, isMerging } from "../worktrees/branches.ts";
-import { commitOf } from "../worktrees/git.ts";
+import { distance, isMerging, treeOfCommit } from "../worktrees/branches.ts";
 import { commitOnto, mergeInRepository } from "../worktrees/merge-commits.ts";
 import { mergedTree } from "../worktrees/merging.ts";
 import { clearance } from "./clearance.ts";
@@ -47,7 +46,7 @@ async function resultOf(project: Project, work: Work, code: Code & { isDirty: bo
     throw refused(
       `"${title}" conflicts with ${baseBranch} in ${named(conflicts)}. Resolve that on its branch, or hand it to the agent ("muster update --hand-over").`,
     );
-  if (tree === (await commitOf(project.root, `${code.base}^{tree}`)))
+  if (tree === (await treeOfCommit(project.root, code.base)))
     throw refused(`"${title}" has no change that ${baseBranch} lacks.`);
   return tree;
 }

@@ -1,9 +1,9 @@
 import { MusterError, messageOf } from "../../shared/error.ts";
-import { MUSTER } from "../../shared/history.ts";
+import { type Entity, MUSTER } from "../../shared/history.ts";
 import { createTurns } from "../../shared/in-turn.ts";
 import type { Project } from "../agents/project.ts";
 import { isOutage } from "../forge/failures.ts";
-import { latestSeq, type Writer } from "../store/history.ts";
+import { changedSince, latestSeq, type Writer } from "../store/history.ts";
 import { refsStamp } from "../worktrees/branch-standing.ts";
 import { deliver } from "./deliver.ts";
 import { land } from "./land.ts";
@@ -16,6 +16,8 @@ import { type Schedule, schedule, whyHeld } from "./schedule.ts";
 
 // With nothing written, pilot still looks this often: for a branch moved by hand, a free place, or a wait that is over.
 const LOOK_MS = 500;
+// A look reads every row, so the many writes within a run's steps do not call for one.
+const NEWS: Entity[] = ["wave", "waveRow", "run", "landing", "pull", "ticket"];
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 60_000;
 
@@ -131,8 +133,10 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
 
   async function flyAll(isForced: boolean) {
     const [seq, isByClock] = [store.read(latestSeq), Date.now() - seenAt >= LOOK_MS];
-    if (seq === seen && !isByClock && !isForced) return;
+    const isDue =
+      isByClock || isForced || store.read((db) => changedSince(db, seen, seq)).some(({ entity }) => NEWS.includes(entity));
     [seen, seenAt] = [seq, isByClock ? Date.now() : seenAt];
+    if (!isDue) return;
     for (const { id } of store.read((db) => wavesUnderWay(db, project.id)))
       if (!halt.signal.aborted)
         await fly(

@@ -32,6 +32,11 @@ async function refuseMarkers(top: string) {
   if (marked.length > 0) throw refused(`conflict markers are still in ${named(marked.map(readable))}.`);
 }
 
+const refuseNameless = (top: string) =>
+  git(top, ["var", "GIT_AUTHOR_IDENT"]).catch(() => {
+    throw refused('git does not know who you are. Set user.name and user.email with "git config".');
+  });
+
 /** Commits every change in a tree. If a hook refuses, what the user had staged is as it was. */
 export async function commitAll(
   place: TreePlace,
@@ -39,11 +44,8 @@ export async function commitAll(
   message: string,
   environment: Record<string, string>,
 ) {
-  await refuseMarkers(top);
-  await git(top, ["var", "GIT_AUTHOR_IDENT"]).catch(() => {
-    throw refused('git does not know who you are. Set user.name and user.email with "git config".');
-  });
-  const hooks = ["-c", `core.hooksPath=${await usersHooks(place)}`];
+  const [hooksPath] = await Promise.all([usersHooks(place), refuseMarkers(top), refuseNameless(top)]);
+  const hooks = ["-c", `core.hooksPath=${hooksPath}`];
   await withIndexCopy(place, top, async (index) => {
     const env = { PATH: environment.PATH ?? "", GIT_INDEX_FILE: index };
     await git(top, ["add", "--all", "--sparse", ...pathspecs(place, top)], { env, mayDecline: true });

@@ -29,6 +29,8 @@ const LIST_IGNORED = ["ls-files", "-z", "--cached", "--ignored", "--exclude-stan
 export type Files = {
   checkout: Checkout;
   tree: string;
+  /** The user's index marks some file as absent on purpose, as a sparse checkout does. */
+  hasSkipped: boolean;
   git(args: string[], options?: PrivateOptions): Promise<Raw>;
   /** The name for another index, which is cleared away by the next reading. */
   spareIndex(): string;
@@ -96,7 +98,7 @@ async function followTracked(folder: string, run: Files["git"], held: Raw, track
 }
 
 /** Matching every path against the ignore rules costs as much as all the rest, so a reading notes what it found. */
-type Reading = { tree: string; paths: string; excludes?: number; ignored: Raw; isSettled: boolean };
+type Reading = { tree: string; hasSkipped: boolean; paths: string; excludes?: number; ignored: Raw; isSettled: boolean };
 
 async function readTree(
   place: TreePlace,
@@ -108,8 +110,9 @@ async function readTree(
   const listIgnored = [...LIST_IGNORED, ...within];
   const excludes = entryAt(common, "info/exclude")?.mtimeMs;
   async function readTracked() {
-    const paths = keyOf(await git(folder, ["ls-files", "-z"]));
-    return { paths, ignored: paths === last?.paths ? last.ignored : await git(folder, listIgnored) };
+    const tagged = await git(folder, ["ls-files", "-z", "-t"]);
+    const [paths, hasSkipped] = [keyOf(tagged), `\0${tagged}`.includes("\0S ")];
+    return { paths, hasSkipped, ignored: paths === last?.paths ? last.ignored : await git(folder, listIgnored) };
   }
   // It declines a file that cannot be read, and a repository inside this one that has no commit.
   const adding = run(["add", "--all", "--verbose", "--ignore-errors", ...within], { mayDecline: true });
@@ -123,7 +126,7 @@ async function readTree(
   const held = isAsBefore ? ignored : await run(listIgnored);
   await followTracked(folder, run, held, ignored);
   const tree = isAsBefore && added === "" ? last.tree : (await run(["write-tree", "--missing-ok"])).trim();
-  return { tree, paths: tracked.paths, excludes, ignored, isSettled: held === ignored };
+  return { ...tracked, tree, excludes, ignored, isSettled: held === ignored };
 }
 
 const inTurn = createTurns();
@@ -151,7 +154,7 @@ export function withFiles<T>(place: TreePlace, checkout: Checkout, use: (files: 
       copyIndex(index, `${index}.new`);
       renameSync(`${index}.new`, saved);
       readings.set(indexes, reading);
-      return { checkout, tree: reading.tree, git: run, spareIndex };
+      return { checkout, tree: reading.tree, hasSkipped: reading.hasSkipped, git: run, spareIndex };
     } catch (error) {
       if (triesLeft === 0) throw error;
       // A file that vanished while it was read explains one failure. Two may mean a damaged index.

@@ -1,16 +1,21 @@
 import type { FileChange, Snapshot } from "../../shared/worktree.ts";
 import { commitOf, readable, splitZ } from "./git.ts";
 import { withFiles } from "./private-index.ts";
-import { findCheckout, privateGit, requireCheckout, type TreePlace } from "./repository.ts";
+import { type Checkout, findCheckout, privateGit, requireCheckout, type TreePlace } from "./repository.ts";
+
+export async function readFolder(place: TreePlace, checkout: Checkout) {
+  const [files, head] = await Promise.all([
+    withFiles(place, checkout, async ({ tree, hasSkipped }) => ({ tree, hasSkipped })),
+    commitOf(checkout.folder),
+  ]);
+  return { ...files, head };
+}
 
 /** The folder's files, uncommitted and untracked ones included and ignored ones not. Null without git. */
 export async function snapshot(place: TreePlace, folder: string): Promise<Snapshot | null> {
   const checkout = await findCheckout(folder);
   if (!checkout) return null;
-  const [tree, head] = await Promise.all([
-    withFiles(place, checkout, async ({ tree }) => tree),
-    commitOf(folder),
-  ]);
+  const { head, tree } = await readFolder(place, checkout);
   return { head, tree };
 }
 

@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Snapshot } from "../../shared/worktree.ts";
-import { commitOf, git, readable } from "./git.ts";
+import { git, readable } from "./git.ts";
 import { copyIndex, pathspecs } from "./private-index.ts";
-import { privateGit, requireCheckout, snapshotFolder, type TreePlace } from "./repository.ts";
-import { snapshot } from "./snapshot.ts";
+import { findCheckout, privateGit, snapshotFolder, type TreePlace } from "./repository.ts";
+import { readFolder } from "./snapshot.ts";
 
 /** Lets `use` work on a copy of the tree's own index. */
 export async function withIndexCopy<T>(place: TreePlace, top: string, use: (index: string) => Promise<T>) {
@@ -24,8 +24,10 @@ export const isSparse = async (top: string) =>
 
 /** As a commit of the whole tree would be. In a sparse checkout, a snapshot alone lacks the files left out. */
 export async function wholeSnapshot(place: TreePlace, top: string): Promise<Snapshot | null> {
-  if (!(await isSparse(top))) return snapshot(place, top);
-  const checkout = await requireCheckout(top);
+  const checkout = await findCheckout(top);
+  if (!checkout) return null;
+  const { head, tree, hasSkipped } = await readFolder(place, checkout);
+  if (!hasSkipped || !(await isSparse(top))) return { head, tree };
   return withIndexCopy(place, top, async (index) => {
     const run = (...args: string[]) =>
       privateGit(place, checkout, ["-c", "core.sparseCheckout=true", ...args], {
@@ -34,6 +36,6 @@ export async function wholeSnapshot(place: TreePlace, top: string): Promise<Snap
         mayDecline: true,
       });
     await run("add", "--all", "--sparse", ...pathspecs(place, top));
-    return { head: await commitOf(top), tree: (await run("write-tree", "--missing-ok")).trim() };
+    return { head, tree: (await run("write-tree", "--missing-ok")).trim() };
   });
 }

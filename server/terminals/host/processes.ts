@@ -51,29 +51,40 @@ const markOf = async (pid: number) =>
 /** The marks of processes that are past their start, by id and start time. */
 let marks = new Map<string, string | undefined>();
 
+const bootOfMachine = () => ({
+  id: readNow("sys/kernel/random/boot_id").trim(),
+  at: Date.now() - uptime() * 1000,
+});
+
+/** Undefined if it has ended. */
+function readProcess(pid: number, boot = bootOfMachine()): Omit<Process, "terminal"> | undefined {
+  const stat = readNow(`${pid}/stat`);
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  if (!stat || fields[0] === "Z") return undefined;
+  const ms = (field: number) => Number(fields[field]) * TICK_MS;
+  return {
+    startedAt: boot.at + ms(19),
+    cpuMs: { own: ms(11) + ms(12), reaped: ms(13) + ms(14) },
+    pid,
+    parent: Number(fields[1]),
+    group: Number(fields[3]),
+    started: `${boot.id} ${fields[19]}`,
+  };
+}
+
 async function listOnLinux() {
-  const boot = readNow("sys/kernel/random/boot_id").trim();
-  const bootAt = Date.now() - uptime() * 1000;
+  const boot = bootOfMachine();
   const processes: Process[] = [];
   const settled: typeof marks = new Map();
   for (const [at, pid] of (await readdir("/proc")).map(Number).filter(Boolean).entries()) {
     if (at % READ_AT_ONCE === 0) await nextTurn();
-    const stat = readNow(`${pid}/stat`);
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!stat || fields[0] === "Z") continue;
-    const ms = (field: number) => Number(fields[field]) * TICK_MS;
-    const [key, startedAt] = [`${pid} ${fields[19]}`, bootAt + ms(19)];
+    const found = readProcess(pid, boot);
+    if (!found) continue;
+    const key = `${pid} ${found.started}`;
+    const isSettled = Date.now() - found.startedAt > SETTLED_MS;
     const terminal = marks.has(key) ? marks.get(key) : await markOf(pid);
-    if (Date.now() - startedAt > SETTLED_MS) settled.set(key, terminal);
-    processes.push({
-      startedAt,
-      cpuMs: { own: ms(11) + ms(12), reaped: ms(13) + ms(14) },
-      pid,
-      parent: Number(fields[1]),
-      group: Number(fields[3]),
-      started: `${boot} ${fields[19]}`,
-      terminal,
-    });
+    if (isSettled) settled.set(key, terminal);
+    processes.push({ ...found, terminal });
   }
   marks = settled;
   return processes;
@@ -110,8 +121,11 @@ function listProcesses() {
   return next;
 }
 
-export const startTimeOf = async (pid: number) =>
-  (await listProcesses()).find((found) => found.pid === pid)?.started ?? null;
+export async function startTimeOf(pid: number) {
+  const found =
+    process.platform === "darwin" ? (await listProcesses()).find((one) => one.pid === pid) : readProcess(pid);
+  return found?.started ?? null;
+}
 
 /** Those marked or known, and whatever they started. `group` is the session on Linux, the process group on macOS. */
 function treeOf(processes: Process[], id: string, known: Map<number, string | null>) {
