@@ -13,7 +13,14 @@ const TARGET_MS = 500;
 const FILES_A_FOLDER = 40;
 
 /** Each row depends on all of the phase before its own, and a phase has `width` rows. */
-type Case = { name: string; rows: number; width: number; files?: number; provider?: string; isGoal?: boolean };
+type Case = {
+  name: string;
+  rows: number;
+  width: number;
+  files?: number;
+  provider?: string;
+  isGoal?: boolean;
+};
 
 const CASES: Case[] = [
   { name: "parallel", rows: 50, width: 50, isGoal: true },
@@ -107,7 +114,9 @@ async function measure(one: Case, land: typeof byMuster) {
     const ended = statSync(join(muster.project, ".git/logs/refs/heads/main")).mtimeMs;
 
     const merges = await shIn(muster, "git rev-list --count --first-parent --merges main");
-    const lost = phases.flat().find((id) => readFileSync(join(muster.project, `${id}.txt`), "utf8") !== `${id}\n`);
+    const lost = phases
+      .flat()
+      .find((id) => readFileSync(join(muster.project, `${id}.txt`), "utf8") !== `${id}\n`);
     if (Number(merges) !== rows || lost || (await shIn(muster, "git status --porcelain")))
       throw new Error(`The base is not as it should be, with ${merges} merges for ${rows} rows.`);
     await until("the worktrees to go", async () => !(await shIn(muster, "git worktree list")).includes("\n"));

@@ -31,7 +31,8 @@ export const usageOfAgents = (db: Db, ids: string[]): Map<string, Usage> =>
 
 const totalOfDay = prepared((db) => totalsBy(db, usage.day, eq(usage.day, sql.placeholder("day"))));
 
-export const usageOnDay = (db: Db, at: number): Usage => totalOfDay(db).get({ day: dayOf(at) })?.total ?? NO_USAGE;
+export const usageOnDay = (db: Db, at: number): Usage =>
+  totalOfDay(db).get({ day: dayOf(at) })?.total ?? NO_USAGE;
 
 /** The newest days, tickets and agents. */
 export function usageReport(db: Db): Omit<UsageReport, "today"> {

@@ -44,6 +44,7 @@ export function watchConfig(base: string, onChange: () => void) {
     onChange();
   });
   return () => {
-arrivals?.close();
-return present.close();};
+    arrivals?.close();
+    return present.close();
+  };
 }

@@ -6,8 +6,8 @@ import type { Code } from "../../shared/work.ts";
 import { forkPoint } from "../worktrees/branches.ts";
 import { bytesOf, type Raw, readable, splitZ } from "../worktrees/git.ts";
 import { withSnapshots } from "../worktrees/merging.ts";
-import type { TreePlace } from "../worktrees/repository.ts";
 import { remembered } from "../worktrees/remembered.ts";
+import type { TreePlace } from "../worktrees/repository.ts";
 
 const MAX_SHOWN_BYTES = MAX_SHOWN_FILE_MB * 2 ** 20;
 const SUBMODULE = "160000";

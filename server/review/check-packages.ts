@@ -63,7 +63,9 @@ export async function supplyFor(
   const ofRoot = own.length > 0 ? [] : await packagesIn(root);
   const [source, packages] = folder && ofRoot.length === 0 ? [folder, own] : [root, ofRoot];
   const changed =
-    packages.length > 0 ? await packageListsChanged(project, source === folder ? code.tree : code.base, merged) : [];
+    packages.length > 0
+      ? await packageListsChanged(project, source === folder ? code.tree : code.base, merged)
+      : [];
   const bound = packages.find((path) => !MOVABLE_PACKAGES.test(path));
   const doubt =
     changed.length > 0

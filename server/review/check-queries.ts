@@ -10,7 +10,12 @@ import { checkRuns, verdicts } from "../store/project-tables.ts";
 
 export type CheckRunRow = typeof checkRuns.$inferSelect;
 
-const byId = prepared((db) => db.select().from(checkRuns).where(eq(checkRuns.id, sql.placeholder("id"))));
+const byId = prepared((db) =>
+  db
+    .select()
+    .from(checkRuns)
+    .where(eq(checkRuns.id, sql.placeholder("id"))),
+);
 
 export const checkRunRow = (db: Db, id: string) => present(byId(db).get({ id }));
 

@@ -17,13 +17,7 @@ import { waitFor } from "../store/project-store.ts";
 import { mergedTree } from "../worktrees/merging.ts";
 import { calledFor, configRefusal } from "./check-config.ts";
 import { supplyFor } from "./check-packages.ts";
-import {
-  type CheckRunRow,
-  checkRunRow,
-  checkRunsOf,
-  openCheckRuns,
-  toCheckRun,
-} from "./check-queries.ts";
+import { type CheckRunRow, checkRunRow, checkRunsOf, openCheckRuns, toCheckRun } from "./check-queries.ts";
 import { checksOf } from "./row-checks.ts";
 import { concludeChecks } from "./watch-checks.ts";
 

@@ -15,8 +15,8 @@ import { codeOf, findWork } from "../agents/work.ts";
 import { reviewComments } from "../store/comment-tables.ts";
 import type { Db } from "../store/database.ts";
 import { withSnapshots } from "../worktrees/merging.ts";
-import { changedFiles, readBlob } from "./changed-files.ts";
 import { remembered } from "../worktrees/remembered.ts";
+import { changedFiles, readBlob } from "./changed-files.ts";
 
 type Row = typeof reviewComments.$inferSelect;
 

@@ -118,9 +118,7 @@ export async function openDatabase(options: DatabaseOptions) {
     write: (change, { durable } = { durable: false }) =>
       whenUnlocked(() => {
         const connection = connected();
-        connection.set(
-          `PRAGMA busy_timeout = 0; PRAGMA synchronous = ${durable ? "FULL" : "NORMAL"}`,
-        );
+        connection.set(`PRAGMA busy_timeout = 0; PRAGMA synchronous = ${durable ? "FULL" : "NORMAL"}`);
         return aroundWrite(connection, () => {
           const result = connection.transact("immediate", change);
           // It may have gone during the transaction.

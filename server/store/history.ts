@@ -121,7 +121,8 @@ const written = prepared((db) =>
 );
 
 /** What has been written since `seq`, each thing once. */
-export const changedSince = (db: Db, seq: number, last = latestSeq(db)) => written(db).all({ first: seq + 1, last });
+export const changedSince = (db: Db, seq: number, last = latestSeq(db)) =>
+  written(db).all({ first: seq + 1, last });
 
 const toggled = prepared((db) =>
   db
@@ -131,7 +132,9 @@ const toggled = prepared((db) =>
 );
 
 export const deletedOrRestoredSince = (db: Db, seq: number, last: number) =>
-  toggled(db).all({ first: seq + 1, last }).map(({ id }) => id);
+  toggled(db)
+    .all({ first: seq + 1, last })
+    .map(({ id }) => id);
 
 /** Newest first, from below `beforeSeq` on. */
 export const historyOf = (db: Db, id: string, limit: number, beforeSeq?: number): HistoryEntry[] =>

@@ -134,7 +134,9 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
   async function flyAll(isForced: boolean) {
     const [seq, isByClock] = [store.read(latestSeq), Date.now() - seenAt >= LOOK_MS];
     const isDue =
-      isByClock || isForced || store.read((db) => changedSince(db, seen, seq)).some(({ entity }) => NEWS.includes(entity));
+      isByClock ||
+      isForced ||
+      store.read((db) => changedSince(db, seen, seq)).some(({ entity }) => NEWS.includes(entity));
     [seen, seenAt] = [seq, isByClock ? Date.now() : seenAt];
     if (!isDue) return;
     for (const { id } of store.read((db) => wavesUnderWay(db, project.id)))

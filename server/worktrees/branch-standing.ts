@@ -39,7 +39,9 @@ async function hasOwnCommit(place: TreePlace, row: WorktreeRow, head: string) {
 async function isAbsorbed(place: TreePlace, base: string, head: string) {
   const fork = await forkPoint(place.root, base, head);
   if (!fork) return false;
-  const [tree = "", ofBase, ofFork] = await Promise.all([head, base, fork].map((id) => treeOfCommit(place.root, id)));
+  const [tree = "", ofBase, ofFork] = await Promise.all(
+    [head, base, fork].map((id) => treeOfCommit(place.root, id)),
+  );
   if (tree === ofFork || ofBase === ofFork) return false;
   const merged = await mergedTree(place, { base, head, tree });
   return merged.conflicts.length === 0 && merged.tree === ofBase;

@@ -21,8 +21,8 @@ import { type Files, withFiles } from "./private-index.ts";
 import { type WorktreeRow, worktreeRows } from "./queries.ts";
 import { requireCheckout, type TreePlace } from "./repository.ts";
 import { snapshot } from "./snapshot.ts";
-import { isSparse } from "./whole-snapshot.ts";
 import { readySubmodules } from "./submodules.ts";
+import { isSparse } from "./whole-snapshot.ts";
 
 export type Filling = {
   top: string;
@@ -94,10 +94,10 @@ async function fillStep(place: TreePlace, row: WorktreeRow, filling: Filling) {
   const isWhole = filling.isCommitted && !(await isSparse(top));
   if (!isWhole) {
     await withFiles(place, await requireCheckout(files ? top : row.path), async (own) => {
-    // A merged or committed tree has objects that only the repository holds.
-    const all: Files = { ...own, git: (args, options) => own.git(args, { ...options, borrows: true }) };
-    await writeEdits(all, await editsBetween(all, own.tree, tree));
-  });
+      // A merged or committed tree has objects that only the repository holds.
+      const all: Files = { ...own, git: (args, options) => own.git(args, { ...options, borrows: true }) };
+      await writeEdits(all, await editsBetween(all, own.tree, tree));
+    });
   }
   const pinned = async (path: string) =>
     /^160000 commit (\w+)/.exec(await withSnapshots(place, ["ls-tree", tree, "--", `./${path}`]))?.[1];
@@ -125,7 +125,10 @@ export async function fill(
     return { start: NO_FILES };
   }
   const filled = await (row.branch ? fillBranch : fillStep)(place, row, filling);
-  const [start, port] = await Promise.all([(filling.isCommitted && filling.files) || filesIn(place, row.path), reservePorts(place.home, filling.top)]);
+  const [start, port] = await Promise.all([
+    (filling.isCommitted && filling.files) || filesIn(place, row.path),
+    reservePorts(place.home, filling.top),
+  ]);
   const ofPorts = port === null ? ["No port range is free. Remove worktrees that you no longer need."] : [];
   return { ...filled, start, port, setup: null, notes: [...filled.notes, ...ofPorts] };
 }

@@ -98,7 +98,14 @@ async function followTracked(folder: string, run: Files["git"], held: Raw, track
 }
 
 /** Matching every path against the ignore rules costs as much as all the rest, so a reading notes what it found. */
-type Reading = { tree: string; hasSkipped: boolean; paths: string; excludes?: number; ignored: Raw; isSettled: boolean };
+type Reading = {
+  tree: string;
+  hasSkipped: boolean;
+  paths: string;
+  excludes?: number;
+  ignored: Raw;
+  isSettled: boolean;
+};
 
 async function readTree(
   place: TreePlace,
@@ -112,7 +119,11 @@ async function readTree(
   async function readTracked() {
     const tagged = await git(folder, ["ls-files", "-z", "-t"]);
     const [paths, hasSkipped] = [keyOf(tagged), `\0${tagged}`.includes("\0S ")];
-    return { paths, hasSkipped, ignored: paths === last?.paths ? last.ignored : await git(folder, listIgnored) };
+    return {
+      paths,
+      hasSkipped,
+      ignored: paths === last?.paths ? last.ignored : await git(folder, listIgnored),
+    };
   }
   // It declines a file that cannot be read, and a repository inside this one that has no commit.
   const adding = run(["add", "--all", "--verbose", "--ignore-errors", ...within], { mayDecline: true });

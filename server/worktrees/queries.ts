@@ -6,7 +6,8 @@ import { worktrees } from "../store/project-tables.ts";
 
 export type WorktreeRow = typeof worktrees.$inferSelect;
 
-const selectWorktrees = (db: Db, where?: SQL) => db.select().from(worktrees).where(where).orderBy(worktrees.createdAt);
+const selectWorktrees = (db: Db, where?: SQL) =>
+  db.select().from(worktrees).where(where).orderBy(worktrees.createdAt);
 
 /** Oldest first. */
 export const worktreeRows = (db: Db, where?: SQL): WorktreeRow[] => selectWorktrees(db, where).all();
