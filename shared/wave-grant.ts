@@ -22,8 +22,9 @@ const MAKE = anyOf("open, create, make, raise, submit, file");
 const WORK = `(?:(?:all )?(?:your|the|this|these) (?:own )?(?:work|changes?|branch|result|fix)|it|them|this|everything)`;
 const PLACE = "(?:locally|(?:to|on|in) (?:your|the|this|a) (?:own )?(?:branch|worktree))";
 const COMMITS = `(?:(?:git )?commit|${MAKE} (?:an? |one )?commits?)`;
-const OPENS = `${MAKE} (?:an? |the |one |your )?${REQUEST}`;
-const DEED = `(?:${COMMITS}|push|${OPENS}|${REQUEST})\\b(?: ${WORK}\\b)?(?: ${PLACE}\\b)?`;
+// One can also open the pull request to read it.
+const OPENS = `(?:${MAKE} (?:an? |one )?${REQUEST}|(?:${MAKE} (?:the|your) )?${REQUEST}$)`;
+const DEED = `(?:${COMMITS}|push|${OPENS})\\b(?: ${WORK}\\b)?(?: ${PLACE}\\b)?`;
 const DEEDS = `${DEED}(?:(?:,|,? (?:and|or|then|and then)) (?:to |also )?${DEED})*`;
 const ALLOWED = anyOf("authori[sz]ed, allowed, permitted, free, cleared, welcome");
 const LEAVE = anyOf(`(?:you|the worker|the agent|muster) (?:may|can|should),
@@ -50,11 +51,14 @@ const HEDGE =
   maybe, perhaps, approv\\w+, review\\w*, confirm\\w*, consent, sign-?off, go-ahead, say-so, check with, hold, uncommitted,
   with (?:my|our|\\w+'s), revoked, withdrawn, denied, forbidden, prohibited, cancel\\w*, ignore, disregard, kidding`);
 
-const DENIAL = "(?:not|never|no|none|nothing(?! else| more)|neither|nor|without|avoid)";
+/** A review that follows a pull request is no condition on it. */
+const LATER_REVIEW = /\bfor (?:my )?review\b|\bi(?: will|'ll) review (?:and merge|the (?:pr|mr|pull request))\b/g;
+
+const DENIAL = "(?:not|never|no|none|nowhere|nothing(?! else| more)|neither|nor|without|avoid)";
 const DENIES = anyWord(DENIAL);
 const STARTS_DENIAL = `(?:(?:you )?(?:do|must|may|can|should|are) )?${DENIAL}\\b`;
 const CLAUSE_END = new RegExp(
-  `[.!](?= |$)|[;\\n()—–]| - |\\b(?:but|however)\\b|(?:,| and) (?=${STARTS_DENIAL})`,
+  `[.!](?= |$)|[;()—–]| - |\\n(?= ?(?:[-\\n]|you\\b|${STARTS_DENIAL}))|\\b(?:but|however)\\b|(?:,| and) (?=${STARTS_DENIAL})`,
 );
 
 /** What Muster never does for a row, so that forbidding it takes nothing away. */
@@ -62,6 +66,7 @@ const NEVER_DONE = /\bforce[ -]push\w*|\bpush(?: directly)? to (?:main|master)\b
 const OTHER_DEED = new RegExp(
   `${DENIAL} (?:\\w+ to )?${anyOf("merg, amend, rebas, squash, tag, deploy, publish, releas, touch, chang, edit, delet, add")}`,
 );
+const NAMES_REQUEST = anyWord(REQUEST);
 const NAMES_PULL = anyWord(`push\\w*, ${REQUEST}`);
 
 const spelledOut = (words: string) =>
@@ -81,7 +86,8 @@ const ORDER: Grant[] = ["none", "commit", "pull"];
 /** The most that a clause leaves possible. A denial or a condition that is not understood leaves nothing. */
 function ceilingOf(clause: string): Grant {
   if (!DENIES.test(clause)) {
-    if (HEDGE.test(clause)) return "none";
+    // A colon may lead to a list of what a person keeps for themselves.
+    if (HEDGE.test(clause.replace(LATER_REVIEW, "")) || clause.endsWith(":")) return "none";
     // Muster would open one that is ready for review.
     return /\bdraft\b/.test(clause) ? "commit" : "pull";
   }
@@ -94,7 +100,7 @@ function ceilingOf(clause: string): Grant {
 function givenBy(clause: string): Grant {
   const deeds = DENIES.test(clause) ? undefined : GRANTS.map((form) => form.exec(clause)?.[1]).find(Boolean);
   if (!deeds) return "none";
-  if (anyWord(REQUEST).test(deeds)) return "pull";
+  if (NAMES_REQUEST.test(deeds)) return "pull";
   return deeds.includes("commit") ? "commit" : "none";
 }
 
@@ -107,7 +113,7 @@ export function grantOf(authorization = ""): Grant {
   const clauses = spelledOut(authorization)
     .replace(MET_CONDITION, "")
     .split(CLAUSE_END)
-    .map((clause) => clause.replace(/^[ ,-]+|[ ,]+$/g, ""));
+    .map((clause) => clause.replace(/\s+/g, " ").replace(/^[ ,-]+|[ ,]+$/g, ""));
   const ranks = (read: (clause: string) => Grant) => clauses.map((clause) => ORDER.indexOf(read(clause)));
   return ORDER[Math.min(Math.max(...ranks(givenBy)), ...ranks(ceilingOf))] ?? "none";
 }

@@ -65,7 +65,8 @@ export function addPlanCommands(wave: Command) {
     .option("--row <row>", "only this row, with its goal")
     .action(async (id: string, options: { row?: string }, command: Command) => {
       const call = callOf(command);
-      const found = await fetchWave(call, id);
+      const { route, param } = await call.item("waves", id);
+      const found = await answerOf(route.look.$post({ param }));
       if (options.row === undefined) return call.print(found, waveDetails);
       const row = found.rows.find((row) => row.id === options.row);
       if (row) return call.print(row, () => rowDetails(found, row));

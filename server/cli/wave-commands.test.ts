@@ -179,8 +179,9 @@ test("a second opinion is read with its plan, and says when that has changed", F
     },
     "settings.json": { roles: { worker: { provider: "judge" }, reviewer: { provider: "judge" } } },
   });
-  const [A, B] = ["A", "B"].map((id) => row(id, { goal: { outcome: `There is ${id}` } }));
-  const { id } = await drafted(muster, [{ ...A }, { ...B }]);
+  const goal = { outcome: "It works" };
+  const [A, B] = [row("A", { goal }), row("B", { goal })];
+  const { id } = await drafted(muster, [A, B]);
   expect(await muster.json("wave", "opinion", id, "--last")).toBeNull();
 
   const asked = await wave(muster, ["opinion", id, "--wait"]);
@@ -197,7 +198,7 @@ test("a second opinion is read with its plan, and says when that has changed", F
   });
   expect(first.steps[0]?.prompt).toContain("## Row B: Make B\nDepends on: nothing");
 
-  await wave(muster, ["edit", id, "-"], planText([{ ...A }, { ...B, dependsOn: ["A"] }]));
+  await wave(muster, ["edit", id, "-"], planText([A, { ...B, dependsOn: ["A"] }]));
   expect(await muster.json("wave", "opinion", id, "--last")).toMatchObject({
     id: first.id,
     isOutdated: true,

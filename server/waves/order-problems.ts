@@ -4,13 +4,14 @@ import { named } from "../../shared/text.ts";
 import { phasesOf } from "../../shared/wave-graph.ts";
 import type { PlanProblem, PlanRow } from "../../shared/wave-plan.ts";
 
-/** One cycle through each of `starts` that lies on one, unless an earlier cycle has named it. */
+/** Cycles through any of `starts` that share no member, since one wrong dependency can close hundreds. */
 export function cyclesFrom(starts: string[], stepsFrom: (id: string) => string[]) {
   const told = new Set<string>();
   return starts.flatMap((id) => {
     const cycle = told.has(id) ? undefined : cycleThrough(id, stepsFrom(id), stepsFrom);
-    for (const member of cycle ?? []) told.add(member);
-    return cycle ? [cycle] : [];
+    if (!cycle || cycle.some((member) => told.has(member))) return [];
+    for (const member of cycle) told.add(member);
+    return [cycle];
   });
 }
 

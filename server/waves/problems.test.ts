@@ -154,3 +154,24 @@ test("a folder without git, or without a commit, can start no wave", FULL, async
   await (await projectWith(muster, {})).sh("git init -q", folder);
   expect(await told([row("A")])).toEqual(like(/Make a first commit/));
 });
+
+test("an imported plan keeps its problems, and a started one its base", FULL, async ({ muster }) => {
+  const { post, planOf } = await planner(muster);
+  const imported = (rows: object[]) =>
+    post<Wave>("/from-file", { name: "plan.json", text: JSON.stringify(planOf(rows)) });
+  expect(await imported([row("A", { dependsOn: ["Z"] })])).toMatchObject({
+    state: "draft",
+    problems: [{ rows: ["A"] }],
+  });
+
+  const rows = [row("A", { script: "exit 1" })];
+  const { id } = await imported(rows);
+  await post(`/${id}/start`, {});
+  await (await projectWith(muster, {})).sh("git branch other");
+  const input = JSON.stringify(planOf(rows, { base: "other" }));
+  expect((await muster.run(["wave", "edit", id, "-"], { input })).stderr).toContain("lands on main");
+
+  await muster.json("wave", "close", id);
+  await muster.json("wave", "delete", (await muster.json<Wave>("wave", "next", id)).id);
+  expect(await muster.json("wave", "show", id)).toMatchObject({ next: null, isCarryOverWaiting: true });
+});
