@@ -52,7 +52,8 @@ const HEDGE =
   with (?:my|our|\\w+'s), revoked, withdrawn, denied, forbidden, prohibited, cancel\\w*, ignore, disregard, kidding`);
 
 /** A review that follows a pull request is no condition on it. */
-const LATER_REVIEW = /\bfor (?:my )?review\b|\bi(?: will|'ll) review (?:and merge|the (?:pr|mr|pull request))\b/g;
+const LATER_REVIEW =
+  /\bfor (?:my )?review\b|\bi(?: will|'ll) review (?:and merge|the (?:pr|mr|pull request))\b/g;
 
 const DENIAL = "(?:not|never|no|none|nowhere|nothing(?! else| more)|neither|nor|without|avoid)";
 const DENIES = anyWord(DENIAL);
