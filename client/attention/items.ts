@@ -3,25 +3,29 @@ import { answerOf } from "../../shared/answer.ts";
 import type { Attention, Finish } from "../../shared/attention.ts";
 import { type Project, routes } from "../api/project.ts";
 import type { WallState } from "../wall/wall.ts";
+import { wavePath } from "../waves/flight/address.ts";
 
 export type Item = Attention | Finish;
 
-export const dismiss = ({ project, agent, run, proposal }: Attention) =>
-  answerOf(routes.dismiss.$post({ param: { project }, json: { agent, run, proposal } }));
+export const dismiss = ({ project, agent, run, proposal, wave, row }: Attention) =>
+  answerOf(routes.dismiss.$post({ param: { project }, json: { agent, run, proposal, wave, row } }));
 
-export function addressOf({ project, agent, run, proposal, ticket }: Item) {
+export function addressOf({ project, agent, run, proposal, ticket, wave, row }: Item) {
+  if (wave) return `/p/${project}/${wavePath(wave, row)}`;
   if (proposal) return `/p/${project}/board/${ticket ?? proposal}`;
   if (agent) return `/p/${project}/wall?agent=${agent}`;
   return `/p/${project}/${run ? `runs/${run}` : "settings"}`;
 }
 
-/** Gives a test for whether this page is at the item's own place: its tile, its run's trace, or the panel with its proposal. */
+/** Gives a test for whether this page is at the item's own place: its tile, its run's trace, its wave, or the panel with its proposal. */
 export function createIsAt(project: Project, wall: WallState) {
   const trace = useMatch(() => "/p/:project/runs/:run");
   const settings = useMatch(() => "/p/:project/settings");
   const panel = useMatch(() => "/p/:project/board/:item");
-  return ({ project: id, agent, run, proposal, ticket }: Item) => {
+  const flight = useMatch(() => "/p/:project/waves/:wave");
+  return ({ project: id, agent, run, proposal, ticket, wave }: Item) => {
     if (id !== project.id) return false;
+    if (wave) return flight()?.params.wave === wave;
     if (proposal) return panel()?.params.item === (ticket ?? proposal);
     if (!agent && !run) return settings() !== undefined;
     if (wall.isShown()) return agent !== undefined && wall.activeAgent()?.id === agent;
@@ -35,7 +39,10 @@ export function createGoToNext(project: Project, wall: WallState) {
   const isAt = createIsAt(project, wall);
   return () => {
     const { attention } = project;
-    const next = attention[attention.findLastIndex(isAt) + 1] ?? attention[0];
+    // All of a wave's rows are in sight at once, so there the keyboard tells which is meant.
+    const row = document.activeElement?.closest<HTMLElement>("[data-row]")?.dataset.row;
+    const at = attention.findLastIndex((item) => isAt(item) && (!item.row || item.row === row));
+    const next = attention[at + 1] ?? attention[0];
     if (next) navigate(addressOf(next));
   };
 }

@@ -213,6 +213,11 @@ function AttentionRow(props: { item: Attention }) {
             Open the run
           </A>
         </Show>
+        <Show when={props.item.wave}>
+          <A class="button small" href={addressOf(props.item)}>
+            {props.item.row ? "Open the row" : "Open the wave"}
+          </A>
+        </Show>
       </div>
       <button
         type="button"

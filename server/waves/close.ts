@@ -14,11 +14,12 @@ const Asked = v.object({ cause: v.picklist(["asked", "design-problem"]), reason:
 
 /** Stopping a run writes over what its row had asked. The history has that, even if the server died in between. */
 function restoreQuestions(writer: Writer, wave: string) {
-  for (const row of rowsOfWaves(writer.db, [wave]).filter(({ cause }) => cause === "interrupted")) {
-    const before = historyOf(writer.db, row.id, ENTRIES_SEARCHED).find(
-      ({ after }) => after?.cause === "interrupted",
-    )?.before;
-    if (v.is(Asked, before)) writer.update("waveRow", row, { cause: before.cause, reason: before.reason });
+  const entriesOf = (id: string) => historyOf(writer.db, id, ENTRIES_SEARCHED);
+  for (const row of rowsOfWaves(writer.db, [wave])) {
+    if (row.cause !== "interrupted" || !row.run) continue;
+    const stop = entriesOf(row.run).find(({ after }) => after?.stopRequested);
+    const first = stop && entriesOf(row.id).findLast(({ seq, after }) => seq > stop.seq && after?.state);
+    if (v.is(Asked, first?.before)) writer.update("waveRow", row, v.parse(Asked, first.before));
   }
 }
 
@@ -38,7 +39,13 @@ export async function closeWave(project: Project, prefix: string) {
     (writer) => {
       const wave = storedWave(writer.db, id);
       if (wave.state === "closed") return;
-      writer.update("wave", wave, { state: "closed", reason: null, isPaused: false, since: writer.now });
+      writer.update("wave", wave, {
+        state: "closed",
+        reason: null,
+        isPaused: false,
+        dismissedAt: null,
+        since: writer.now,
+      });
       restoreQuestions(writer, id);
       writeCarryOver(writer, id);
     },

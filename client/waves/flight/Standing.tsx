@@ -1,4 +1,5 @@
 import { Match, Show, Switch } from "solid-js";
+import { pullName } from "../../../shared/pull.ts";
 import { NEXT_DECISION, type Wave, type WaveRow } from "../../../shared/wave.ts";
 import { useProject } from "../../api/project.ts";
 import { openNeed } from "../../runs/open-need.tsx";
@@ -35,6 +36,19 @@ export function Standing(props: { wave: Wave; row: WaveRow }) {
       <div class="line wrap decision">
         <Show when={props.row.cause}>{(cause) => <p>{NEXT_DECISION[cause()]}</p>}</Show>
         <Switch>
+          <Match when={props.row.cause === "forge" && props.row.state === "waiting" && props.row.pr}>
+            {(pull) => (
+              <a
+                class="button small primary"
+                aria-keyshortcuts="Enter"
+                href={pull().url}
+                target="_blank"
+                rel="noreferrer"
+              >
+                Open {pullName(pull())}
+              </a>
+            )}
+          </Match>
           <Match when={props.row.cause === "dependency"}>
             <a
               class="button small primary"
