@@ -18,8 +18,10 @@ import { steeringOf } from "./flight/steering.ts";
 import { waveLook } from "./wave-look.ts";
 
 /** Nothing is at work any more. */
-function leftLook({ state, heldBy }: LeftRow): Look {
-  if (["working", "landing", "waiting"].includes(state)) return { tone: "ended", word: "Stopped" };
+function leftLook({ state, cause, heldBy }: LeftRow): Look {
+  if (cause === "asked" || cause === "design-problem") return { tone: "input", word: "Unanswered" };
+  if (cause === "interrupted" || state === "working" || state === "landing")
+    return { tone: "ended", word: "Stopped" };
   return rowLook(state, heldBy.length > 0);
 }
 
@@ -60,21 +62,20 @@ const Left = (props: { wave: string; row: LeftRow; onShow(id: string): void }) =
     <div class="stack row-notes">
       <div class="line">
         <RowName row={props.row} />
-        <span class="grow" />
+        <code class="dim grow clip branch" title={props.row.worktree ?? undefined}>
+          {props.row.branch}
+        </code>
         <Places wave={props.wave} row={props.row} />
       </div>
       <Show when={props.row.heldBy.length === 0 || props.row.cause}>
         <p class="words reason dim">{props.row.reason}</p>
       </Show>
-      <RowRefs label="Held back by" ids={props.row.heldBy} onShow={props.onShow} />
-      <Show when={props.row.branch}>
-        <p class="dim clip" title={props.row.worktree ?? undefined}>
-          Its work is on <code>{props.row.branch}</code>
+      <div class="line wrap carried-decision">
+        <RowRefs label="Held back by" ids={props.row.heldBy} onShow={props.onShow} />
+        <p>
+          <b>Decide:</b> {props.row.decision}
         </p>
-      </Show>
-      <p>
-        <b>Decide:</b> {props.row.decision}
-      </p>
+      </div>
     </div>
   </li>
 );

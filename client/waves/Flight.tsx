@@ -13,6 +13,7 @@ import { isStanding, rowLook } from "./flight/row-look.ts";
 import { RowGraph } from "./RowGraph.tsx";
 
 const FIELDS = ["State", "Row", "Goal", "Worktree", "Pull request", "Review", "Landed"];
+const COLUMNS = ["state", "row", "goal", "worktree", "pull", "review", "landed", "tools"];
 
 const hasGraph = createStored("wave.graph", v.boolean(), false);
 
@@ -66,7 +67,10 @@ export function Flight(props: { wave: Wave }) {
         />
       </Show>
       <div class="flight-rows">
-        <table aria-label="Rows">
+        <table aria-label="Rows" classList={{ "no-pulls": !props.wave.rows.some(({ pr }) => pr) }}>
+          <colgroup>
+            <For each={COLUMNS}>{(name) => <col class={`${name}-field`} />}</For>
+          </colgroup>
           <thead>
             <tr>
               <For each={FIELDS}>{(name) => <th scope="col">{name}</th>}</For>

@@ -131,13 +131,13 @@ export function FlightRow(props: Props) {
           <Show when={props.row.landed} fallback={<None />}>
             {(commit) => (
               <a
-                class="line"
+                class="line landed"
                 href={diff()}
                 title={props.row.isDiffOpened ? commit() : "Nobody has opened its diff"}
               >
                 <code>{shortSha(commit())}</code>
                 <Show when={!props.row.isDiffOpened}>
-                  <span class="tag">Unread</span>
+                  <span class="tag">Unopened</span>
                 </Show>
               </a>
             )}
