@@ -15,6 +15,7 @@ type Props = {
   question: Question;
   /** What the agent has found that bears on it. */
   facts?: string;
+  leadsToPlan: boolean;
   takesFocus: boolean;
 };
 
@@ -32,7 +33,8 @@ export function Asking(props: Props) {
   let area!: HTMLTextAreaElement;
 
   createEffect(() => {
-    if (!props.takesFocus) return;
+    // Enter must not reach a question that the person has turned away from.
+    if (!props.takesFocus) return area.blur();
     area.focus({ preventScroll: true });
     section.scrollIntoView({ block: "nearest" });
   });
@@ -79,7 +81,7 @@ export function Asking(props: Props) {
       <div class="line own">
         <TextArea
           label="Your own answer"
-          placeholder="Type one, or press Enter to accept the recommendation"
+          placeholder="Enter alone accepts the recommendation"
           rows={1}
           ref={(element) => {
             area = element;
@@ -104,7 +106,7 @@ export function Asking(props: Props) {
           disabled={!isSeen()}
           onClick={() => send({ enough: true })}
         >
-          Enough, draft the plan
+          {props.leadsToPlan ? "Enough, draft the plan" : "Enough, go on"}
         </button>
       </div>
       <Problem>{action.error()}</Problem>

@@ -16,26 +16,35 @@ export const hasGrilling = (run: Run) =>
 export const isGrilling = ({ answers, need }: Attempt) =>
   answers !== undefined && (!need || need === "answers");
 
-/** Whether the keyboard is not in use somewhere else. */
-function isKeyboardFree(panel: Element) {
-  const focused = document.activeElement;
-  if (focused?.closest("dialog")?.contains(panel)) return true;
-  return !isInForm(focused) && !focused?.closest("[data-terminal]");
+const leadsToPlan = ({ combo }: Run) =>
+  combo.steps.some((step) => step.kind === "action" && step.action === "draft-wave");
+
+/** Whether a question or a draft is there, or may be about to come. */
+export function hasMoreToShow(run: Run) {
+  if (!isActive(run)) return draftOf(run) !== undefined;
+  return run.attempts.filter(isActive).some(isGrilling) || (run.state === "running" && leadsToPlan(run));
 }
 
-/** A run's decisions so far, then its open question or its draft. `takesFocus` overrules where the keyboard is. */
-export function Grilling(props: { run: Run; takesFocus?: boolean }) {
+/** Whether the keyboard is not in use somewhere else. */
+function isKeyboardFree(panel: Element, takesFromTerminal = false) {
+  const focused = document.activeElement;
+  if (panel.contains(focused) || focused?.closest("dialog")?.contains(panel)) return true;
+  return !isInForm(focused) && (takesFromTerminal || !focused?.closest("[data-terminal]"));
+}
+
+/** A run's decisions so far, then its open question or its draft. In a tile, it has the keyboard with that tile. */
+export function Grilling(props: { run: Run; isTileActive?: boolean }) {
   const project = useProject();
   const answers = () => props.run.attempts.flatMap(({ answers = [] }) => answers);
   const decided = createMemo(() => answers().filter(({ answer }) => answer));
   const grilling = () => props.run.attempts.filter((attempt) => attempt.answers && isActive(attempt));
   const asker = () => grilling().find(({ question }) => question);
   const isThinking = () => props.run.state === "running" && !asker() && grilling().length > 0;
-  const isPlanning = () => answers().some(({ answer }) => !answer) || draftOf(props.run) !== undefined;
+  const isPlanning = () => leadsToPlan(props.run) && answers().some(({ answer }) => !answer);
   const draft = () => (isActive(props.run) ? undefined : project.waves.get(draftOf(props.run)));
   let panel!: HTMLElement;
   let list: HTMLOListElement | undefined;
-  const takesFocus = () => props.takesFocus ?? isKeyboardFree(panel);
+  const takesFocus = () => props.isTileActive !== false && isKeyboardFree(panel, props.isTileActive);
 
   createEffect(on(decided, () => list?.scrollTo({ top: list.scrollHeight })));
 
@@ -70,6 +79,7 @@ export function Grilling(props: { run: Run; takesFocus?: boolean }) {
                   run={props.run.id}
                   question={question()}
                   facts={asker()?.result?.summary}
+                  leadsToPlan={leadsToPlan(props.run)}
                   takesFocus={takesFocus()}
                 />
               )}
@@ -79,7 +89,7 @@ export function Grilling(props: { run: Run; takesFocus?: boolean }) {
         <Match when={isThinking()}>
           <output class="line dim">
             <Mark tone="working" />
-            {isPlanning() ? "The agent is drafting the plan…" : "The agent is looking things up…"}
+            {isPlanning() ? "The agent is drafting the plan…" : "The agent is at work…"}
           </output>
         </Match>
         <Match when={draft()}>

@@ -1,6 +1,5 @@
 import { Show } from "solid-js";
 import { createRun } from "../runs/run.ts";
-import { isInForm } from "../ui/listen.ts";
 import { Grilling } from "./Grilling.tsx";
 
 /** Lies over a tile's terminal while its agent waits for a decision. */
@@ -14,7 +13,7 @@ export function TileGrilling(props: { run: string; agent: string; isActive: bool
     <Show when={asking()}>
       {(run) => (
         <div class="tile-grilling">
-          <Grilling run={run()} takesFocus={props.isActive && !isInForm(document.activeElement)} />
+          <Grilling run={run()} isTileActive={props.isActive} />
         </div>
       )}
     </Show>

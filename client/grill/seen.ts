@@ -4,7 +4,7 @@ import { listen } from "../ui/listen.ts";
 // Longer than a double press or a reaction to what was there before, and shorter than reading a question.
 const SEEN_MS = 800;
 
-/** Whether what its caller shows has been in sight for a moment in which nobody was pressing Enter. */
+/** Whether what its caller shows has been in sight for a moment in which no key was pressed. */
 export function createSeen() {
   const [isSeen, setSeen] = createSignal(false);
   let timer: number | undefined;
@@ -16,7 +16,7 @@ export function createSeen() {
   }
 
   wait();
-  listen("keydown", ({ key }) => key === "Enter" && !isSeen() && wait());
+  listen("keydown", () => isSeen() || wait());
   document.addEventListener("visibilitychange", wait);
   onCleanup(() => {
     clearTimeout(timer);

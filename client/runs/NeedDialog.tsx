@@ -3,7 +3,7 @@ import { useLocation } from "@solidjs/router";
 import { createEffect, on, Show } from "solid-js";
 import { isActive } from "../../shared/run.ts";
 import { useProject } from "../api/project.ts";
-import { Grilling, isGrilling } from "../grill/Grilling.tsx";
+import { Grilling, hasMoreToShow, isGrilling } from "../grill/Grilling.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Loaded } from "./Loaded.tsx";
 import { Need, needOf } from "./Need.tsx";
@@ -20,7 +20,9 @@ export function NeedDialog(props: { run: string; attempt: string; isAtDiff?: boo
   };
   createEffect(() => {
     const known = attempt();
-    if (known && !isGrilling(known) && !(isActive(known) && needOf(known))) props.onClose();
+    const run = fetched.value();
+    if (!known || !run) return;
+    if (isGrilling(known) ? !hasMoreToShow(run) : !(isActive(known) && needOf(known))) props.onClose();
   });
   createEffect(on(() => location.pathname + location.search, props.onClose, { defer: true }));
 

@@ -14,6 +14,10 @@ const DIRECTIONS: Record<string, Direction> = {
   ArrowDown: "down",
 };
 
+/** A field in a tile, such as that of a question, keeps only the keys that select text. */
+const isInTile = (target: EventTarget | null) =>
+  target instanceof Element && target.closest(".tile-grilling") !== null;
+
 export function bindKeys(wall: WallState) {
   const { dock } = wall;
   const actions: Record<ShortcutName, (code: string) => unknown> = {
@@ -38,7 +42,7 @@ export function bindKeys(wall: WallState) {
   const isHeard = (name: ShortcutName, target: EventTarget | null) =>
     name === "next" || name === "launch" || name === "work" || (name === "leave" && !isInForm(target))
       ? !document.querySelector("dialog[open], [role=menu]")
-      : wall.isShown() && !isInForm(target);
+      : wall.isShown() && (!isInForm(target) || (name !== "direction" && isInTile(target)));
 
   let isCtrlHeld = false;
   listen("keyup", ({ ctrlKey }) => {

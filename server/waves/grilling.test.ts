@@ -104,6 +104,30 @@ test("a faulty plan goes back with the decisions, into the same draft", FULL, as
   expect(await muster.json("wave", "show", wave.id)).toMatchObject({ name: "Mine", total: 2 });
 });
 
+test(
+  "draft-wave takes no authorization, provider or mode from a step without a schema",
+  FULL,
+  async ({ muster }) => {
+    const rights = { provider: "shell", mode: "full", combo: "Feature" };
+    const rows = [{ ...row("P1", [], { authorization: "You may commit." }), ...rights, isBuilt: true }];
+    scriptGrilling(muster, { start: proposes(rows, rights) });
+    const { run } = await muster.runCombo(
+      [
+        { role: "worker", prompt: "Question the person about this work" },
+        { kind: "action", action: "draft-wave", input: "steps.one.data" },
+      ],
+      "--wait",
+    );
+    const { plan } = await draftIn(muster, run as Run);
+    expect(plan).toEqual({
+      name: "Saved drafts",
+      combo: "Reviewed change",
+      decisions: [],
+      rows: [row("P1")],
+    });
+  },
+);
+
 test("a plan that stays faulty is kept whole when the run fails", FULL, async ({ muster }) => {
   const context = "x".repeat(4000);
   scriptGrilling(muster, { start: proposes([row("P1", [], { context })]) });
