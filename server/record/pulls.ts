@@ -6,17 +6,19 @@ import type { RemotePull } from "../forge/forge.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
+import { prepared } from "../store/prepared.ts";
 import { pulls, waveRows, waves } from "../store/project-tables.ts";
 
 export type PullRow = typeof pulls.$inferSelect;
 
-const pullRows = (db: Db, ...conditions: SQL[]) =>
+const selectPulls = (db: Db, ...conditions: SQL[]) =>
   db
     .select()
     .from(pulls)
     .where(and(...conditions))
-    .orderBy(sql`rowid`)
-    .all();
+    .orderBy(sql`rowid`);
+
+const pullRows = (db: Db, ...conditions: SQL[]) => selectPulls(db, ...conditions).all();
 
 export const pullRow = (db: Db, id: string) => present(pullRows(db, eq(pulls.id, id))[0]);
 
@@ -42,8 +44,11 @@ export function followedPullRows(db: Db, driver: string) {
 export const pullRowsNumbered = (db: Db, driver: string, number: number) =>
   pullRows(db, eq(pulls.driver, driver), eq(pulls.number, number));
 
-export const pullRowsOf = (db: Db, driver: string, branch: string) =>
-  pullRows(db, eq(pulls.driver, driver), eq(pulls.branch, branch));
+const ofBranch = prepared((db) =>
+  selectPulls(db, eq(pulls.driver, sql.placeholder("driver")), eq(pulls.branch, sql.placeholder("branch"))),
+);
+
+export const pullRowsOf = (db: Db, driver: string, branch: string) => ofBranch(db).all({ driver, branch });
 
 /** The branch's open pull request, or else its latest. */
 export function standingPullRow(db: Db, driver: string, branch: string) {

@@ -162,7 +162,10 @@ async function push(project: Project, source: Remote, { branch, head, replaces }
     source.name,
     `${head}:${refOf(branch)}`,
   ];
-  await gitAt(project, source, args, PUSH_MS);
+  await gitAt(project, source, args, PUSH_MS).catch(async (error) => {
+    // Git sends a push again when its answer is lost, and the second is rejected.
+    if ((await fetchTip(project, source, branch).catch(() => undefined)) !== head) throw error;
+  });
 }
 
 function textOf(plan: PullPlan, wanted: NewPull): PullText {

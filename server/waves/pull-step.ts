@@ -14,7 +14,7 @@ import { branchOf, currentRow, isJustAsked, onBranch } from "../review/pull-stat
 import { contains, refOf } from "../worktrees/branches.ts";
 import { isCiExpected, standingOf } from "./pull-standing.ts";
 import { rowAhead, updateRow } from "./pull-update.ts";
-import { blocked, type Given, mayMerge, mergeGuard, type Outcome } from "./row-step.ts";
+import { amendRow, blocked, type Given, mayMerge, mergeGuard, type Outcome } from "./row-step.ts";
 
 // A row waits no longer than this before it asks whether the one ahead has had its time.
 const TURN_MS = 60_000;
@@ -169,6 +169,7 @@ export async function mergeOnForge(given: Given, work: Work, code: Code): Promis
     mergeGuard(given)();
   }
   const wanted = { head: code.head, strategy: wave.plan.strategy };
+  await amendRow(given, { reason: "Is being merged on the forge" });
   try {
     await unlessHalted(given, () => mergePull(project, work, wanted, { actor: MUSTER, guard }));
     return { state: "landing", againInMs: MERGING_MS };
