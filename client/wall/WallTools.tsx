@@ -57,13 +57,25 @@ export function WallTools() {
 
   return (
     <>
-      <button type="button" class="button quiet dim" disabled={live().length === 0} onClick={openMessage}>
+      <button
+        type="button"
+        class="button quiet dim wall-tool"
+        title="Message"
+        disabled={live().length === 0}
+        onClick={openMessage}
+      >
         <Send /> Message
       </button>
-      <button type="button" class="button quiet dim" disabled={live().length === 0} onClick={stopAll}>
+      <button
+        type="button"
+        class="button quiet dim wall-tool"
+        title="Stop all"
+        disabled={live().length === 0}
+        onClick={stopAll}
+      >
         <Square /> Stop all
       </button>
-      <Menu label="Layout" class="button quiet dim" entries={entries()}>
+      <Menu label="Layout" class="button quiet dim wall-tool" entries={entries()}>
         <LayoutGrid /> {layouts.current()} <ChevronDown />
       </Menu>
     </>

@@ -9,10 +9,8 @@ import { verifyOf } from "../../shared/wave-goal.ts";
 import { GRANT_EFFECTS, grantOf } from "../../shared/wave-grant.ts";
 import { phasesOf } from "../../shared/wave-graph.ts";
 import { executorOf, type PlanRow } from "../../shared/wave-plan.ts";
-import { describeProblem } from "../../shared/wave-problem.ts";
 import { type Project, routes, useProject } from "../api/project.ts";
 import { describeBudget } from "../combos/BudgetFields.tsx";
-import { ProblemList } from "../combos/ProblemList.tsx";
 import { describeChoices } from "../launch/ChoiceFields.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
@@ -20,10 +18,16 @@ import { Checkbox } from "../ui/Field.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { NO_COMBO } from "./plan/ComboSelect.tsx";
 import { choicesOf, executorName } from "./plan/executors.ts";
+import { PlanProblems } from "./plan/PlanProblems.tsx";
 import { fetchChecks, fetchWave } from "./requests.ts";
 import { describeShape } from "./wave-look.ts";
 
-type Shown = { wave: Wave; checks: Check[] };
+/** Some characters take no room, or turn the text around them, and would make a command look like another. */
+const withNothingHidden = (command: string) =>
+  command.replace(
+    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16).toUpperCase()}›`,
+  );
 
 /** Asks a person to confirm the plan as it is now. */
 export async function openConfirm(project: Project, id: string, onConfirmed?: () => void) {
@@ -34,7 +38,7 @@ export async function openConfirm(project: Project, id: string, onConfirmed?: ()
 }
 
 /** What it shows never changes under the reader. */
-function ConfirmDialog(props: Shown & { onConfirmed?(): void; onClose(): void }) {
+function ConfirmDialog(props: { wave: Wave; checks: Check[]; onConfirmed?(): void; onClose(): void }) {
   const project = useProject();
   const { wave, checks } = props;
   const { id, plan, version } = wave;
@@ -42,10 +46,10 @@ function ConfirmDialog(props: Shown & { onConfirmed?(): void; onClose(): void })
   const isStale = createMemo(() => (project.waves.get(id)?.version ?? version) > version);
 
   const landed = new Set(wave.rows.flatMap((row) => (row.landed ? row.id : [])));
+  const begun = new Set(wave.rows.flatMap((row) => (row.run ? row.id : [])));
   const rows = plan.rows.filter((row) => !landed.has(row.id));
-  const problems = wave.problems.map((problem) => ({ ...problem, message: describeProblem(problem) }));
-  const faults = problems.filter(({ isNote }) => !isNote);
-  const notes = problems.filter(({ isNote }) => isNote);
+  const faults = wave.problems.filter(({ isNote }) => !isNote);
+  const notes = wave.problems.filter(({ isNote }) => isNote);
   const commands = groupBy(
     rows.flatMap((row) => [...new Set(verifyOf(row, checks))].map((command) => ({ id: row.id, command }))),
     ({ command }) => command,
@@ -62,16 +66,24 @@ function ConfirmDialog(props: Shown & { onConfirmed?(): void; onClose(): void })
     describeShape(plan.rows),
     landed.size > 0 && `${landed.size} landed`,
     plan.combo ?? NO_COMBO,
-    `${plan.strategy ?? "merge"} into ${base ?? "the open branch"}`,
+    `${plan.strategy ?? "merge"} into ${base ?? "the default base"}`,
     plan.concurrency && `${counted(plan.concurrency, "row")} at once`,
     describeBudget(plan.budget) && `${describeBudget(plan.budget)} a run`,
   ];
+
+  const unauthorized = `${wave.isMergeAuthorized ? "Your earlier leave ends. " : ""}Each row that passes waits for you to merge it.`;
 
   function describeRunner(row: PlanRow) {
     const executor = executorOf(plan, row);
     const choices = choicesOf(project, executor);
     const who = describeChoices(project, choices) || executorName(project, executor);
     return [who, row.combo, row.on && `on ${row.on}`].filter(Boolean).join(" · ");
+  }
+
+  function describeStart({ id, dependsOn }: PlanRow) {
+    if (begun.has(id)) return "Has begun";
+    const awaited = dependsOn.filter((other) => !landed.has(other));
+    return awaited.length > 0 ? `After ${awaited.join(", ")}` : "At once";
   }
 
   async function confirm() {
@@ -88,6 +100,18 @@ function ConfirmDialog(props: Shown & { onConfirmed?(): void; onClose(): void })
       cannotSubmit={faults.length > 0 || isStale()}
       onSubmit={confirm}
       onClose={props.onClose}
+      aside={
+        <span class="merge-leave">
+          <Checkbox value={authorizeMerge()} onChange={setAuthorizeMerge}>
+            Let pilot merge
+          </Checkbox>
+          <small class="dim">
+            {authorizeMerge()
+              ? "Rows that pass and may be committed land unasked. You can withdraw this."
+              : unauthorized}
+          </small>
+        </span>
+      }
     >
       <p class="dim">{about.filter(Boolean).join(" · ")}</p>
       <Show when={isStale()}>
@@ -103,15 +127,15 @@ function ConfirmDialog(props: Shown & { onConfirmed?(): void; onClose(): void })
         </div>
       </Show>
       <Show when={faults.length > 0}>
-        <section aria-label="To mend first">
-          <h2>To mend first</h2>
-          <ProblemList of={faults} />
+        <section aria-label="Mend this first">
+          <h2>Mend this first</h2>
+          <PlanProblems namesRows of={faults} />
         </section>
       </Show>
-      <section aria-label="What will start">
+      <section class="starting" aria-label="What will start">
         <h2>What will start</h2>
         <For each={phasesOf(rows)}>
-          {(ids, phase) => (
+          {(ids) => (
             <ul>
               <For each={rows.filter((row) => ids.includes(row.id))}>
                 {(row) => (
@@ -121,11 +145,7 @@ function ConfirmDialog(props: Shown & { onConfirmed?(): void; onClose(): void })
                       {row.title}
                     </span>
                     <small class="dim">{describeRunner(row)}</small>
-                    <small class="dim clip">
-                      {phase() === 0
-                        ? "At once"
-                        : `After ${row.dependsOn.filter((other) => !landed.has(other)).join(", ")}`}
-                    </small>
+                    <small class="dim clip">{describeStart(row)}</small>
                   </li>
                 )}
               </For>
@@ -142,7 +162,7 @@ function ConfirmDialog(props: Shown & { onConfirmed?(): void; onClose(): void })
           <For each={[...commands]}>
             {([command, users]) => (
               <li>
-                <code class="words">{command}</code>
+                <code class="words">{withNothingHidden(command)}</code>
                 <small class="dim">{whose(users)}</small>
               </li>
             )}
@@ -167,19 +187,9 @@ function ConfirmDialog(props: Shown & { onConfirmed?(): void; onClose(): void })
       <Show when={notes.length > 0}>
         <section aria-label="Notes">
           <h2>Notes</h2>
-          <ProblemList of={notes} />
+          <PlanProblems namesRows of={notes} />
         </section>
       </Show>
-      <section>
-        <Checkbox value={authorizeMerge()} onChange={setAuthorizeMerge}>
-          Let pilot merge
-        </Checkbox>
-        <p class="dim">
-          {authorizeMerge()
-            ? "Each row that has passed and may be committed is merged without asking you. You can withdraw this at any time."
-            : `${wave.isMergeAuthorized ? "What you allowed for the earlier plan ends. " : ""}Each row that has passed waits for you to merge it.`}
-        </p>
-      </section>
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import "./row-graph.css";
-import { createEffect, createMemo, createSignal, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, onMount, Show } from "solid-js";
 import { arrange } from "../record/arrange.ts";
 import { Diagram } from "../record/Diagram.tsx";
 import { groupsOf, withoutShortcuts } from "../record/graph.ts";
@@ -20,11 +20,14 @@ type Props<Shown> = {
 // More arrows are a thicket to read, and take long to lay out.
 const MOST_EDGES = 250;
 const NEAREST = 24;
+// The least at which a title is still easy to read.
+const SNUG_ZOOM = 0.8;
 
 const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 /** A wave's rows, with their dependencies from left to right. */
 export function RowGraph<Shown extends Row>(props: Props<Shown>) {
+  let frame!: HTMLDivElement;
   const [zoom, setZoom] = createSignal(1);
   const byId = createMemo(() => new Map(props.rows.map((row) => [row.id, row])));
   const links = createMemo(
@@ -52,6 +55,8 @@ export function RowGraph<Shown extends Row>(props: Props<Shown>) {
       edges().filter(({ from, to }) => shown.has(from) && shown.has(to)),
     );
   });
+  onMount(() => drawing().width > frame.clientWidth && setZoom(SNUG_ZOOM));
+
   function about<Value>(id: string, ask: ((row: Shown) => Value) | undefined) {
     const row = byId().get(id);
     return row && ask?.(row);
@@ -65,7 +70,7 @@ export function RowGraph<Shown extends Row>(props: Props<Shown>) {
           it.
         </p>
       </Show>
-      <div>
+      <div ref={frame}>
         <Diagram
           of={drawing()}
           zoom={zoom()}

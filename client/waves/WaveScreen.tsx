@@ -1,9 +1,9 @@
 import { A, useNavigate, useSearchParams } from "@solidjs/router";
 import ChevronRight from "lucide-solid/icons/chevron-right";
-import { createEffect, Match, on, Show, Switch } from "solid-js";
+import { createEffect, Match, on, onCleanup, onMount, Show, Switch } from "solid-js";
 import type { Wave } from "../../shared/wave.ts";
 import { createFetched } from "../api/fetched.ts";
-import { useProject } from "../api/project.ts";
+import { routes, useProject } from "../api/project.ts";
 import { Loaded } from "../runs/Loaded.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { CarryOver } from "./CarryOver.tsx";
@@ -38,6 +38,15 @@ function OpenWave(props: { wave: Wave }) {
     await editor.saved();
     await openConfirm(project, id, () => navigate(href));
   }
+
+  // The forge may have news. What it says, or that it is away, comes with the wave's next change.
+  function lookAtForge() {
+    if (["running", "waiting"].includes(props.wave.state) && !document.hidden)
+      routes.waves[":id"].look.$post({ param: project.at(id) }).catch(() => {});
+  }
+  onMount(lookAtForge);
+  document.addEventListener("visibilitychange", lookAtForge);
+  onCleanup(() => document.removeEventListener("visibilitychange", lookAtForge));
 
   createEffect(
     on(

@@ -40,7 +40,7 @@ export function Decisions() {
       <p class="dim">A decision goes into the goal of its rows, and their reviewers judge by it.</p>
       <Index each={all()}>
         {(decision, at) => (
-          <article class="card stack decision" aria-label={`Decision ${at + 1}`}>
+          <article class="card stack" aria-label={`Decision ${at + 1}`}>
             <TextArea
               label="Question"
               rows={1}

@@ -1,7 +1,7 @@
 import { A } from "@solidjs/router";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import { counted, shortId } from "../../../shared/text.ts";
-import { decisionsOf, goalLength } from "../../../shared/wave-goal.ts";
+import { decisionsOf, GOAL_DEFAULTS, goalLength } from "../../../shared/wave-goal.ts";
 import { executorOf, type PlanRow, type RowGoal } from "../../../shared/wave-plan.ts";
 import { useProject } from "../../api/project.ts";
 import { TextArea } from "../../ui/Field.tsx";
@@ -22,9 +22,9 @@ const PROSE = {
   boundaries: ["Boundaries", "What it may change, and what not"],
   constraints: ["Constraints", "What must keep holding"],
   behaviour: ["Behaviour", "What those commands are to show"],
-  iterate: ["Iterate", "While a verify command fails and you have a new idea why."],
-  finish: ["Finish", "When the outcome holds and every verify command passes."],
-  stop: ["Stop", "If you need a decision, or must leave the boundaries."],
+  iterate: ["Iterate", GOAL_DEFAULTS.iterate],
+  finish: ["Finish", GOAL_DEFAULTS.finish],
+  stop: ["Stop", GOAL_DEFAULTS.stop],
 } as const;
 type Prose = keyof typeof PROSE;
 

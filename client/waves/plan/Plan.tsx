@@ -2,7 +2,6 @@ import "./plan.css";
 import { useSearchParams } from "@solidjs/router";
 import { createEffect, on, Show } from "solid-js";
 import type { PlanRow } from "../../../shared/wave-plan.ts";
-import { ProblemList } from "../../combos/ProblemList.tsx";
 import { Problem } from "../../ui/action.tsx";
 import { listen } from "../../ui/listen.ts";
 import type { Look } from "../../ui/State.tsx";
@@ -10,6 +9,7 @@ import { RowGraph } from "../RowGraph.tsx";
 import { describeShape, needsConfirmingAgain } from "../wave-look.ts";
 import { useEditor } from "./editor.ts";
 import { createOpinion, Opinion } from "./Opinion.tsx";
+import { PlanProblems } from "./PlanProblems.tsx";
 import { PlanTable } from "./PlanTable.tsx";
 import { PanelTabs, SidePanel } from "./SidePanel.tsx";
 
@@ -29,10 +29,15 @@ export function Plan() {
   }
   createEffect(on(() => search.row, show));
 
+  const isTypingId = (field: unknown) =>
+    field instanceof HTMLInputElement &&
+    field.dataset.column === "id" &&
+    field.value !== plan().rows[chosen()]?.id;
+
   // A field's own undo knows nothing of the other fields, or of which row it showed.
   listen("keydown", (event) => {
     const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
-    if (!isUndo || document.querySelector("dialog[open]")) return;
+    if (!isUndo || document.querySelector("dialog[open]") || isTypingId(event.target)) return;
     event.preventDefault();
     if (event.shiftKey) editor.redo();
     else editor.undo();
@@ -90,7 +95,7 @@ export function Plan() {
           <Show when={!editor.isClosed()}>
             <button
               type="button"
-              class="button quiet"
+              class="button small"
               title="A reviewer reads the plan and the code, and says what is wrong"
               disabled={plan().rows.length === 0}
               aria-busy={opinion.isBusy()}
@@ -102,7 +107,7 @@ export function Plan() {
         </div>
         <PanelTabs />
         <div class="plan-main">
-          <ProblemList of={plan().rows.length > 0 ? editor.problemsOf() : []} />
+          <PlanProblems of={plan().rows.length > 0 ? editor.problemsOf() : []} />
           <Show when={isGraph() && plan().rows.length > 0} fallback={<PlanTable />}>
             <RowGraph
               rows={plan().rows}
@@ -112,7 +117,7 @@ export function Plan() {
               onChoose={show}
             />
             <Problem>{editor.refusal()?.message}</Problem>
-            <ProblemList
+            <PlanProblems
               of={plan()
                 .rows.slice(chosen(), chosen() + 1)
                 .flatMap(editor.problemsOf)}

@@ -2,22 +2,19 @@ import GripVertical from "lucide-solid/icons/grip-vertical";
 import Lock from "lucide-solid/icons/lock";
 import { createMemo, Show } from "solid-js";
 import { goalLength } from "../../../shared/wave-goal.ts";
-import { executorOf, type PlanProblem, type PlanRow } from "../../../shared/wave-plan.ts";
-import { describeProblem } from "../../../shared/wave-problem.ts";
+import { executorOf, type PlanRow } from "../../../shared/wave-plan.ts";
 import { useProject } from "../../api/project.ts";
-import { ProblemList } from "../../combos/ProblemList.tsx";
 import { openPicker } from "../../ui/Picker.tsx";
 import { useEditor } from "./editor.ts";
 import { executorId, executorName, executorOptions } from "./executors.ts";
 import { GoalCount } from "./GoalCount.tsx";
+import { isSame } from "./merge.ts";
 import { PathsInput } from "./PathsInput.tsx";
+import { PlanProblems } from "./PlanProblems.tsx";
 import { type Column, editGoal, pickDependency, pickRowAction, renameRow } from "./row-actions.ts";
 
-// Fifty rows on one path would each repeat the same forty-nine notes.
+// More would crowd out the rows. The chosen row shows all of its own.
 const PROBLEMS_SHOWN = 3;
-
-const atItsRow = (problem: PlanProblem) =>
-  (problem.rows?.length ?? 0) > 1 ? { ...problem, message: describeProblem(problem) } : problem;
 
 type Props = {
   row: PlanRow;
@@ -33,9 +30,7 @@ export function PlanLine(props: Props) {
   const editor = useEditor();
   const lock = createMemo(() => editor.lockOf(props.row));
   const length = createMemo(() => goalLength(editor.textOf(props.row)));
-  const problems = createMemo(() =>
-    editor.problemsOf(props.row).toSorted((a, b) => Number(a.isNote ?? false) - Number(b.isNote ?? false)),
-  );
+  const problems = createMemo(() => editor.problemsOf(props.row), [], { equals: isSame });
   const shown = () => (props.isChosen ? problems() : problems().slice(0, PROBLEMS_SHOWN));
   const refusal = createMemo(() =>
     editor.refusal()?.at === props.at ? editor.refusal()?.message : undefined,
@@ -175,7 +170,7 @@ export function PlanLine(props: Props) {
                 {refusal()}
               </p>
             </Show>
-            <ProblemList of={shown().map(atItsRow)} />
+            <PlanProblems of={shown()} />
             <Show when={problems().length - shown().length}>
               {(more) => <p class="dim">and {more()} more</p>}
             </Show>

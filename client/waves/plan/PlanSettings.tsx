@@ -35,7 +35,7 @@ export function PlanSettings() {
       <div class="fields">
         <TextField
           label="Base branch"
-          placeholder="The open branch"
+          placeholder="Default"
           disabled={wave().base !== null}
           value={wave().base ?? settings().base ?? ""}
           onChange={(base) => set({ base: base.trim() || undefined }, "base")}

@@ -46,11 +46,11 @@ export function VerifyCommands(props: {
           </div>
         )}
       </Index>
-      <Show when={isDefault()}>
-        <Show
-          when={checks().length > 0}
-          fallback={<small>The project has no checks to take their place.</small>}
-        >
+      <Show
+        when={checks().length > 0}
+        fallback={isDefault() && <small>The project has no checks to take their place.</small>}
+      >
+        <Show when={isDefault()} fallback={<small>The project's checks run as well.</small>}>
           <small>Without any, the project's checks:</small>
           <For each={checks()}>{({ command }) => <code class="words">{command}</code>}</For>
         </Show>

@@ -38,8 +38,13 @@ export function createEditor(wave: () => Wave) {
   const standing = createMemo(() => new Map(wave().rows.map((row) => [row.id, row])));
   const problems = createMemo(() => {
     const byRow = new Map<string | undefined, PlanProblem[]>();
-    for (const problem of wave().problems)
-      for (const id of problem.rows?.length ? new Set(problem.rows) : [undefined]) addTo(byRow, id, problem);
+    for (const problem of wave().problems) {
+      const { rows = [], isNote } = problem;
+      // A note on every row is said once.
+      const isGeneral =
+        rows.length === 0 || (isNote && rows.length > 1 && rows.length === wave().rows.length);
+      for (const id of isGeneral ? [undefined] : new Set(rows)) addTo(byRow, id, problem);
+    }
     return byRow;
   });
   const isClosed = createMemo(() => wave().state === "closed");

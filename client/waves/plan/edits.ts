@@ -1,3 +1,4 @@
+import { cycleThrough } from "../../../shared/cycle.ts";
 import type { Executor, PlanRow, RowGoal, WavePlan } from "../../../shared/wave-plan.ts";
 
 export const UNTITLED = "Untitled";
@@ -87,8 +88,5 @@ export const splitPaths = (text: string) =>
 /** The shortest cycle that `id` would close by waiting for `on`: each waits for the next. */
 export function cycleBy(rows: PlanRow[], id: string, on: string) {
   const waitsFor = new Map(rows.map((row) => [row.id, row.dependsOn]));
-  const ways = new Map([[on, [id, on]]]);
-  for (const [reached, way] of ways)
-    for (const next of waitsFor.get(reached) ?? []) if (!ways.has(next)) ways.set(next, [...way, next]);
-  return ways.get(id);
+  return cycleThrough(id, [on], (from) => waitsFor.get(from) ?? []);
 }
