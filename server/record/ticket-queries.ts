@@ -8,7 +8,7 @@ import {
   type TicketStatus,
 } from "../../shared/ticket.ts";
 import type { Db } from "../store/database.ts";
-import { among, present, resolveId } from "../store/ids.ts";
+import { present, resolveId, preparedForIds } from "../store/ids.ts";
 import { constant, prepared } from "../store/prepared.ts";
 import { dependencies, IS_QUEUED, tickets } from "../store/project-tables.ts";
 import { notACursor, PAGE_SIZE } from "./item-queries.ts";
@@ -80,13 +80,13 @@ export const searchTickets = (db: Db, query: string) =>
     .all()
     .map(({ id }) => id);
 
+const cardsById = preparedForIds<TicketCard>((db, isListed) =>
+  db.select(cardColumns).from(tickets).where(isListed(tickets.id)),
+);
+
 /** All that are on the board, or else these, deleted or not. */
 export const ticketCards = (db: Db, ids?: string[]): TicketCard[] =>
-  db
-    .select(cardColumns)
-    .from(tickets)
-    .where(ids ? among(tickets.id, ids) : isVisible)
-    .all();
+  ids ? cardsById(db, ids) : db.select(cardColumns).from(tickets).where(isVisible).all();
 
 /** The latest to be deleted first. */
 export const deletedTickets = (db: Db): TicketCard[] =>

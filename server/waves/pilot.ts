@@ -58,6 +58,7 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
   let isWanted = false;
 
   const isStarting = ({ id }: StoredRow) => underWay.get(id)?.step === startRow;
+  const waitsToLand = ({ row }: RowPosition) => row.state === "landing" && looks.get(row.id)?.isQueued;
 
   /** A person's steering changes the wave's version or the row's state. */
   const stampOf = ({ version }: StoredWave, row: StoredRow) =>
@@ -117,8 +118,10 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
   }
 
   async function fly(wave: StoredWave, isByClock: boolean) {
-    const decide = (db: Writer["db"], now: StoredWave) =>
-      schedule(positionOf(db, now), project.places(), isStarting);
+    const decide = (db: Writer["db"], now: StoredWave) => {
+      const position = positionOf(db, now);
+      return schedule(position, project.places(), isStarting, position.rows.filter(waitsToLand).length);
+    };
     const next = store.read((db) => decide(db, wave));
     for (const position of next.starting) begin(wave, position, startRow);
     for (const position of next.ended) begin(wave, position, acceptRun);

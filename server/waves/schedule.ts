@@ -21,6 +21,9 @@ export type Schedule = {
 // Pilot would only meet these again, so they stand until a person retries.
 const FINAL_CAUSES: (Cause | null)[] = ["not-started", "refused", "conflict", "fails-on-base"];
 
+// Merges go one at a time, so a row that began behind this many would land no sooner, and its base would be older.
+const MAX_QUEUED = 8;
+
 export const UNCONFIRMED = "The plan has changed, and needs confirming again";
 
 export const whyHeld = (wave: StoredWave) =>
@@ -53,12 +56,13 @@ function standingOfWave(
 
 /**
  * Pilot's whole decision on which rows may go on, from the stored wave alone. `isStarting` tells the rows whose run is
- * being made.
+ * being made, and `queued` rows wait for their turn to land.
  */
 export function schedule(
   { wave, rows }: WavePosition,
   places: Places,
   isStarting: (row: StoredRow) => boolean,
+  queued = 0,
 ): Schedule {
   const next: Omit<Schedule, "wave"> = { changes: [], starting: [], ended: [], passed: [] };
   const held = whyHeld(wave);
@@ -84,6 +88,8 @@ export function schedule(
         ? { state: "waiting", cause: "forge", reason }
         : { state: "pending", reason };
     }
+    if (queued >= MAX_QUEUED && !row.branch)
+      return { state: "pending", reason: "Waits for other rows to land first" };
     if (room <= 0)
       return {
         state: "pending",
