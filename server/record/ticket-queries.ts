@@ -8,7 +8,7 @@ import {
   type TicketStatus,
 } from "../../shared/ticket.ts";
 import type { Db } from "../store/database.ts";
-import { present, resolveId, preparedForIds } from "../store/ids.ts";
+import { preparedForIds, present, resolveId } from "../store/ids.ts";
 import { constant, prepared } from "../store/prepared.ts";
 import { dependencies, IS_QUEUED, tickets } from "../store/project-tables.ts";
 import { notACursor, PAGE_SIZE } from "./item-queries.ts";

@@ -10,9 +10,14 @@ const due = (key: string, branch: string | null) => ({
 
 test("behind a long queue to land, only a row that has begun gets another run", () => {
   const wave = { version: 1, confirmedVersion: 1, plan: {} };
-  const position = { wave, rows: [due("new", null), due("begun", "muster/begun")] } as unknown as WavePosition;
+  const position = {
+    wave,
+    rows: [due("new", null), due("begun", "muster/begun")],
+  } as unknown as WavePosition;
   const starting = (queued: number) =>
-    schedule(position, { free: 9, why: "", isOpening: false }, () => false, queued).starting.map(({ row }) => row.key);
+    schedule(position, { free: 9, why: "", isOpening: false }, () => false, queued).starting.map(
+      ({ row }) => row.key,
+    );
   expect(starting(7)).toEqual(["begun", "new"]);
   expect(starting(8)).toEqual(["begun"]);
 });

@@ -9,7 +9,7 @@ const run = (argv: string[], more?: Partial<Launch>) => launch({ argv, cwd: tmpd
 const sh = (script: string, more?: Partial<Launch>) => run(["sh", "-c", script], more);
 
 test("arguments and variables arrive as they are, whatever a shell would make of them", async () => {
-  const piece = fc.constantFrom(..."'\"\\$`!*?~#&|;<>(){}% \n\r\té漢a", "$(echo x)", "'\\''");
+  const piece = fc.constantFrom(..."'\"\\$`!*?~#&|;<>(){}% \n\r\t\x01\x7féāăĈ漢a", "$(echo x)", "'\\''");
   await fc.assert(
     fc.asyncProperty(fc.string({ unit: piece }), async (text) => {
       const { stdout } = await run(["sh", "-c", 'printf %s "$0" "$TEXT"', text], { env: { TEXT: text } });
@@ -31,6 +31,13 @@ test("programs run side by side, and large binary output comes whole", async () 
   const sizes = [0, 1, 65_536, 3_000_000];
   const exits = await Promise.all(sizes.map((size) => sh(`head -c ${size} /dev/zero`)));
   expect(exits.map(({ stdout }) => stdout.length)).toEqual(sizes);
+});
+
+test("a process that is left running and printing holds up nothing", async () => {
+  const { stdout, code } = await sh("echo first; head -c 5000000 /dev/zero >&2 &", {
+    inherited: { ...inherited, APART: "1" },
+  });
+  expect([stdout, code]).toEqual(["first\n", 0]);
 });
 
 test("a missing folder or program, or a shell that dies, fails only that call", async () => {

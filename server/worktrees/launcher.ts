@@ -7,6 +7,7 @@ import { resolve } from "node:path";
 // run. A small shell that stays open starts one for a fraction of that.
 
 const IDLE_MS = 10_000;
+const CODE_DIGITS = 3;
 /** The shell's own code for a program that it cannot find. Here it stands for a missing folder too. */
 export const NOT_FOUND = 127;
 
@@ -26,24 +27,28 @@ function scriptOf({ argv, cwd, env = {} }: Launch, mark: string) {
     if (!/^[A-Z_]\w*$/i.test(name)) throw new TypeError(`${name} is no name for a variable.`);
     return `${name}=${quoted(value)}`;
   });
-  const command = [...assigned, ...argv.map(quoted)].join(" ");
+  // With `command`, a function of that name in the environment does not count.
+  const command = [...assigned, "command", ...argv.map(quoted)].join(" ");
   // In braces, so that nothing runs of a script that a crash has cut short.
   return `{ if cd -P ${quoted(resolve(cwd))}; then ${command} </dev/null; else (exit ${NOT_FOUND}); fi
 printf '${mark}%03d' $?; printf '${mark}000' >&2; cd /; }\n`;
 }
 
-/** All that comes before the mark, and the three digits after it. */
+/** All that comes before the mark, and the exit code after it. */
 type Reading = { text: string; code: number };
 
 function readTo(stream: Socket, mark: string) {
   return new Promise<Reading>((done) => {
-    let [text, end] = ["", ""];
+    let [text, recent] = ["", ""];
     stream.on("data", function take(chunk: string) {
       text += chunk;
-      end = (end + chunk).slice(-mark.length - 3);
-      if (!end.startsWith(mark) || end.length < mark.length + 3) return;
+      recent = recent.slice(-mark.length - CODE_DIGITS) + chunk;
+      const at = recent.indexOf(mark);
+      // More can follow, from a process that the program has left running.
+      const code = recent.slice(at + mark.length).slice(0, CODE_DIGITS);
+      if (at < 0 || code.length < CODE_DIGITS) return;
       stream.off("data", take);
-      done({ text: text.slice(0, -end.length), code: Number(end.slice(mark.length)) });
+      done({ text: text.slice(0, at - recent.length), code: Number(code) });
     });
   });
 }
