@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { appIn } from "./app.ts";
+import { openBuilder } from "./builder.ts";
 import {
   ask,
   asks,
@@ -116,6 +117,17 @@ test("a dart from New work has a worktree, and its plan can become a wave", { ta
     "Refunds double",
     "Tidy the cart",
   ]);
+});
+
+test("the builder makes a step grill", { tag: "@full" }, async ({ page, muster }) => {
+  await muster.addScripted();
+  const builder = await openBuilder(page, muster, [
+    { kind: "agent", name: "Ask", role: "worker", prompt: "Ask me" },
+  ]);
+  await builder.step("Ask").click();
+  await builder.inspector.getByLabel("Grills").check();
+  await expect(builder.step("Ask")).toContainText("grills");
+  expect((await builder.save()).steps).toMatchObject([{ grills: true }]);
 });
 
 for (const cli of ["claude", "codex"] as const) {

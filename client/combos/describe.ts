@@ -39,6 +39,7 @@ export function tagsOf(project: Project, step: Step) {
     ...(agent ? wordsFor(project, choicesOf(project, agent)) : []),
     works?.minutes && `${works.minutes} min limit`,
     works?.tree && works.tree !== "run" && TREES[works.tree].toLowerCase(),
+    agent?.grills && "grills",
     agent?.review ? `reports ${agent.review}` : agent?.schema && "gives data",
     agent?.files && `only ${shortPath(agent.files)}`,
     agent?.noCommit && "no commit",

@@ -81,7 +81,7 @@ export function Asking(props: Props) {
       <div class="line own">
         <TextArea
           label="Your own answer"
-          placeholder="Enter alone accepts the recommendation"
+          placeholder="Or press Enter to accept"
           rows={1}
           ref={(element) => {
             area = element;

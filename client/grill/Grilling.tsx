@@ -100,7 +100,7 @@ export function Grilling(props: { run: Run; isTileActive?: boolean }) {
                 <Show when={wave().state === "draft"}>
                   {props.run.state === "succeeded"
                     ? "Nothing starts until you confirm it."
-                    : "You can mend it yourself."}
+                    : "The draft is kept, and you can mend it yourself."}
                 </Show>
               </p>
               <A

@@ -16,10 +16,16 @@ export const KINDS: [Decision["kind"], string][] = [
   ["decided", "Decided"],
   ["rejected", "Rejected approach"],
 ];
-export const SCOPES: [Decision["scope"], string][] = [
+const SCOPES: [Decision["scope"], string][] = [
   ["ticket", "This ticket"],
   ["project", "Whole project"],
 ];
+
+const NO_TICKET = "No ticket yet";
+
+/** An answer in a run has no ticket until a wave gives it one. */
+export const scopesOf = ({ ticket, scope }: Decision): typeof SCOPES =>
+  ticket || scope === "project" ? SCOPES : SCOPES.with(0, ["ticket", NO_TICKET]);
 
 /** One click makes a requirement of a decision; after that, this leads to it. */
 export function Require(props: { decision: Decision }) {
@@ -53,7 +59,7 @@ export function DecisionEntry(props: { decision: Decision }) {
   const isRejected = () => props.decision.kind === "rejected";
   const scope = () => {
     if (props.decision.scope === "project") return "Whole project";
-    if (!props.decision.ticket) return "No ticket yet";
+    if (!props.decision.ticket) return NO_TICKET;
     return props.decision.ticket === address.opened()
       ? "This ticket"
       : project.tickets.get(props.decision.ticket)?.title;

@@ -15,7 +15,7 @@ import { AddField } from "../ui/AddField.tsx";
 import { openPicker } from "../ui/Picker.tsx";
 import { useAddress } from "./address.ts";
 import { createItem, createTicket } from "./changes.ts";
-import { KINDS, Require, SCOPES } from "./Decision.tsx";
+import { KINDS, Require, scopesOf } from "./Decision.tsx";
 import { Dependencies } from "./Dependencies.tsx";
 import {
   Description,
@@ -258,7 +258,13 @@ export const DecisionDetails = (props: Props<Decision>) => (
     </Head>
     <div class="properties">
       <OneOf of={props.of} name="Kind" field="kind" value={props.item.kind} options={KINDS} />
-      <OneOf of={props.of} name="Scope" field="scope" value={props.item.scope} options={SCOPES} />
+      <OneOf
+        of={props.of}
+        name="Scope"
+        field="scope"
+        value={props.item.scope}
+        options={scopesOf(props.item)}
+      />
     </div>
     <Section name="Reason">
       <Text of={props.of} field="reason" value={props.item.reason} isLong />

@@ -27,13 +27,16 @@ export function Tile(props: { panel: DockviewPanelApi }) {
   const isVisible = createMemo(() => wall.isShown() && isInFront() && (!dock.isZoomed() || isActive()));
   // A tile that has only ever been behind another has no terminal yet.
   const wasSeen = createMemo((before: boolean) => before || isVisible(), false);
+  let section: HTMLElement | undefined;
+  // An open question covers the terminal, so it gets the keyboard in its place.
+  const answerField = () => section?.querySelector<HTMLElement>(".tile-grilling textarea");
   const askingRun = ({ id, run }: Agent) =>
     project.runs.get(run)?.active.some(({ agent, need }) => agent === id && need === "answers") && run;
 
   return (
     <Show when={wasSeen() && wall.tiles.agentIn(tile)}>
       {(agent) => (
-        <section class="tile" aria-label={agent().name} onFocusIn={() => dock.activate(tile)}>
+        <section ref={section} class="tile" aria-label={agent().name} onFocusIn={() => dock.activate(tile)}>
           <div class="tile-terminal">
             <TerminalView
               link={wall.link}
@@ -42,7 +45,9 @@ export function Tile(props: { panel: DockviewPanelApi }) {
               focused={isActive()}
               font={terminalFont.value()}
               onFiles={(files) => Promise.all(files.map(uploadAttachment))}
-              ref={(handle) => wall.terminals.set(tile, handle)}
+              ref={(handle) =>
+                wall.terminals.set(tile, { ...handle, focus: () => (answerField() ?? handle).focus() })
+              }
             />
           </div>
           <Show when={isVisible() && askingRun(agent())} keyed>
