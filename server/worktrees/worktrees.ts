@@ -18,6 +18,7 @@ import { listBranches } from "./branch-list.ts";
 import { branchName, slugOf } from "./branch-name.ts";
 import { type Filling, fill } from "./fill.ts";
 import { commitOf, git } from "./git.ts";
+import { launch } from "./launcher.ts";
 import { reservePorts } from "./ports.ts";
 import { forgetIndex } from "./private-index.ts";
 import { findWorktreeRow, type WorktreeRow, worktreeBranches, worktreeRow, worktreeRows } from "./queries.ts";
@@ -107,6 +108,9 @@ const hasMoved = (registration: string) =>
 /** Not by `git worktree remove`, which refuses one that is half made, nor by `prune`, which takes the user's too. */
 async function clear(place: TreePlace, row: WorktreeRow) {
   const top = topOf(place, row);
+  // Only for speed: Node takes several times as long, and much of it in the event loop. What is left goes below.
+  if (existsSync(top))
+    await launch({ argv: ["rm", "-rf", "--", top], cwd: "/", inherited: process.env }).catch(() => {});
   const everything = { recursive: true, force: true, maxRetries: 5 };
   await rm(top, everything).catch(async () => {
     // Some tools, such as Go's, make their folders read-only.
