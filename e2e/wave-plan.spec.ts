@@ -98,7 +98,7 @@ test("a plan is written by keyboard, confirmed, changed and confirmed again", as
   await expect(app.region("Authorization")).toContainText(
     "Muster commits the work, and pushes nothing.All rows",
   );
-  await expect(page.getByLabel("Let pilot merge")).not.toBeChecked();
+  await expect(page.getByLabel("Let pilot merge into main")).not.toBeChecked();
   await app.submit("Confirm and start");
   expect(await app.stored()).toMatchObject({
     isConfirmed: true,
@@ -205,9 +205,12 @@ test("a plan comes from tickets or a file, gets a second opinion, and is downloa
   expect(JSON.parse(text)).toEqual(plan);
   await app.field("Context").fill("More");
   await expect(app.region("Second opinion")).toContainText("Of an earlier version");
+  const address = page.url();
   await app.choose(app.button("More"), "Delete the draft");
   await app.submit("Delete");
   await expect(page.getByRole("heading", { name: "No waves yet" })).toBeVisible();
+  await page.goto(address);
+  await page.getByRole("link", { name: "All waves" }).click();
 
   const dataTransfer = await page.evaluateHandle(
     (saved) => {

@@ -31,16 +31,27 @@ const withNothingHidden = (command: string) =>
 
 /** Asks a person to confirm the plan as it is now. */
 export async function openConfirm(project: Project, id: string, onConfirmed?: () => void) {
-  const [wave, checks] = await Promise.all([fetchWave(project, id), fetchChecks(project)]);
+  const [wave, checks, usual] = await Promise.all([
+    fetchWave(project, id),
+    fetchChecks(project),
+    answerOf(routes.branches.$get({ param: project.param })),
+  ]);
+  const base = wave.base ?? wave.plan.base ?? usual.base;
   openDialog((close) => (
-    <ConfirmDialog wave={wave} checks={checks} onConfirmed={onConfirmed} onClose={close} />
+    <ConfirmDialog wave={wave} checks={checks} base={base} onConfirmed={onConfirmed} onClose={close} />
   ));
 }
 
 /** What it shows never changes under the reader. */
-function ConfirmDialog(props: { wave: Wave; checks: Check[]; onConfirmed?(): void; onClose(): void }) {
+function ConfirmDialog(props: {
+  wave: Wave;
+  checks: Check[];
+  base?: string;
+  onConfirmed?(): void;
+  onClose(): void;
+}) {
   const project = useProject();
-  const { wave, checks } = props;
+  const { wave, checks, base } = props;
   const { id, plan, version } = wave;
   const [authorizeMerge, setAuthorizeMerge] = createSignal(false);
   const isStale = createMemo(() => (project.waves.get(id)?.version ?? version) > version);
@@ -61,12 +72,11 @@ function ConfirmDialog(props: { wave: Wave; checks: Check[]; onConfirmed?(): voi
           some.map((row) => row.id),
           6,
         );
-  const base = wave.base ?? plan.base;
   const about = [
     describeShape(plan.rows),
     landed.size > 0 && `${landed.size} landed`,
     plan.combo ?? NO_COMBO,
-    `${plan.strategy ?? "merge"} into ${base ?? "the default base"}`,
+    base && `${plan.strategy ?? "merge"} into ${base}`,
     plan.concurrency && `${counted(plan.concurrency, "row")} at once`,
     describeBudget(plan.budget) && `${describeBudget(plan.budget)} a run`,
   ];
@@ -103,7 +113,7 @@ function ConfirmDialog(props: { wave: Wave; checks: Check[]; onConfirmed?(): voi
       aside={
         <span class="merge-leave">
           <Checkbox value={authorizeMerge()} onChange={setAuthorizeMerge}>
-            Let pilot merge
+            Let pilot merge{base && ` into ${base}`}
           </Checkbox>
           <small class="dim">
             {authorizeMerge()

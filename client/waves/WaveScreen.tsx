@@ -20,7 +20,24 @@ export function WaveScreen(props: { id: string }) {
     () => [project.connection(), project.waves.revision(props.id), project.catalog()],
     () => fetchWave(project, props.id),
   );
-  return <Loaded from={fetched}>{(wave) => <OpenWave wave={wave()} />}</Loaded>;
+  function isMissing() {
+    const known = project.waves.get(props.id);
+    return known ? known.deletedAt : (fetched.error() ?? fetched.value()?.deletedAt);
+  }
+  return (
+    <Show
+      when={isMissing()}
+      fallback={<Loaded from={fetched}>{(wave) => <OpenWave wave={wave()} />}</Loaded>}
+    >
+      <div class="empty">
+        <h1>No such wave</h1>
+        <p>This project has no wave with the id in the address. It may be a draft that was deleted.</p>
+        <A class="button" href={project.href("waves")}>
+          All waves
+        </A>
+      </div>
+    </Show>
+  );
 }
 
 /** A draft shows its plan. A wave that has started shows its flight or its carry-over, with the plan a tab away. */

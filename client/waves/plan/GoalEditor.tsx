@@ -1,5 +1,5 @@
 import { A } from "@solidjs/router";
-import { createMemo, createSignal, For, Show } from "solid-js";
+import { For, Show } from "solid-js";
 import { counted, shortId } from "../../../shared/text.ts";
 import { decisionsOf, GOAL_DEFAULTS, goalLength } from "../../../shared/wave-goal.ts";
 import { executorOf, type PlanRow, type RowGoal } from "../../../shared/wave-plan.ts";
@@ -32,8 +32,8 @@ type Prose = keyof typeof PROSE;
 export function GoalEditor(props: { row: PlanRow }) {
   const project = useProject();
   const editor = useEditor();
-  const [showsText, setShowsText] = createSignal(false);
-  const text = createMemo(() => editor.textOf(props.row));
+  const { showsText, setShowsText } = editor;
+  const text = editor.createText(() => props.row);
   const decided = () => decisionsOf(editor.settings(), props.row).length;
   const set = (fields: Partial<PlanRow>, field?: string) => editor.setRow(editor.chosen(), fields, field);
   const setGoal = (fields: Partial<RowGoal>, field?: string) => set(withGoal(props.row, fields), field);
@@ -54,10 +54,20 @@ export function GoalEditor(props: { row: PlanRow }) {
 
   return (
     <>
-      <div class="stack panel-body">
-        <h2 class="words">
+      <header>
+        <h2 class="clip">
           <span class="id">{props.row.id}</span> {props.row.title || UNTITLED}
         </h2>
+        <div class="line">
+          <output class="grow" aria-label="Length of the goal" aria-live="off">
+            <GoalCount length={goalLength(text())} />
+          </output>
+          <button type="button" class="button small" onClick={() => setShowsText(!showsText())}>
+            {showsText() ? "Show the fields" : "Show the exact text"}
+          </button>
+        </div>
+      </header>
+      <div class="stack panel-body">
         <Show when={editor.lockOf(props.row)}>
           {(lock) => <p class="notice">{lock()}, so this row cannot be edited.</p>}
         </Show>
@@ -139,14 +149,6 @@ export function GoalEditor(props: { row: PlanRow }) {
           </Show>
         </fieldset>
       </div>
-      <footer class="line">
-        <output class="grow" aria-label="Length of the goal" aria-live="off">
-          <GoalCount length={goalLength(text())} />
-        </output>
-        <button type="button" class="button small" onClick={() => setShowsText(!showsText())}>
-          {showsText() ? "Show the fields" : "Show the exact text"}
-        </button>
-      </footer>
     </>
   );
 }

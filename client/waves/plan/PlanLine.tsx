@@ -29,7 +29,8 @@ export function PlanLine(props: Props) {
   const project = useProject();
   const editor = useEditor();
   const lock = createMemo(() => editor.lockOf(props.row));
-  const length = createMemo(() => goalLength(editor.textOf(props.row)));
+  const text = editor.createText(() => props.row);
+  const length = createMemo(() => goalLength(text()));
   const problems = createMemo(() => editor.problemsOf(props.row), [], { equals: isSame });
   const shown = () => (props.isChosen ? problems() : problems().slice(0, PROBLEMS_SHOWN));
   const refusal = createMemo(() =>

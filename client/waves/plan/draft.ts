@@ -98,10 +98,7 @@ export function createDraft(wave: () => Wave, onReplaced: (before: WavePlan) => 
 
   function saveSoon() {
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      keep();
-      void save();
-    }, SAVE_AFTER_MS);
+    timer = setTimeout(save, SAVE_AFTER_MS);
   }
 
   createEffect(on(wave, (latest) => inTurn(() => takeIn(latest))));

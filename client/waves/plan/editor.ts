@@ -17,6 +17,7 @@ export function createEditor(wave: () => Wave) {
   const project = useProject();
   const [wanted, choose] = createSignal(0);
   const [panel, setPanel] = createSignal<Panel | undefined>("Goal");
+  const [showsText, setShowsText] = createSignal(false);
   /** Why the last edit of a row was not made. */
   const [refusal, setRefusal] = createSignal<{ at: number; message: string }>();
 
@@ -66,6 +67,7 @@ export function createEditor(wave: () => Wave) {
 
   return {
     ...draft,
+    ...{ showsText, setShowsText },
     ...{
       wave,
       settings,
@@ -83,8 +85,11 @@ export function createEditor(wave: () => Wave) {
     standingOf: ({ id }: PlanRow) => standing().get(id),
     /** Without a row, the whole plan's. They are those of the plan as last saved. */
     problemsOf: (row?: PlanRow) => problems().get(row?.id) ?? [],
-    textOf: (row: PlanRow) =>
-      (lockOf(row) && standing().get(row.id)?.goal) || goalText(settings(), tidyRow(row), checks()),
+    /** The text that a row's worker was given, or else will get. */
+    createText(row: () => PlanRow) {
+      const given = createMemo(() => lockOf(row()) && standing().get(row().id)?.goal);
+      return createMemo(() => given() || goalText(settings(), tidyRow(row()), checks()));
+    },
     set: (fields: Partial<WavePlan>, field?: string) => change({ ...plan(), ...fields }, field),
     setRow: (at: number, fields: Partial<PlanRow>, field?: string) =>
       change(withRow(plan(), at, fields), field && `${at} ${field}`),

@@ -98,6 +98,7 @@ export function pickDependency(editor: Editor, at: number, anchor: Element) {
 
 export function editGoal(editor: Editor) {
   editor.setPanel("Goal");
+  editor.setShowsText(false);
   document.querySelector<HTMLElement>(".goal-fields textarea")?.focus();
 }
 
