@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { report } from "../server/runs/test-steps.ts";
 import { appIn } from "./app.ts";
+import { startForge } from "./fixtures/forge/index.ts";
 import { expect, openApp, test } from "./fixtures/test.ts";
 import { row, waveOf } from "./fixtures/waves.ts";
 
@@ -121,4 +122,40 @@ test("a wave is steered from its page @full", async ({ page, muster }) => {
   await expect(app.button("Bring back")).toBeVisible();
   await openApp(page, muster);
   await expect(page).toHaveURL(/\/wall$/);
+});
+
+test("a pull request shows with its CI, and one merged after closing leaves the carry-over @full", async ({
+  page,
+  muster,
+}) => {
+  const app = appIn(page);
+  const forge = await startForge("github");
+  try {
+    await forge.host(muster);
+    forge.repository.ci = () => [{ name: "test", state: "passed" }];
+    const goal = { authorization: "You may commit and open a pull request." };
+    const wave = await waveOf(muster, [row("A", { goal }), row("B", { dependsOn: ["A"] })]);
+    await wave.post("start");
+    await openApp(page, muster);
+    await app.goTo("Waves");
+    await page.getByRole("link", { name: "Morning" }).click();
+    await expect(rowOn(page, "A").getByRole("link", { name: "CI passed" })).toHaveAttribute(
+      "href",
+      /pull\/\d+$/,
+    );
+    await muster.json("review", "approve", (await wave.show()).rows[0].branch);
+    await expect(rowOn(page, "A").getByRole("link", { name: "Passed", exact: true })).toBeVisible();
+
+    await wave.post("close");
+    forge.repository.merge(forge.repository.pulls[0], true);
+    expect((await wave.post("next")).plan.rows).toMatchObject([{ id: "B", dependsOn: [] }]);
+    await expect(app.region("Merged")).toContainText("Diff not opened");
+    await app.region("Merged").getByRole("link", { name: "Read the diff" }).click();
+    await expect(app.region("Review")).toContainText("A.txt");
+    await expect
+      .poll(async () => (await wave.show()).carryOver?.merged)
+      .toMatchObject([{ isDiffOpened: true }]);
+  } finally {
+    await forge.close();
+  }
 });

@@ -11,6 +11,7 @@ import type { Db } from "../store/database.ts";
 import { changedSince, deletedOrRestoredSince } from "../store/history.ts";
 import { rowsById } from "../waves/queries.ts";
 import { listWaves } from "../waves/view.ts";
+import { wavesShowing } from "../waves/waves-showing.ts";
 
 export const allRows = (db: Db): ProjectRows => ({
   tickets: ticketCards(db),
@@ -43,6 +44,10 @@ export function rowsChangedSince(db: Db, seq: number, last: number): ProjectRows
     proposals: items("proposal"),
     agents: listAgents(db, [...ids("agent"), ...agentsOfResults(db, ids("result"))]),
     runs: listRuns(db, [...ids("run"), ...runsOfAttempts(db, ids("attempt"))]),
-    waves: listWaves(db, [...ids("wave"), ...rowsById(db, ids("waveRow")).map(({ wave }) => wave)]),
+    waves: listWaves(db, [
+      ...ids("wave"),
+      ...rowsById(db, ids("waveRow")).map(({ wave }) => wave),
+      ...wavesShowing(db, ids),
+    ]),
   };
 }

@@ -128,6 +128,7 @@ test(
     ]);
     await muster.json("wave", "start", id, "--authorize-merge");
     await expect.poll(() => statesOf(muster, id), SLOWLY).toEqual(["working", "waiting"]);
+    await expect.poll(async () => (await show(muster, id)).rows[0].worktree, SLOWLY).not.toBeNull();
     const [a] = (await show(muster, id)).rows;
     await expect.poll(() => readFileSync(join(a.worktree, "A.txt"), "utf8"), SLOWLY).toBe("A\n");
 
