@@ -153,6 +153,9 @@ test("six rows in three phases get past a blocker, a conflict, a base move and a
     await until("euro", /^landing: .*unit/);
     await until("pound", /^landing: .*unit/);
 
+    const conflicting = pullOf("Accept pounds").head;
+    held.delete("Accept pounds");
+
     // The forge merges, and the server dies before it hears so.
     forge.fail(/^PUT .*\/merge$/, "held");
     passCi("Accept euros");
@@ -160,9 +163,6 @@ test("six rows in three phases get past a blocker, a conflict, a base move and a
     await muster.killServer();
     await until("euro", /^landed/);
 
-    const conflicting = pullOf("Accept pounds").head;
-    expect(repository.mergedTree(pullOf("Accept pounds"))).toBeUndefined();
-    held.delete("Accept pounds");
     await until("receipt", /^landing: .*unit/);
     const moved = repository.commit("main", "NEWS.md", "Open on Sundays\n");
     passCi("Print a receipt");
@@ -235,6 +235,13 @@ test("six rows in three phases get past a blocker, a conflict, a base move and a
     });
 
     await test.step("the conflict is resolved, reviewed again and pushed without force", () => {
+      expect(
+        repository.mergedTree({
+          ...pullOf("Accept pounds"),
+          base: `${row("euro").landed}`,
+          head: conflicting,
+        }),
+      ).toBeUndefined();
       const { head } = pullOf("Accept pounds");
       expect(repository.git("log", "-1", "--format=%P", head)).toBe(`${conflicting} ${row("euro").landed}`);
       expect(verdictsOf("pound", "reviewer").at(-1)).toMatchObject({ passed: 1, base: row("euro").landed });

@@ -228,7 +228,7 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
       const { forge, repository, start, until, merges } = await waveOn(muster, kind, { a: [], b: ["a"] });
       forge.failGit(/receive-pack$/, "lost");
       for (const how of [500, 429, "lost"] as const) forge.fail(OPENING, how);
-      for (const how of [502, 429, "lost"] as const) forge.fail(MERGING, how);
+      for (const how of [405, 502, 429, "lost"] as const) forge.fail(MERGING, how);
       forge.fail(/^GET .*\/(reviews|approvals)$/, 500, 3);
       await start();
       await expect.poll(merges, PATIENT).toEqual(["Add a", "Add b"]);
