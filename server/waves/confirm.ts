@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { PERSON } from "../../shared/history.ts";
 import type { Confirmation } from "../../shared/wave.ts";
 import type { PlanRow } from "../../shared/wave-plan.ts";
+import { refusePlan } from "../../shared/wave-problem.ts";
 import type { Project } from "../agents/project.ts";
 import { defaultBase } from "../agents/work.ts";
 import { getTicket, ticketIfAny, ticketRow } from "../record/ticket-queries.ts";
@@ -10,7 +11,7 @@ import type { Writer } from "../store/history.ts";
 import { setAuthorized, wholeWave } from "./authorization.ts";
 import { attachDecisions } from "./decisions.ts";
 import { readLearnings } from "./learnings.ts";
-import { problemsOf, refusePlan } from "./problems.ts";
+import { problemsOf } from "./problems.ts";
 import { isConfirmed, openWave, rowsOfWaves, type StoredRow, type StoredWave } from "./queries.ts";
 import { authorizeMerge, refuseIfOfAnother, rouse } from "./steer.ts";
 

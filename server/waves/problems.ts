@@ -15,8 +15,6 @@ import { rowsOfWaves, storedWave } from "./queries.ts";
 import { sharedPathNotes } from "./shared-paths.ts";
 import { ticketProblems } from "./ticket-problems.ts";
 
-export { refusePlan } from "../../shared/wave-problem.ts";
-
 const UNTRUSTED =
   'The checks and set-up in .muster/config.json are not trusted yet. Trust that file in Settings, or with "muster trust".';
 
