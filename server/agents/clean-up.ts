@@ -50,8 +50,8 @@ export async function whyKept(project: Project, row: WorktreeRow) {
   return unsaved && `it has ${unsaved}`;
 }
 
-/** Takes a merged tree one move nearer to its removal. Gives whether it is merged. */
-export async function cleanUp(project: Project, row: WorktreeRow) {
+/** Records a merge of the tree's branch that was made by hand. Gives whether it is merged, by anyone. */
+export async function noticeMerge(project: Project, row: WorktreeRow) {
   const { isMerged, head, base, baseBranch } = await branchStanding(project, row);
   if (!isMerged || !head || !row.branch) return false;
   if (base && landingOf(project, row)?.head !== head) {
@@ -59,6 +59,12 @@ export async function cleanUp(project: Project, row: WorktreeRow) {
     const landing = { driver: project.id, work: refOf(row.branch), ticket, head, baseBranch, commit: base };
     await project.store.write(MUSTER, (writer) => recordLanded(writer, { ...landing, how: "by-hand" }));
   }
+  return true;
+}
+
+/** Takes a merged tree one move nearer to its removal. Gives whether it is merged. */
+export async function cleanUp(project: Project, row: WorktreeRow) {
+  if (!(await noticeMerge(project, row))) return false;
   if (await whyKept(project, row)) return true;
   await stopAllIn(project, row, "merge");
   const teardown = teardownOf(project, row);

@@ -51,7 +51,8 @@ const withDataErrors = (why: string, { dataErrors }: AttemptRow) =>
 
 function outcomeOf(working: Working, agent: AgentRow): Outcome {
   const { attempt, result } = working;
-  const exit = describeExit(agent);
+  // The signal with which the engine ends an agent is no news.
+  const exit = agent.stoppedBy === "run" ? undefined : describeExit(agent);
   const ended = (state: Outcome["state"], why: string) => ({
     state,
     reason: exit ? `${why} (${exit})` : why,

@@ -45,7 +45,7 @@ test("nothing but success lets the chain go on, and attention says what happened
     [scripted("[[exit 3]]"), "Ended with exit 3"],
     [scripted("[[kill KILL]]"), "Ended with signal SIGKILL"],
     [scripted("[[exit 0]]"), "Ended without reporting a result (exit 0)"],
-    [scripted(report("failed")), "Reported failed: It is failed (signal SIGTERM)"],
+    [scripted(report("failed")), "Reported failed: It is failed"],
     [
       scripted(`${report("done")} [[say Disk full]] [[exit 5]]`, { headless: true }),
       "Ended with exit 5: Disk full",

@@ -58,7 +58,10 @@ async function measure(given: Given, work: Work, code: Code) {
 }
 
 function failureOn({ baseBranch }: Work, { base }: Code, failed: Verdict[]) {
-  const told = failed.map(({ by, summary }) => `"${by}" fails (${headline(summary, 200)})`);
+  const told = failed.map(({ by, evidence }) => {
+    const lastLine = headline(evidence.tail?.text.trimEnd().split("\n").at(-1) ?? "", 200);
+    return `"${by}" fails${lastLine && ` (${lastLine})`}`;
+  });
   return blocked("fails-on-base", `Merged with ${baseBranch} at ${shortSha(base)}, ${named(told)}`);
 }
 

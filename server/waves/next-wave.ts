@@ -1,12 +1,11 @@
 import { MusterError } from "../../shared/error.ts";
-import { MUSTER, PERSON } from "../../shared/history.ts";
+import { PERSON } from "../../shared/history.ts";
 import { CLOSED_STATUSES } from "../../shared/ticket.ts";
 import type { LeftRow } from "../../shared/wave-carry-over.ts";
+import { noticeMerge } from "../agents/clean-up.ts";
 import type { Project } from "../agents/project.ts";
-import { branchStanding } from "../agents/tree-users.ts";
 import { codeOf, findWork } from "../agents/work.ts";
 import { projectConfig } from "../config/settings.ts";
-import { recordLanded } from "../record/landings.ts";
 import { standingPullRow } from "../record/pulls.ts";
 import { ticketIfAny } from "../record/ticket-queries.ts";
 import { onBranch, refreshRow } from "../review/pull-state.ts";
@@ -24,7 +23,7 @@ const successorOf = (db: Db, { next }: StoredWave) =>
   wavesById(db, next ? [next] : []).find(({ deletedAt }) => !deletedAt)?.id;
 
 /** Asks the forge and git now, since a merge by hand may be too recent for the watchers. */
-async function noticeMerge(project: Project, { branch, worktree, ticket }: StoredRow) {
+async function lookForMerge(project: Project, { branch, worktree }: StoredRow) {
   const { store, id: driver } = project;
   if (!branch) return;
   const pull = store.read((db) => standingPullRow(db, driver, branch));
@@ -32,11 +31,7 @@ async function noticeMerge(project: Project, { branch, worktree, ticket }: Store
   if (pull?.state === "open")
     await onBranch(project, branch, () => refreshRow(project, pull.id)).catch(() => {});
   const tree = worktree && store.read((db) => findWorktreeRow(db, worktree));
-  if (!tree) return;
-  const { isMerged, head, base, baseBranch } = await branchStanding(project, tree);
-  if (!isMerged || !head || !base) return;
-  const landing = { driver, work: refOf(branch), ticket, head, baseBranch, commit: base };
-  await store.write(MUSTER, (writer) => recordLanded(writer, { ...landing, how: "by-hand" }));
+  if (tree) await noticeMerge(project, tree);
 }
 
 async function hasWork(project: Project, branch: string, base: string | null) {
@@ -69,7 +64,7 @@ export async function draftNextWave(project: Project, prefix: string) {
   const made = store.read((db) => successorOf(db, wave));
   if (made) return made;
   const rows = new Map(store.read((db) => rowsOfWaves(db, [wave.id])).map((row) => [row.key, row]));
-  for (const row of rows.values()) if (!row.landed) await noticeMerge(project, row);
+  for (const row of rows.values()) if (!row.landed) await lookForMerge(project, row);
   await takeLateLandings(project);
   const leftovers: Leftover[] = [];
   for (const left of store.read((db) => closedWave(db, wave.id)).carryOver?.left ?? [])

@@ -63,11 +63,17 @@ test("two rows that pass alone and fail together never both land, whichever veri
   await wave.put("authorization", { holds: true });
   const after = await wave.atRest();
   expect(standings(after)).toEqual({ A: "landed", B: "blocked: fails-on-base", C: "landed" });
-  expect(after.rows[1].reason).toContain("Rows that landed meanwhile");
+  expect(after.rows[1].reason).toContain("This fails for row A: test ! -f B.txt");
   expect(existsSync(join(muster.project, "B.txt"))).toBe(false);
   // Nor does a person's merge let it through unawares.
   await muster.run(["check", after.rows[1].branch]);
   expect((await muster.run(["merge", after.rows[1].branch])).stderr).toContain(
     '"Rows that landed meanwhile" failed',
   );
+
+  // Nor does tomorrow's wave.
+  await wave.post("close");
+  const next = await muster.json("wave", "next", wave.id);
+  const { stdout } = await muster.run(["--json", "wave", "start", next.id, "--authorize-merge", "--wait"]);
+  expect(standings(JSON.parse(stdout))).toEqual({ B: "blocked: fails-on-base" });
 });

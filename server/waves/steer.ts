@@ -160,11 +160,8 @@ export async function mergeRow(project: Project, prefix: string, key: string) {
   return wave.id;
 }
 
-/** A row keeps the question that its stopped run had asked, and one on its way to the base goes no further. */
-function standStill(writer: Writer, { row }: RowPosition, before: RowPosition[]) {
-  const { state, cause, reason } = before.find((other) => other.row.id === row.id)?.row ?? row;
-  if (state === "waiting" && row.cause === "interrupted")
-    standRow(writer, row.id, { state: "blocked", cause, reason });
+/** A row on its way to the base goes no further, and the carry-over speaks for its run. */
+function standStill(writer: Writer, { row }: RowPosition) {
   if (row.state === "landing") standRow(writer, row.id, UNMERGED);
   if (row.run) dismissRun(writer, row.run);
 }
@@ -189,8 +186,9 @@ export async function standDown(project: Project, id: string) {
       );
     await onRow(row.id, async () => {});
   }
-  const { rows: before } = position();
-  await Promise.all(before.flatMap(({ run }) => (run && isActive(run) ? stopRun(project, run.id) : [])));
+  await Promise.all(
+    position().rows.flatMap(({ run }) => (run && isActive(run) ? stopRun(project, run.id) : [])),
+  );
   await store.write(MUSTER, (writer) => {
     const now = storedWave(writer.db, id);
     writeSchedule(
@@ -198,6 +196,6 @@ export async function standDown(project: Project, id: string) {
       now,
       schedule(positionOf(writer.db, now), project.places(), () => false),
     );
-    for (const after of positionOf(writer.db, now).rows) standStill(writer, after, before);
+    for (const after of positionOf(writer.db, now).rows) standStill(writer, after);
   });
 }
