@@ -27,8 +27,7 @@ const CASES: Case[] = [
   { name: "chain", rows: 50, width: 1, isGoal: true },
   { name: "phases", rows: 50, width: 10, isGoal: true },
   { name: "small", rows: 6, width: 2 },
-  { name: "large", rows: 200, width: 10 },
-  { name: "large-parallel", rows: 200, width: 200 },
+  { name: "large", rows: 200, width: 200 },
   { name: "node-worker", rows: 50, width: 10, provider: "plain" },
   { name: "many-files", rows: 50, width: 10, files: 3000 },
 ];

@@ -11,7 +11,7 @@ const LOOK_MS = 1000;
 const AGAIN_MS = 30_000;
 
 // When a base moves, each tree on it may have been merged by hand. Finding that out gets this much of each round.
-const SEARCH_MS = 50;
+const SEARCH_MS = 20;
 
 type Tree = { row: WorktreeRow; landing?: string };
 type Look = { landing?: string; stamp: string; isMerged: boolean; at: number };

@@ -76,15 +76,18 @@ function supersede(writer: Writer, earlier: CheckRunRow[], code: Code, checks: C
 
 const inTurn = createTurns();
 
-/** Records a run of the checks, which `watchChecks` carries out. The same request, made meanwhile, joins it. */
-export async function startChecks(project: Project, work: Work, only?: string[]): Promise<CheckRun> {
+/**
+ * Records a run of the checks, which `watchChecks` carries out. The same request, made meanwhile, joins it. A caller
+ * that has just fetched the base and read the code gives that as `seen`.
+ */
+export async function startChecks(project: Project, work: Work, only?: string[], seen?: Code): Promise<CheckRun> {
   const { store } = project;
   const askedAt = Date.now();
   const runnable = runnableChecks(project, work, only);
   const judged = { work: work.key, driver: project.id };
   const run = await inTurn(`${project.id} ${work.key}`, async () => {
-    const unfetched = await fetchLatest(project, work.baseBranch);
-    const { base, head, tree } = await codeOf(project, work);
+    const unfetched = seen ? undefined : await fetchLatest(project, work.baseBranch);
+    const { base, head, tree } = seen ?? (await codeOf(project, work));
     const code = { base, head, tree };
     const checks = only?.length ? runnable : await calledFor(project, runnable, code);
     const earlier = store.read((db) => checkRunsOf(db, judged, RUNS_LOOKED_BACK));
@@ -132,8 +135,8 @@ const ended = ({ store }: Project, id: string) =>
   waitFor(store, (db) => [checkRunRow(db, id)].find(({ endedAt }) => endedAt !== null));
 
 /** Runs the checks on the work merged into its base, and waits. It refuses unless each gave a verdict. */
-export async function checkWork(project: Project, work: Work) {
-  const run = await ended(project, (await startChecks(project, work)).id);
+export async function checkWork(project: Project, work: Work, seen?: Code) {
+  const run = await ended(project, (await startChecks(project, work, undefined, seen)).id);
   if (run?.outcome !== "finished")
     throw new MusterError("refused", run?.reason ?? "The checks did not finish.");
 }

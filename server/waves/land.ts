@@ -50,7 +50,7 @@ async function measure(given: Given, work: Work, code: Code) {
   // The checks outlast a server that stops, and the next one joins them.
   const listening = new AbortController();
   signal.throwIfAborted();
-  await Promise.race([checkWork(project, work), once(signal, "abort", listening)]).finally(() =>
+  await Promise.race([checkWork(project, work, code), once(signal, "abort", listening)]).finally(() =>
     listening.abort(),
   );
   signal.throwIfAborted();

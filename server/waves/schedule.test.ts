@@ -18,6 +18,6 @@ test("behind a long queue to land, only a row that has begun gets another run", 
     schedule(position, { free: 9, why: "", isOpening: false }, () => false, queued).starting.map(
       ({ row }) => row.key,
     );
-  expect(starting(7)).toEqual(["begun", "new"]);
-  expect(starting(8)).toEqual(["begun"]);
+  expect(starting(4)).toEqual(["begun", "new"]);
+  expect(starting(6)).toEqual(["begun"]);
 });

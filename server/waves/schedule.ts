@@ -21,8 +21,9 @@ export type Schedule = {
 // Pilot would only meet these again, so they stand until a person retries.
 const FINAL_CAUSES: (Cause | null)[] = ["not-started", "refused", "conflict", "fails-on-base"];
 
-// Merges go one at a time, so a row that began behind this many would land no sooner, and its base would be older.
-const MAX_QUEUED = 8;
+// Rows that are being started or wait to land. Merges go one at a time, so a row that began behind this many would
+// land no sooner, and its base would be older.
+const MAX_IN_HAND = 6;
 
 export const UNCONFIRMED = "The plan has changed, and needs confirming again";
 
@@ -68,7 +69,8 @@ export function schedule(
   const held = whyHeld(wave);
   const { concurrency = Infinity } = wave.plan;
   const landed = new Set(rows.flatMap(({ row }) => (row.landed ? row.key : [])));
-  let free = places.free - rows.filter(({ row }) => isStarting(row)).length;
+  const starting = rows.filter(({ row }) => isStarting(row)).length;
+  let [free, inHand] = [places.free - starting, starting + queued];
   let room = concurrency - rows.filter(({ row, run }) => isStarting(row) || run?.state === "running").length;
   let isMoving = false;
 
@@ -88,8 +90,6 @@ export function schedule(
         ? { state: "waiting", cause: "forge", reason }
         : { state: "pending", reason };
     }
-    if (queued >= MAX_QUEUED && !row.branch)
-      return { state: "pending", reason: "Waits for other rows to land first" };
     if (room <= 0)
       return {
         state: "pending",
@@ -97,7 +97,8 @@ export function schedule(
       };
     isMoving ||= places.isOpening;
     if (free <= 0) return { state: "pending", reason: places.why };
-    [free, room] = [free - 1, room - 1];
+    if (inHand >= MAX_IN_HAND && !row.branch) return { state: "pending", reason: "Waits for its turn to start" };
+    [free, room, inHand] = [free - 1, room - 1, inHand + 1];
     next.starting.push(position);
     return { state: "working" };
   }

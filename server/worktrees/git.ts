@@ -16,6 +16,8 @@ const SETTINGS = [
   "submodule.recurse=false",
 ].flatMap((setting) => ["-c", setting]);
 
+const SHORT_INPUT_BYTES = 20_000;
+
 // Set when Muster is started from a hook or an alias, where they would point every call at that repository.
 const LOCATORS =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|.*OBJECT_DIRECTOR.*|.*_PATHSPECS)$/;
@@ -47,7 +49,7 @@ export type GitOptions = {
 /** `cause` is null on success. Its message is a line with the command, and then what git said. */
 type Ending = { cause: (Error & { killed?: boolean }) | null; stdout: Raw; stderr: Raw };
 
-function runDirectly({ argv, cwd, inherited, env }: Launch, { input, maxBytes, timeoutMs }: GitOptions) {
+function runDirectly({ argv, cwd, inherited, env, input }: Launch, { maxBytes, timeoutMs }: GitOptions) {
   const options = {
     cwd,
     env: { ...inherited, ...env },
@@ -82,9 +84,10 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
   const { env, input, mayDecline, maxBytes, timeoutMs } = options;
   const kept = Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATORS.test(name)));
   const inherited = { ...kept, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" };
-  const request = { argv: ["git", ...SETTINGS, ...args], cwd, inherited, env };
-  // The launcher can neither feed a process nor end one.
-  const isPlain = process.platform === "linux" && (input ?? maxBytes ?? timeoutMs) === undefined;
+  const request = { argv: ["git", ...SETTINGS, ...args], cwd, inherited, env, input };
+  // The launcher cannot end a process, and is slow with much input.
+  const isPlain =
+    process.platform === "linux" && (maxBytes ?? timeoutMs) === undefined && (input?.length ?? 0) < SHORT_INPUT_BYTES;
   const { cause, stdout, stderr } = await (isPlain ? runByLauncher(request) : runDirectly(request, options));
   const code = codeOf(cause);
   if (!cause || (mayDecline && code === "1") || code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return stdout;

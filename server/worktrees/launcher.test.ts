@@ -20,6 +20,12 @@ test("arguments and variables arrive as they are, whatever a shell would make of
   await expect(run(["echo", "a\0b"])).rejects.toThrow("NUL");
 });
 
+test("every byte of input arrives", async () => {
+  const bytes = Array.from({ length: 256 }, (_, code) => String.fromCharCode(code));
+  const input = `-${bytes.join("")}${bytes.join("7")}`;
+  expect((await run(["cat"], { input })).stdout).toBe(input);
+});
+
 test("a shell serves the next program too, which sees nothing of the last", async () => {
   const first = await sh("echo $PPID; echo no >&2; cat; exit 3", { env: { LEFT: "over" } });
   expect(first).toMatchObject({ code: 3, stderr: "no\n" });

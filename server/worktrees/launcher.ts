@@ -12,8 +12,8 @@ const CODE_DIGITS = 3;
 export const NOT_FOUND = 127;
 
 type Variables = Record<string, string | undefined>;
-export type Launch = { argv: string[]; cwd: string; inherited: Variables; env?: Record<string, string> };
-/** Output is one character a byte. */
+export type Launch = { argv: string[]; cwd: string; inherited: Variables; env?: Record<string, string>; input?: string };
+/** Output, like input, is one character a byte. */
 export type Exit = { code: number; stdout: string; stderr: string };
 
 /** Between single quotes, no other character means anything to a shell. */
@@ -22,15 +22,20 @@ function quoted(text: string) {
   return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-function scriptOf({ argv, cwd, env = {} }: Launch, mark: string) {
+/** A command that prints exactly these bytes. */
+const printing = (bytes: string) =>
+  `printf '${bytes.replace(/\W/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`)}'`;
+
+function scriptOf({ argv, cwd, env = {}, input }: Launch, mark: string) {
   const assigned = Object.entries(env).map(([name, value]) => {
     if (!/^[A-Z_]\w*$/i.test(name)) throw new TypeError(`${name} is no name for a variable.`);
     return `${name}=${quoted(value)}`;
   });
   // With `command`, a function of that name in the environment does not count.
   const command = [...assigned, "command", ...argv.map(quoted)].join(" ");
+  const fed = input ? `${printing(input)} | ${command}` : `${command} </dev/null`;
   // In braces, so that nothing runs of a script that a crash has cut short.
-  return `{ if cd -P ${quoted(resolve(cwd))}; then ${command} </dev/null; else (exit ${NOT_FOUND}); fi
+  return `{ if cd -P ${quoted(resolve(cwd))}; then ${fed}; else (exit ${NOT_FOUND}); fi
 printf '${mark}%03d' $?; printf '${mark}000' >&2; cd /; }\n`;
 }
 
@@ -100,7 +105,7 @@ function openShell(inherited: Variables, key: string) {
   return shell;
 }
 
-/** Runs a program that reads no input, in a shell that is free. `env` is added to `inherited`. */
+/** Runs a program in a shell that is free. `env` is added to `inherited`. */
 export async function launch(request: Launch) {
   const [key, mark] = [JSON.stringify(request.inherited), randomUUID()];
   const script = scriptOf(request, mark);
