@@ -80,7 +80,12 @@ const inTurn = createTurns();
  * Records a run of the checks, which `watchChecks` carries out. The same request, made meanwhile, joins it. A caller
  * that has just fetched the base and read the code gives that as `seen`.
  */
-export async function startChecks(project: Project, work: Work, only?: string[], seen?: Code): Promise<CheckRun> {
+export async function startChecks(
+  project: Project,
+  work: Work,
+  only?: string[],
+  seen?: Code,
+): Promise<CheckRun> {
   const { store } = project;
   const askedAt = Date.now();
   const runnable = runnableChecks(project, work, only);

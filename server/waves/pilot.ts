@@ -59,7 +59,8 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
 
   const isStarting = ({ id }: StoredRow) => underWay.get(id)?.step === startRow;
   /** A row that has only just passed counts too. */
-  const waitsToLand = ({ row }: RowPosition) => row.state === "landing" && (looks.get(row.id) ?? { isQueued: true }).isQueued;
+  const waitsToLand = ({ row }: RowPosition) =>
+    row.state === "landing" && (looks.get(row.id) ?? { isQueued: true }).isQueued;
 
   /** A person's steering changes the wave's version or the row's state. */
   const stampOf = ({ version }: StoredWave, row: StoredRow) =>

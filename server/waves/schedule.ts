@@ -97,7 +97,8 @@ export function schedule(
       };
     isMoving ||= places.isOpening;
     if (free <= 0) return { state: "pending", reason: places.why };
-    if (inHand >= MAX_IN_HAND && !row.branch) return { state: "pending", reason: "Waits for its turn to start" };
+    if (inHand >= MAX_IN_HAND && !row.branch)
+      return { state: "pending", reason: "Waits for its turn to start" };
     [free, room, inHand] = [free - 1, room - 1, inHand + 1];
     next.starting.push(position);
     return { state: "working" };

@@ -87,7 +87,9 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
   const request = { argv: ["git", ...SETTINGS, ...args], cwd, inherited, env, input };
   // The launcher cannot end a process, and is slow with much input.
   const isPlain =
-    process.platform === "linux" && (maxBytes ?? timeoutMs) === undefined && (input?.length ?? 0) < SHORT_INPUT_BYTES;
+    process.platform === "linux" &&
+    (maxBytes ?? timeoutMs) === undefined &&
+    (input?.length ?? 0) < SHORT_INPUT_BYTES;
   const { cause, stdout, stderr } = await (isPlain ? runByLauncher(request) : runDirectly(request, options));
   const code = codeOf(cause);
   if (!cause || (mayDecline && code === "1") || code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return stdout;

@@ -12,7 +12,13 @@ const CODE_DIGITS = 3;
 export const NOT_FOUND = 127;
 
 type Variables = Record<string, string | undefined>;
-export type Launch = { argv: string[]; cwd: string; inherited: Variables; env?: Record<string, string>; input?: string };
+export type Launch = {
+  argv: string[];
+  cwd: string;
+  inherited: Variables;
+  env?: Record<string, string>;
+  input?: string;
+};
 /** Output, like input, is one character a byte. */
 export type Exit = { code: number; stdout: string; stderr: string };
 
