@@ -49,6 +49,8 @@ export function holdersOf(rows: Node[]) {
 const DECISIONS = {
   ...NEXT_DECISION,
   asked: "Answer its question in its goal in the next wave, or drop it.",
+  quiet: "Find out why its agent went quiet, and carry it on in the next wave or drop it.",
+  failed: "Carry it on in the next wave, change its goal there, or drop it.",
   interrupted: "Carry it on in the next wave, or drop it.",
 };
 

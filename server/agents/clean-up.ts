@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { MUSTER } from "../../shared/history.ts";
 import { recordLanded } from "../record/landings.ts";
+import { landingCommit } from "../worktrees/branch-standing.ts";
 import { branchAt, refOf } from "../worktrees/branches.ts";
 import type { WorktreeRow } from "../worktrees/queries.ts";
 import type { Project } from "./project.ts";
@@ -56,7 +57,8 @@ export async function noticeMerge(project: Project, row: WorktreeRow) {
   if (!isMerged || !head || !row.branch) return false;
   if (base && landingOf(project, row)?.head !== head) {
     const { ticket } = project.store.read((db) => usersOf(db, row.id));
-    const landing = { driver: project.id, work: refOf(row.branch), ticket, head, baseBranch, commit: base };
+    const commit = await landingCommit(project.root, base, head);
+    const landing = { driver: project.id, work: refOf(row.branch), ticket, head, baseBranch, commit };
     await project.store.write(MUSTER, (writer) => recordLanded(writer, { ...landing, how: "by-hand" }));
   }
   return true;

@@ -10,7 +10,7 @@ import { UNCONFIRMED } from "../waves/schedule.ts";
 type Item = Omit<Attention, "project">;
 
 // Such a row speaks through its run.
-const OF_RUNS: Cause[] = ["asked", "design-problem", "failed", "interrupted"];
+const OF_RUNS: Cause[] = ["asked", "quiet", "design-problem", "failed", "interrupted"];
 
 function itemsOf(db: Db, wave: StoredWave): Item[] {
   const { id, name, plan, since } = wave;

@@ -6,6 +6,7 @@ import { standingVerdicts } from "../record/verdicts.ts";
 import { configRefusal } from "./check-config.ts";
 import { checksFor } from "./checks.ts";
 import { copiedInCommits, strandedSubmodules } from "./local-only.ts";
+import { isDropped } from "./row-checks.ts";
 import { unfinishedReviews } from "./unfinished-reviews.ts";
 
 function checkObstacle(check: Check, verdicts: Verdict[], code: Code) {
@@ -56,7 +57,7 @@ export async function clearance(project: Project, work: Work, code: Code) {
   ];
   const judged = { work: work.key, driver: project.id };
   return project.store.read((db) => {
-    const verdicts = standingVerdicts(db, judged, code);
+    const verdicts = standingVerdicts(db, judged, code).filter((verdict) => !isDropped(verdict, checks));
     const ofVerdicts = unread ? [unread, ...rejections(verdicts, code)] : obstaclesIn(verdicts, checks, code);
     return {
       verdicts,

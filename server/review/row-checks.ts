@@ -1,7 +1,8 @@
-import { and, eq, gt, ne, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, ne, notInArray, or, sql } from "drizzle-orm";
 import { quote } from "shell-quote";
 import type { Check } from "../../shared/check.ts";
 import { headline } from "../../shared/text.ts";
+import type { Verdict } from "../../shared/verdict.ts";
 import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { projectConfig } from "../config/settings.ts";
@@ -11,7 +12,7 @@ import { landings, waveRows, waves } from "../store/project-tables.ts";
 import { HEADS } from "../worktrees/branches.ts";
 
 const NAME_CHARS = 60;
-const OF_OTHERS = "Rows that landed meanwhile";
+const OF_OTHERS = "Rows that have landed";
 
 type Row = Pick<typeof waveRows.$inferSelect, "key" | "verify">;
 
@@ -19,14 +20,20 @@ const ROW = { key: waveRows.key, verify: waveRows.verify };
 
 const rowsOnBranch = prepared((db) =>
   db
-    .select({ ...ROW, startedAt: waveRows.startedAt, base: waves.base })
+    .select({ ...ROW, ticket: waveRows.ticket, startedAt: waveRows.startedAt, base: waves.base })
     .from(waveRows)
     .innerJoin(waves, eq(waves.id, waveRows.wave))
     .where(and(eq(waveRows.branch, sql.placeholder("branch")), eq(waves.driver, sql.placeholder("driver"))))
     .orderBy(waveRows.startedAt),
 );
 
-const landedSince = prepared((db) =>
+const ticket = sql.placeholder("ticket");
+const itsWaves = sql`(select wave from wave_rows where ticket = ${ticket})`;
+const builtOn = sql`(with recursive below(id) as (
+  select ${ticket} union select depends_on from dependencies join below on ticket = id
+) select id from below where id != ${ticket})`;
+
+const landedBeside = prepared((db) =>
   db
     .select({ ...ROW, branch: waveRows.branch })
     .from(landings)
@@ -36,25 +43,32 @@ const landedSince = prepared((db) =>
         eq(landings.driver, sql.placeholder("driver")),
         eq(landings.baseBranch, sql.placeholder("base")),
         ne(landings.state, "abandoned"),
-        gt(landings.at, sql.placeholder("startedAt")),
+        or(inArray(waveRows.wave, itsWaves), gt(landings.at, sql.placeholder("startedAt"))),
+        notInArray(waveRows.ticket, builtOn),
       ),
     )
     .orderBy(landings.at, waveRows.startedAt),
 );
 
 /**
- * The latest row on a branch, which may have been carried from wave to wave, and the rows of any wave that landed after
- * its work began and before it landed. Their verify commands have never met its code.
+ * The latest row on a branch, which may have been carried from wave to wave, and the rows that landed before it: those
+ * of its waves, and any other since its work began. It may change what a row that it depends on had shown.
  */
 function rowAndOthers(db: Db, where: { branch: string; driver: string }) {
   const rows = rowsOnBranch(db).all(where);
   const [first, row] = [rows[0], rows.at(-1)];
   if (!first || !row) return undefined;
-  const since = landedSince(db).all({ ...where, base: row.base, startedAt: first.startedAt });
-  const own = since.findIndex((other) => other.branch === where.branch);
-  const latest = new Map((own < 0 ? since : since.slice(0, own)).map((other) => [other.branch, other]));
+  const landed = landedBeside(db).all({ ...where, ...row, startedAt: first.startedAt });
+  const own = landed.findIndex((other) => other.branch === where.branch);
+  const latest = new Map((own < 0 ? landed : landed.slice(0, own)).map((other) => [other.branch, other]));
   return { row, others: [...latest.values()] };
 }
+
+/** A row's check that its plan no longer has. Its verdict counts for nothing. */
+export const isDropped = ({ kind, by }: Verdict, checks: Check[]) =>
+  kind === "check" &&
+  (by === OF_OTHERS || /^Verify \d+: /.test(by)) &&
+  !checks.some(({ name }) => name === by);
 
 const orNamed = (key: string, command: string) =>
   `"$SHELL" -c ${quote([command])} || ! ${quote(["echo", `This fails for row ${key}: ${headline(command)}`])} || exit 1`;

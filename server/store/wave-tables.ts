@@ -73,6 +73,8 @@ export const waveRows = sqliteTable(
     verify: json<string[]>().notNull(),
     /** The code that its run passed. */
     passed: json<Code>(),
+    /** The latest commit that has been seen to hold exactly that code. */
+    committed: text(),
     /** The conflicts that have gone to its worker. */
     conflicts: integer().notNull().default(0),
     landed: text(),
@@ -82,5 +84,9 @@ export const waveRows = sqliteTable(
     dismissedAt: integer(),
     startedAt: integer(),
   },
-  (table) => [index("wave_rows_wave").on(table.wave), index("wave_rows_branch").on(table.branch)],
+  (table) => [
+    index("wave_rows_wave").on(table.wave),
+    index("wave_rows_branch").on(table.branch),
+    index("wave_rows_ticket").on(table.ticket),
+  ],
 );

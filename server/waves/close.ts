@@ -10,7 +10,7 @@ import { standDown } from "./steer.ts";
 
 const ENTRIES_SEARCHED = 20;
 
-const Asked = v.object({ cause: v.picklist(["asked", "design-problem"]), reason: v.string() });
+const Asked = v.object({ cause: v.picklist(["asked", "quiet", "design-problem"]), reason: v.string() });
 
 /** Stopping a run writes over what its row had asked. The history has that, even if the server died in between. */
 function restoreQuestions(writer: Writer, wave: string) {

@@ -13,6 +13,8 @@ import { attachDecisions } from "./decisions.ts";
 import { readLearnings } from "./learnings.ts";
 import { problemsOf } from "./problems.ts";
 import { isConfirmed, openWave, rowsOfWaves, type StoredRow, type StoredWave } from "./queries.ts";
+import { contractOf } from "./row-combo.ts";
+import { GOAL_CHANGED, nextRun, standRow } from "./row-step.ts";
 import { authorizeMerge, refuseIfOfAnother, rouse } from "./steer.ts";
 
 const ticketFields = ({ title, goal, paths = [] }: PlanRow) => ({ title, description: goal.outcome, paths });
@@ -32,6 +34,11 @@ function writeRow(writer: Writer, wave: StoredWave, planned: PlanRow, row: Store
   if (row?.landed) return;
   const fields = { ...ticketFor(writer, planned, row), verify: planned.goal.verify ?? [] };
   const task = planned.on && planned.isBuilt ? "recheck" : "build";
+  if (row?.state === "blocked" && row.contract !== contractOf(wave.plan, planned))
+    return standRow(writer, row.id, {
+      ...fields,
+      ...(row.branch ? nextRun("build", GOAL_CHANGED) : nextRun(task)),
+    });
   if (row) return writer.update("waveRow", row, { ...fields, ...(!row.branch && { task }) });
   writer.insert("waveRow", {
     id: randomUUID(),

@@ -1,7 +1,9 @@
 import { MusterError } from "../../shared/error.ts";
+import { headline } from "../../shared/text.ts";
 import { grantOf } from "../../shared/wave-grant.ts";
 import type { Code, Work } from "../../shared/work.ts";
 import { codeOf } from "../agents/work.ts";
+import { standingVerdicts } from "../record/verdicts.ts";
 import { commitWork } from "../review/commit.ts";
 import { draftMessage } from "../review/messages.ts";
 import { isAuthorized, oneRow, setAuthorized } from "./authorization.ts";
@@ -12,6 +14,7 @@ import {
   amendRow,
   blocked,
   type Given,
+  GOAL_CHANGED,
   mayGoOn,
   mayMerge,
   nextRun,
@@ -26,6 +29,8 @@ export const UNMERGED: Outcome = {
   cause: "unmerged",
   reason: "It has passed, and waits for a person to merge it",
 };
+
+const QUEUED: Outcome = { state: "landing", reason: "Waits for its turn to land", isQueued: true };
 
 /** A hook may change files, as a formatter does. That is still the commit that was allowed, and is measured anew. */
 async function commit(given: Given, work: Work, code: Code): Promise<[Given, Code]> {
@@ -45,13 +50,21 @@ async function commit(given: Given, work: Work, code: Code): Promise<[Given, Cod
 /** Takes a row that has passed as far as its goal's authorization allows: to a commit, and to a pull request. */
 export async function deliver(stored: Given): Promise<Outcome> {
   const { project, wave, planned } = stored;
-  if (stored.row.contract !== contractOf(wave.plan, planned))
-    return nextRun("build", "Its goal has changed since.");
+  if (stored.row.contract !== contractOf(wave.plan, planned)) return nextRun("build", GOAL_CHANGED);
   const work = await workOf(stored);
   const seen = await codeOf(project, work);
   const found = await withUpdate(stored, seen);
   const { row } = found;
   if (seen.tree !== row.passed?.tree) return CHANGED;
+  const rejection = project.store
+    .read((db) => standingVerdicts(db, { work: work.key, driver: project.id }, seen))
+    .find(({ kind, passed, tree }) => kind !== "check" && !passed && tree === seen.tree);
+  const by = rejection?.kind === "person" ? "A person" : `"${rejection?.by}"`;
+  if (rejection)
+    return blocked(
+      "rejected",
+      [`${by} has rejected these files`, headline(rejection.summary, 300)].filter(Boolean).join(": "),
+    );
   const grant = grantOf(planned.goal.authorization);
   const isCommittedSince = !seen.isDirty && seen.head !== row.passed.head;
   if (grant === "none" && !isCommittedSince && !isAuthorized(project, oneRow(row))) {
@@ -59,14 +72,12 @@ export async function deliver(stored: Given): Promise<Outcome> {
     return {
       state: "ready",
       cause: "uncommitted",
+      committed: seen.isDirty ? null : seen.head,
       reason: `It has passed. Its goal authorizes no commit, so ${what}`,
     };
   }
   if (!mayGoOn(found)) return { state: "landing" };
   const [given, code] = seen.isDirty ? await commit(found, work, seen) : [found, seen];
-  const onForge = await publish(given, work, code);
-  if (onForge) return onForge;
-  return mayMerge(given)
-    ? { state: "landing", reason: "Waits for its turn to land", isQueued: true }
-    : UNMERGED;
+  const onward = (await publish(given, work, code)) ?? (mayMerge(given) ? QUEUED : UNMERGED);
+  return { ...onward, committed: code.head };
 }

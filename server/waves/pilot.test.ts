@@ -68,7 +68,7 @@ test("two rows that pass alone and fail together never both land, whichever veri
   // Nor does a person's merge let it through unawares.
   await muster.run(["check", after.rows[1].branch]);
   expect((await muster.run(["merge", after.rows[1].branch])).stderr).toContain(
-    '"Rows that landed meanwhile" failed',
+    '"Rows that have landed" failed',
   );
 
   // Nor does tomorrow's wave.

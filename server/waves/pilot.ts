@@ -7,9 +7,17 @@ import { changedSince, latestSeq, type Writer } from "../store/history.ts";
 import { refsStamp } from "../worktrees/branch-standing.ts";
 import { deliver } from "./deliver.ts";
 import { land } from "./land.ts";
+import { unlessBranchIsLost } from "./lost-branch.ts";
 import { positionOf, type RowPosition } from "./position.ts";
 import { forgeStamp } from "./pull-step.ts";
-import { type StoredRow, type StoredWave, storedRow, storedWave, wavesUnderWay } from "./queries.ts";
+import {
+  rowsOfWaves,
+  type StoredRow,
+  type StoredWave,
+  storedRow,
+  storedWave,
+  wavesUnderWay,
+} from "./queries.ts";
 import { acceptRun, startRow } from "./row-run.ts";
 import { blocked, type Given, type Outcome, standRow } from "./row-step.ts";
 import { type Schedule, schedule, whyHeld } from "./schedule.ts";
@@ -71,11 +79,13 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
     const failures = looks.get(row.id)?.failures ?? 0;
     const [refs, pull] = [await refsStamp(project, [row.branch ?? ""]), forgeStamp(given)];
     let hasFailed = false;
-    const outcome = await step(given).catch((error) => {
-      hasFailed = true;
-      if (!(error instanceof MusterError || halt.signal.aborted)) onError(error);
-      return afterFailure(error, failures);
-    });
+    const outcome = await step(given)
+      .catch((error) => unlessBranchIsLost(given, error))
+      .catch((error) => {
+        hasFailed = true;
+        if (!(error instanceof MusterError || halt.signal.aborted)) onError(error);
+        return afterFailure(error, failures);
+      });
     looks.delete(row.id);
     if (!outcome || (hasFailed && halt.signal.aborted)) return;
     const { isQueued, againInMs = Infinity, ...standing } = outcome;
@@ -112,18 +122,22 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
   }
 
   /** Forgets the looks at rows at rest whose branch may have been moved by hand. */
-  async function noticeHands(passed: RowPosition[]) {
-    for (const { row } of passed.filter(({ row }) => row.state !== "landing")) {
+  async function noticeHands(rows: StoredRow[]) {
+    for (const row of rows.filter(
+      ({ id, state }) => looks.has(id) && state !== "landing" && state !== "landed",
+    )) {
       const refs = await refsStamp(project, [row.branch ?? ""]);
       if (looks.get(row.id)?.refs !== refs) looks.delete(row.id);
     }
   }
 
-  async function fly(wave: StoredWave, isByClock: boolean) {
+  async function fly(id: string, isByClock: boolean) {
     const decide = (db: Writer["db"], now: StoredWave) => {
       const position = positionOf(db, now);
       return schedule(position, project.places(), isStarting, position.rows.filter(waitsToLand).length);
     };
+    if (isByClock) await noticeHands(store.read((db) => rowsOfWaves(db, [id])));
+    const wave = store.read((db) => storedWave(db, id));
     const next = store.read((db) => decide(db, wave));
     for (const position of next.starting) begin(wave, position, startRow);
     for (const position of next.ended) begin(wave, position, acceptRun);
@@ -133,7 +147,6 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
         const now = storedWave(writer.db, wave.id);
         if (now.state !== "closed") writeSchedule(writer, now, decide(writer.db, now));
       });
-    if (isByClock) await noticeHands(next.passed);
   }
 
   async function flyAll(isForced: boolean) {
@@ -145,11 +158,7 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
     [seen, seenAt] = [seq, isByClock ? Date.now() : seenAt];
     if (!isDue) return;
     for (const { id } of store.read((db) => wavesUnderWay(db, project.id)))
-      if (!halt.signal.aborted)
-        await fly(
-          store.read((db) => storedWave(db, id)),
-          isByClock,
-        ).catch(onError);
+      if (!halt.signal.aborted) await fly(id, isByClock).catch(onError);
   }
 
   let isForced = false;
@@ -174,6 +183,7 @@ export function watchWaves(project: Project, onError: (error: unknown) => void) 
   catchUps.set(project.id, async () => {
     const delivering = () =>
       [...underWay.values()].flatMap(({ step, done }) => (step === deliver ? done : []));
+    seenAt = 0;
     // A step that was under way may have missed the news.
     for (let round = 0; round < 2; round++) {
       await flying;

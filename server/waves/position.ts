@@ -1,5 +1,4 @@
-import { and, eq, inArray, sql } from "drizzle-orm";
-import { ACTIVE_STATES, DESIGN_PROBLEM } from "../../shared/run.ts";
+import { and, eq } from "drizzle-orm";
 import type { Obstacles } from "../../shared/ticket.ts";
 import type { PlanRow } from "../../shared/wave-plan.ts";
 import type { PullRow } from "../record/pulls.ts";
@@ -7,12 +6,13 @@ import { blockersOf } from "../record/ticket-queries.ts";
 import type { RunRow } from "../runs/queries.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds } from "../store/ids.ts";
-import { attempts, landings, runs } from "../store/project-tables.ts";
+import { landings, runs } from "../store/project-tables.ts";
 import { refOf } from "../worktrees/branches.ts";
 import { unfetchedMerges } from "./forge-base.ts";
 import { rowsOfWaves, type StoredRow, type StoredWave } from "./queries.ts";
+import { type Halt, haltOf } from "./run-halt.ts";
 
-export type RunBrief = Pick<RunRow, "id" | "state" | "reason"> & { isDesignProblem: boolean };
+export type RunBrief = Pick<RunRow, "id" | "state"> & { halt?: Halt };
 
 /** A row, with what the record knows of its run, its ticket and its branch. */
 export type RowPosition = {
@@ -29,18 +29,15 @@ export type RowPosition = {
 
 export type WavePosition = { wave: StoredWave; rows: RowPosition[] };
 
-const briefsOf = preparedForIds<RunBrief>((db, isListed) => {
-  const asked = and(
-    eq(attempts.run, sql`"runs"."id"`),
-    eq(attempts.label, DESIGN_PROBLEM),
-    inArray(attempts.state, ACTIVE_STATES),
-  );
-  const isDesignProblem = sql`exists (select 1 from ${attempts} where ${asked})`.mapWith(Boolean);
-  return db
-    .select({ id: runs.id, state: runs.state, reason: runs.reason, isDesignProblem })
-    .from(runs)
-    .where(isListed(runs.id));
-});
+const runsOf = preparedForIds((db, isListed) =>
+  db.select({ id: runs.id, state: runs.state, reason: runs.reason }).from(runs).where(isListed(runs.id)),
+);
+
+const briefsOf = (db: Db, ids: string[]) =>
+  runsOf(db, ids).map((run): RunBrief => {
+    const goesOn = run.state === "running" || run.state === "succeeded";
+    return goesOn ? run : { ...run, halt: haltOf(db, run) };
+  });
 
 const landingsOf = preparedForIds((db, isListed) =>
   db

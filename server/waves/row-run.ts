@@ -10,11 +10,10 @@ import { commitWork } from "../review/commit.ts";
 import { updateMessage } from "../review/messages.ts";
 import { checksOf, withVerify } from "../review/row-checks.ts";
 import { beginConflictedMerge, updateBranch } from "../review/update.ts";
-import { runRow } from "../runs/queries.ts";
 import { startRun } from "../runs/start.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
-import { isMerging, refOf } from "../worktrees/branches.ts";
+import { contains, isMerging, refOf } from "../worktrees/branches.ts";
 import { worktreeRow } from "../worktrees/queries.ts";
 import { refuseBaseWithoutDependencies } from "./forge-base.ts";
 import { contractOf, rowCombo, type Task } from "./row-combo.ts";
@@ -110,11 +109,18 @@ async function concludeMerge(given: Given): Promise<Outcome> {
 
 /** Notes the code that a run has passed. No other is landed. */
 export async function acceptRun(given: Given): Promise<Outcome> {
-  const { project, row, planned } = given;
+  const { project, wave, row } = given;
   if (row.task === "resolve") return concludeMerge(given);
-  const { isDirty, ...passed } = await codeOf(project, await workOf(given));
-  const first = project.store.read((db) => runRow(db, present(row.runs[0])));
-  if (!isDirty && !planned.on && passed.head === first.start?.head)
+  // Its worker may have made a branch of its own.
+  const work = await findWork(project, { work: present(row.run ?? undefined), base: wave.base ?? undefined });
+  const { branch, baseBranch } = work;
+  if (!branch || branch === baseBranch)
+    return blocked(
+      "refused",
+      `Its worktree has left ${row.branch} for ${branch ?? "no branch"}. Switch it back`,
+    );
+  const { isDirty, ...passed } = await codeOf(project, work);
+  if (!isDirty && (await contains(project.root, passed.base, passed.head)))
     return blocked("refused", "Its worker reported done, and changed nothing");
-  return { state: "landing", task: null, passed };
+  return { state: "landing", task: null, passed, branch };
 }

@@ -8,6 +8,7 @@ import { runRow } from "../runs/queries.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
 import { refOf } from "../worktrees/branches.ts";
+import { commitOf } from "../worktrees/git.ts";
 import { isAuthorized, oneRow, wholeWave } from "./authorization.ts";
 import { type StoredRow, type StoredWave, storedRow, storedWave } from "./queries.ts";
 import { type Standing, whyHeld } from "./schedule.ts";
@@ -26,8 +27,10 @@ export type Outcome = Standing & Partial<StoredRow> & { isQueued?: boolean; agai
 
 export const blocked = (cause: Cause, reason: string): Outcome => ({ state: "blocked", cause, reason });
 
+export const GOAL_CHANGED = "Its goal has changed since.";
+
 export const nextRun = (task: StoredRow["task"], note: string | null = null) =>
-  ({ state: "pending", task, note, run: null, passed: null }) as const;
+  ({ state: "pending", task, note, run: null, passed: null, committed: null }) as const;
 
 /** A run that its row has left behind needs nobody. */
 export const dismissRun = (writer: Writer, id: string) =>
@@ -36,7 +39,7 @@ export const dismissRun = (writer: Writer, id: string) =>
 export function standRow(writer: Writer, id: string, standing: Standing & Partial<StoredRow>) {
   const row = storedRow(writer.db, id);
   const fields = { cause: null, reason: null, ...standing };
-  const isNews = fields.state !== row.state || fields.cause !== row.cause;
+  const isNews = fields.cause !== row.cause || (fields.state !== row.state && !fields.cause);
   if (row.run && (fields.landed || fields.run === null)) dismissRun(writer, row.run);
   if (!row.landed) writer.update("waveRow", row, { ...fields, since: isNews ? writer.now : row.since });
 }
@@ -48,6 +51,10 @@ export const amendRow = ({ project, row }: Given, fields: Partial<StoredRow>) =>
 
 export const workOf = ({ project, wave, row }: Pick<Given, "project" | "wave" | "row">) =>
   findWork(project, { work: refOf(present(row.branch ?? undefined)), base: wave.base ?? undefined });
+
+/** The row's branch, if a person has deleted it. */
+export const lostBranchOf = async ({ project, row: { branch } }: Pick<Given, "project" | "row">) =>
+  branch && !(await commitOf(project.root, refOf(branch))) ? branch : undefined;
 
 /** Whether the wave is still as the step found it, and may go on. */
 export function mayGoOn({ project, wave }: Given) {

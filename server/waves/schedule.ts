@@ -30,14 +30,8 @@ export const UNCONFIRMED = "The plan has changed, and needs confirming again";
 export const whyHeld = (wave: StoredWave) =>
   isConfirmed(wave) ? (wave.isPaused ? "Paused" : undefined) : UNCONFIRMED;
 
-function standingOfRun({ state, reason, isDesignProblem }: RunBrief): Standing {
-  if (state === "running" || state === "succeeded") return { state: "working" };
-  if (state === "waiting")
-    return { state: "waiting", cause: isDesignProblem ? "design-problem" : "asked", reason };
-  const ending = state === "failed" ? "Its run failed" : `Its run was ${state}`;
-  const cause = state === "failed" ? "failed" : "interrupted";
-  return { state: "blocked", cause, reason: reason ? `${ending}: ${reason}` : ending };
-}
+const standingOfRun = ({ state, halt }: RunBrief): Standing =>
+  halt ? { state: state === "waiting" ? "waiting" : "blocked", ...halt } : { state: "working" };
 
 function standingOfWave(
   wave: StoredWave,

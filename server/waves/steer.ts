@@ -3,6 +3,7 @@ import { MUSTER, PERSON } from "../../shared/history.ts";
 import { isActive } from "../../shared/run.ts";
 import { headline, named } from "../../shared/text.ts";
 import type { Project } from "../agents/project.ts";
+import { codeOf } from "../agents/work.ts";
 import { stopChecks } from "../review/checks.ts";
 import { takePushed } from "../review/pull-state.ts";
 import { stopRun } from "../runs/control.ts";
@@ -24,7 +25,7 @@ import {
   wavesUnderWay,
 } from "./queries.ts";
 import { contractOf } from "./row-combo.ts";
-import { dismissRun, nextRun, standRow, workOf } from "./row-step.ts";
+import { dismissRun, lostBranchOf, nextRun, standRow, workOf } from "./row-step.ts";
 import { schedule, whyHeld } from "./schedule.ts";
 
 // What a person does to a wave that is under way.
@@ -102,6 +103,8 @@ function rowNamed(rows: RowPosition[], key: string) {
 /** The row's fields for another try, or nothing where its run itself goes on. */
 async function retried(project: Project, wave: StoredWave, { row, planned, run }: RowPosition) {
   const { cause, reason, task } = row;
+  if (await lostBranchOf({ project, row }))
+    return { ...nextRun("build"), branch: null, worktree: null, startedAt: null };
   const isAsAsked = row.contract === contractOf(wave.plan, planned);
   if (run && cause === "interrupted" && isAsAsked) {
     await retryRun(project, run.id, {});
@@ -114,9 +117,12 @@ async function retried(project: Project, wave: StoredWave, { row, planned, run }
     );
   if (cause === "fails-on-base")
     return nextRun("build", `It passed alone, but not with what has landed since. ${reason}`);
-  if (cause !== "changed") return { state: "landing", conflicts: 0 } as const;
-  if (pullOf({ project, row })?.state === "open")
-    await takePushed(project, await workOf({ project, wave, row }));
+  if (cause === "rejected") return nextRun("build", reason);
+  const work = await workOf({ project, wave, row });
+  // A hook that refused the commit may have changed files too.
+  const isChanged = cause === "changed" || (await codeOf(project, work)).tree !== row.passed?.tree;
+  if (!isChanged) return { state: "landing", conflicts: 0 } as const;
+  if (pullOf({ project, row })?.state === "open") await takePushed(project, work);
   return nextRun("recheck");
 }
 

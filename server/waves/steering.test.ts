@@ -108,7 +108,7 @@ test(
     const wave = await waveOf(muster, rows, { provider: "scripted" });
     await wave.post("start", { authorizeMerge: true });
     expect(standings(await wave.atRest())).toEqual({
-      idle: "waiting: asked",
+      idle: "waiting: quiet",
       empty: "blocked: refused",
       asks: "waiting: asked",
     });
@@ -168,3 +168,69 @@ test("the goal, its decisions and the learnings reach the worker, and merging is
   expect(told.split(outcome)).toHaveLength(2);
   expect(`${told}\n${readFileSync(env, "utf8")}`).not.toMatch(/merg/i);
 });
+
+test(
+  "a row that starts after another has landed is held to that one's verify command too",
+  full,
+  async ({ muster }) => {
+    await projectWith(muster, {});
+    const rows = [
+      row("A", { goal: { verify: ["test ! -f late.txt", "test ! -f heir.txt"] } }),
+      row("gate", { dependsOn: ["A"] }),
+      row("heir", { dependsOn: ["gate"] }),
+    ];
+    const wave = await waveOf(muster, rows);
+    await wave.post("start", { authorizeMerge: true });
+    // What is built on a row may change what that had shown.
+    expect((await wave.atRest()).state).toBe("succeeded");
+
+    await wave.put("plan", { plan: { ...wave.plan, rows: [...rows, row("late")] } });
+    await wave.post("start", { authorizeMerge: true });
+    expect((await wave.atRest()).rows[3]).toMatchObject({
+      cause: "fails-on-base",
+      reason: expect.stringContaining("row A: test ! -f late.txt"),
+    });
+  },
+);
+
+test(
+  "a failed verify command is named, and mending it in the plan lets the row land",
+  full,
+  async ({ muster }) => {
+    await projectWith(muster, {});
+    const wave = await waveOf(muster, [row("A", { goal: { verify: ["true", "echo no such test; false"] } })]);
+    await wave.post("start", { authorizeMerge: true });
+    expect((await wave.atRest()).rows[0].reason).toBe(
+      '"Verify 2: echo no such test; false" failed: Ended with exit 1 (no such test)',
+    );
+    await wave.put("plan", { plan: withGoal(wave.plan, "A", { verify: ["true"] }) });
+    await wave.post("start", { authorizeMerge: true });
+    expect((await wave.atRest()).state).toBe("succeeded");
+  },
+);
+
+test(
+  "a branch that is merged and deleted by hand has landed, and one only deleted starts afresh",
+  full,
+  async ({ muster }) => {
+    const { sh } = await projectWith(muster, {});
+    const own = row("C", { script: "git switch -qc mine; touch C.txt" });
+    const wave = await waveOf(muster, [row("A"), row("B"), own]);
+    await wave.post("start");
+    const [a, b, c] = (await wave.atRest()).rows;
+    expect(c).toMatchObject({ state: "ready", branch: "mine" });
+    await muster.killServer();
+    const merge = await sh(
+      `git merge -q --no-ff -m A ${a.branch}; git rev-parse HEAD; git commit -q --allow-empty -m Later`,
+    );
+    for (const { worktree, branch } of [a, b])
+      await sh(`git worktree remove --force ${worktree}; git branch -qD ${branch}`);
+
+    await muster.json("wave", "list");
+    const { rows } = await wave.until(({ rows }) => rows[0].landed && rows[1].state === "blocked");
+    expect([rows[0].landed, rows[1].reason]).toEqual([merge, expect.stringContaining("has been deleted")]);
+    await wave.post("retry");
+    await wave.put("authorization", { holds: true });
+    expect((await wave.atRest()).state).toBe("succeeded");
+  },
+);

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { baseCommit, forkPoint, refOf, treeOfCommit } from "./branches.ts";
+import { baseCommit, contains, forkPoint, refOf, treeOfCommit } from "./branches.ts";
 import { commitOf, git } from "./git.ts";
 import { mergedTree } from "./merging.ts";
 import type { WorktreeRow } from "./queries.ts";
@@ -47,6 +47,21 @@ async function isAbsorbed(place: TreePlace, base: string, head: string) {
   return merged.conflicts.length === 0 && merged.tree === ofBase;
 }
 
+export const isInBase = async (place: TreePlace, base: string, head: string) =>
+  (await contains(place.root, base, head)) || isAbsorbed(place, base, head);
+
+/** The first commit of the base's own line that holds `head`. After a squash or a rebase only its tip is known. */
+export async function landingCommit(root: string, base: string, head: string) {
+  const list = async (...options: string[]) =>
+    (await git(root, ["rev-list", "--reverse", ...options, `${head}..${base}`, "--"]))
+      .split("\n")
+      .filter(Boolean);
+  const [line, holding] = await Promise.all([list("--first-parent"), list("--ancestry-path")]);
+  const isOnLine = line[0] !== undefined && (await commitOf(root, `${line[0]}^1`)) === head;
+  const holders = new Set(holding);
+  return isOnLine ? head : (line.find((commit) => holders.has(commit)) ?? base);
+}
+
 /** `landed` is the head that is known to have been merged. */
 export async function standingOf(
   place: TreePlace,
@@ -64,12 +79,12 @@ export async function standingOf(
   const ahead = Number(
     await git(root, ["rev-list", "--count", "--ignore-missing", head, ...elsewhere, "--"]),
   );
-  const isInBase = base !== null && (ahead === 0 || (await isAbsorbed(place, base, head)));
+  const isHeld = base !== null && (ahead === 0 || (await isAbsorbed(place, base, head)));
   return {
     head,
     base,
-    unmerged: isInBase ? 0 : ahead,
-    isMerged: isInBase && (await hasOwnCommit(place, row, head)),
+    unmerged: isHeld ? 0 : ahead,
+    isMerged: isHeld && (await hasOwnCommit(place, row, head)),
   };
 }
 

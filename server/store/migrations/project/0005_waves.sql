@@ -18,6 +18,7 @@ CREATE TABLE `wave_rows` (
 	`branch` text,
 	`verify` text NOT NULL,
 	`passed` text,
+	`committed` text,
 	`conflicts` integer DEFAULT 0 NOT NULL,
 	`landed` text,
 	`diff_opened_at` integer,
@@ -29,6 +30,7 @@ CREATE TABLE `wave_rows` (
 --> statement-breakpoint
 CREATE INDEX `wave_rows_wave` ON `wave_rows` (`wave`);--> statement-breakpoint
 CREATE INDEX `wave_rows_branch` ON `wave_rows` (`branch`);--> statement-breakpoint
+CREATE INDEX `wave_rows_ticket` ON `wave_rows` (`ticket`);--> statement-breakpoint
 CREATE TABLE `waves` (
 	`id` text PRIMARY KEY NOT NULL,
 	`driver` text,
