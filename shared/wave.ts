@@ -44,7 +44,7 @@ export const NEXT_DECISION = {
   conflict: "Resolve its conflict by hand, or retry it.",
   changed: "Have the changed code checked and reviewed by a retry, or merge it yourself.",
   "pull-closed": "Reopen its pull request, or drop the row.",
-  forge: "Settle what the forge holds against it.",
+  forge: "Settle it on the forge, or send its failures to the agent from the review screen.",
   refused: "Mend what stands in its way, and retry it.",
 };
 export type Cause = keyof typeof NEXT_DECISION;

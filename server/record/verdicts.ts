@@ -23,8 +23,8 @@ export function recordVerdict(
   return id;
 }
 
-/** The latest from each person, check and review, measured against the code as it is `now`. */
-export function standingVerdicts(db: Db, { work, driver }: Judged, now: Code): Verdict[] {
+/** The latest from each person, check and review. */
+export function verdictsOn(db: Db, { work, driver }: Judged) {
   const rows = db
     .select()
     .from(verdicts)
@@ -32,11 +32,12 @@ export function standingVerdicts(db: Db, { work, driver }: Judged, now: Code): V
     .orderBy(sql`rowid`)
     .all();
   const latest = new Map(rows.map((row) => [`${row.kind} ${row.by}`, row]));
-  return [...latest.values()].map(({ work: _work, driver: _driver, ...verdict }) => ({
-    ...verdict,
-    stale: !isSameCode(verdict, now),
-  }));
+  return [...latest.values()].map(({ work: _work, driver: _driver, ...verdict }) => verdict);
 }
+
+/** Those, measured against the code as it is `now`. */
+export const standingVerdicts = (db: Db, judged: Judged, now: Code): Verdict[] =>
+  verdictsOn(db, judged).map((verdict) => ({ ...verdict, stale: !isSameCode(verdict, now) }));
 
 /** For a commit that Muster has made of exactly the files that were judged. */
 export function carryVerdicts(writer: Writer, judged: Judged, from: Code, head: string) {

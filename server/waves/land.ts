@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { isVerdictOf } from "../../shared/check.ts";
 import { MusterError } from "../../shared/error.ts";
-import { named, shortSha } from "../../shared/text.ts";
+import { headline, named, shortSha } from "../../shared/text.ts";
 import type { Verdict } from "../../shared/verdict.ts";
 import { type Code, isSameCode, type Work } from "../../shared/work.ts";
 import { fetchLatest } from "../agents/remote-git.ts";
@@ -22,10 +22,10 @@ import {
   type Outcome,
   workOf,
 } from "./row-step.ts";
-import { lastWords } from "./run-halt.ts";
 
 // A row whose worker has settled this many conflicts goes to a person with the next.
 const MAX_CONFLICTS = 2;
+const LINE_CHARS = 200;
 
 const AGAIN: Outcome = { state: "landing", reason: "The base has moved again", isQueued: true };
 
@@ -59,8 +59,11 @@ async function measure(given: Given, work: Work, code: Code) {
 }
 
 function failureOn({ baseBranch }: Work, { base }: Code, failed: Verdict[]) {
-  const told = failed.map(({ by, evidence }) => `"${by}" fails${lastWords(evidence.tail)}`);
-  return blocked("fails-on-base", `Merged with ${baseBranch} at ${shortSha(base)}, ${named(told)}`);
+  const told = failed.map(({ by, evidence }) => {
+    const lastLine = headline(evidence.tail?.text.trimEnd().split("\n").at(-1) ?? "", LINE_CHARS);
+    return `"${by}" fails${lastLine && ` (${lastLine})`}`;
+  });
+  return blocked("fails-on-base", `Together with ${baseBranch} at ${shortSha(base)}, ${named(told)}`);
 }
 
 async function merge(given: Given, work: Work, code: Code): Promise<Outcome> {

@@ -201,7 +201,7 @@ test(
     const wave = await waveOf(muster, [row("A", { goal: { verify: ["true", "echo no such test; false"] } })]);
     await wave.post("start", { authorizeMerge: true });
     expect((await wave.atRest()).rows[0].reason).toBe(
-      '"Verify 2: echo no such test; false" failed: Ended with exit 1 (no such test)',
+      '"Verify 2: echo no such test; false" failed: Ended with exit 1: no such test',
     );
     await wave.put("plan", { plan: withGoal(wave.plan, "A", { verify: ["true"] }) });
     await wave.post("start", { authorizeMerge: true });

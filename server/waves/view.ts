@@ -1,4 +1,3 @@
-import { and, desc, eq, ne } from "drizzle-orm";
 import type { Check } from "../../shared/check.ts";
 import { groupBy } from "../../shared/collections.ts";
 import type { Wave, WaveRow, WaveSummary } from "../../shared/wave.ts";
@@ -9,8 +8,8 @@ import type { PlanRow } from "../../shared/wave-plan.ts";
 import type { Project } from "../agents/project.ts";
 import { projectConfig } from "../config/settings.ts";
 import { standingPullRow, toPull } from "../record/pulls.ts";
+import { verdictsOn } from "../record/verdicts.ts";
 import type { Db } from "../store/database.ts";
-import { verdicts } from "../store/project-tables.ts";
 import { refOf } from "../worktrees/branches.ts";
 import { findWorktreeRow } from "../worktrees/queries.ts";
 import { isAuthorized, wholeWave } from "./authorization.ts";
@@ -49,14 +48,12 @@ export function listWaves(db: Db, ids?: string[]) {
   return waves.map((wave) => summarize(wave, rows.get(wave.id) ?? []));
 }
 
+/** Of the verdicts on the files that were judged last, a rejection outweighs any pass. */
 function reviewOf(db: Db, driver: string, branch: string) {
-  const { by, passed, summary } = verdicts;
-  const isOfWork = and(
-    eq(verdicts.work, refOf(branch)),
-    eq(verdicts.driver, driver),
-    ne(verdicts.kind, "check"),
-  );
-  return db.select({ by, passed, summary }).from(verdicts).where(isOfWork).orderBy(desc(verdicts.at)).get();
+  const all = verdictsOn(db, { work: refOf(branch), driver }).filter(({ kind }) => kind !== "check");
+  const [last] = all.toSorted((a, b) => b.at - a.at);
+  const shown = all.find(({ passed, tree }) => !passed && tree === last?.tree) ?? last;
+  return shown && { by: shown.by, passed: shown.passed, summary: shown.summary };
 }
 
 function viewRow(
