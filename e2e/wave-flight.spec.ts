@@ -34,7 +34,7 @@ test("a row is merged from the wave's page, and the app then opens on what the w
 
   await page.keyboard.press("m");
   await expect(app.dialog).toContainText("Nobody has opened its diff.");
-  await app.submit("Merge");
+  await page.keyboard.press("Enter");
   await expect(rowOn(page, "A")).toContainText("Landed");
   await expect(rowOn(page, "C")).toContainText("Held back byB");
   await app.button("Close…").click();
@@ -102,6 +102,17 @@ test("a wave is steered from its page @full", async ({ page, muster }) => {
   await rowOn(page, "C").getByRole("link", { name: "Make C" }).click();
   await app.panel().getByRole("link", { name: "Row C of Morning" }).click();
   await expect(rowOn(page, "C")).toBeFocused();
+  await expect(app.region("Flight")).toContainText("1 ready · 1 needs you · 1 held back");
+  // The board's styles are loaded now, and must leave the rows alone.
+  await expect(app.button("Answer…", rowOn(page, "A")).locator("..")).toHaveCSS("display", "flex");
+
+  await rowOn(page, "B").getByRole("link", { name: "Read the diff" }).click();
+  await expect(app.region("Row")).toContainText(`test -f ${mended}`);
+  await app.button("Merge this row…").click();
+  await app.submit("Merge");
+  await wave.until(({ landed }) => landed === 1);
+  await page.getByRole("link", { name: "Row B of Morning" }).click();
+  await expect(rowOn(page, "B")).toBeFocused();
 
   await page.keyboard.press("v");
   await expect(app.region("Graph")).toContainText("Held back");
@@ -111,7 +122,7 @@ test("a wave is steered from its page @full", async ({ page, muster }) => {
   await expect(page.getByRole("link", { name: "Confirm again…" })).toBeVisible();
 
   await app.button("Close…").click();
-  await expect(app.dialog).toContainText("This stops A.");
+  await expect(app.dialog).toContainText("This stops the row A.");
   await app.submit("Close the wave");
   await expect(rowOn(page, "A")).toContainText("Which port?");
   await app.goTo("Wall");

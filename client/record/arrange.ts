@@ -6,8 +6,8 @@ export const NODE = { width: 200, height: 50 };
 
 export type Point = { x: number; y: number };
 
-/** Places nodes from left to right, and draws each edge as an arrow. */
-export function arrange(ids: string[], edges: Edge[]) {
+/** Places nodes from left to right, and draws each edge as an arrow. `spanOf` gives the least number of columns that an edge crosses. */
+export function arrange(ids: string[], edges: Edge[], spanOf = (_: Edge) => 1) {
   const graph = new graphlib.Graph().setGraph({
     rankdir: "LR",
     nodesep: 12,
@@ -17,7 +17,7 @@ export function arrange(ids: string[], edges: Edge[]) {
     marginy: MARGIN,
   });
   for (const id of ids) graph.setNode(id, { ...NODE });
-  for (const { from, to } of edges) graph.setEdge(from, to, {});
+  for (const edge of edges) graph.setEdge(edge.from, edge.to, { minlen: spanOf(edge) });
   layout(graph);
 
   // Dagre's own size leaves out the arrows that pass above or below every node.

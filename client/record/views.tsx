@@ -1,6 +1,6 @@
 import CornerDownRight from "lucide-solid/icons/corner-down-right";
 import { createMemo, type JSX, Show } from "solid-js";
-import { capitalized, headline } from "../../shared/text.ts";
+import { capitalized, counted, headline } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
 import { AddField } from "../ui/AddField.tsx";
 import { Checkbox } from "../ui/Field.tsx";
@@ -147,10 +147,14 @@ export function Decisions() {
   const address = useAddress();
   const showsAll = () => address.query().has("all");
   const shown = () => project.decisions.all().filter(({ scope }) => showsAll() || scope === "project");
-  const empty = {
+  const hidden = () => project.decisions.all().length - shown().length;
+  const empty = () => ({
     title: "No decisions for the whole project",
-    text: "Write down what was decided, and what was tried and rejected. Every agent that starts from a ticket gets them.",
-  };
+    text:
+      hidden() > 0
+        ? `Tick "Also those of single tickets" to see ${counted(hidden(), "other decision")}.`
+        : "Write down what was decided, and what was tried and rejected. Every agent that starts from a ticket gets them.",
+  });
   return (
     <>
       <div class="toolbar">
@@ -162,7 +166,7 @@ export function Decisions() {
           <span class="dim">Also those of single tickets</span>
         </Checkbox>
       </div>
-      <ItemList label="Decisions" ids={idsOf(shown()).reverse()} get={project.decisions.get} empty={empty}>
+      <ItemList label="Decisions" ids={idsOf(shown()).reverse()} get={project.decisions.get} empty={empty()}>
         {(decision) => <DecisionEntry decision={decision()} />}
       </ItemList>
     </>

@@ -10,9 +10,11 @@ import { Loaded } from "../runs/Loaded.tsx";
 import { Markdown } from "../ui/Markdown.tsx";
 import { type Look, Mark, State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
+import { createRowPlace } from "../waves/flight/WaveLink.tsx";
 import { AgentReview } from "./AgentReview.tsx";
 import { deliveryLook } from "./diff/Remark.tsx";
 import { Landing } from "./Landing.tsx";
+import { RowBrief } from "./RowBrief.tsx";
 import { useReading } from "./reading.ts";
 import type { Subject } from "./subject.ts";
 import { Verdicts } from "./Verdicts.tsx";
@@ -38,8 +40,9 @@ function Part<Item>(props: { title: string; of: Item[]; children(item: Item): JS
 }
 
 /** What the work is measured against. */
-function Brief(props: { ticket: string }) {
+function Brief(props: { ticket: string; branch?: string | null }) {
   const project = useProject();
+  const place = createRowPlace(() => props);
   const { tickets, requirements, testCases, decisions } = project;
   const context = createFetched(
     () => JSON.stringify([tickets.get(props.ticket), requirements.all(), testCases.all(), decisions.all()]),
@@ -59,7 +62,10 @@ function Brief(props: { ticket: string }) {
               {link(ticket().id, ticket().title)}
               <span class="id">{shortId(ticket().id)}</span>
             </h2>
-            <Show when={ticket().criteria.length === 0}>
+            <Show when={place()} keyed>
+              {({ wave, row }) => <RowBrief wave={wave} row={row} branch={props.branch} />}
+            </Show>
+            <Show when={ticket().criteria.length === 0 && !place()}>
               <p class="dim">The ticket has no criteria.</p>
             </Show>
             <Part title="Criteria" of={ticket().criteria}>
@@ -95,7 +101,7 @@ function Panels() {
   return (
     <>
       <div class="review-evidence">
-        <Show when={work().ticket}>{(ticket) => <Brief ticket={ticket()} />}</Show>
+        <Show when={work().ticket}>{(ticket) => <Brief ticket={ticket()} branch={work().branch} />}</Show>
         <Verdicts {...subject} />
         <Part title="Comments" of={remarks.comments()}>
           {(comment) => (

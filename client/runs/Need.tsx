@@ -53,7 +53,9 @@ function Request(props: Props) {
       : props.attempt.offer
         ? `${props.run.name} waits for your approval: ${props.attempt.step}`
         : `${nameOf(props.attempt)} ${TITLES[needOf(props.attempt) ?? "ruling"]}`;
-  const claim = () => needOf(props.attempt) !== "terminal" && props.attempt.result;
+  // A question that was still open would ask for answers, not for a ruling.
+  const isAnswered = () => needOf(props.attempt) === "ruling" && props.attempt.result?.status === "blocked";
+  const claim = () => needOf(props.attempt) !== "terminal" && !isAnswered() && props.attempt.result;
   return (
     <section class="need notice stack" aria-label={title()}>
       <h2 class="line">

@@ -5,6 +5,7 @@ import { isActive } from "../../shared/run.ts";
 import { useProject } from "../api/project.ts";
 import { Grilling, hasMoreToShow, isGrilling } from "../grill/Grilling.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
+import { createRowPlace, RowLink } from "../waves/flight/WaveLink.tsx";
 import { Loaded } from "./Loaded.tsx";
 import { Need, needOf } from "./Need.tsx";
 import { attemptIn, createRun } from "./run.ts";
@@ -18,6 +19,9 @@ export function NeedDialog(props: { run: string; attempt: string; isAtDiff?: boo
     const run = fetched.value();
     return run && attemptIn(run, props.attempt);
   };
+  const summary = () => project.runs.get(props.run);
+  const place = createRowPlace(() => ({ ticket: summary()?.ticket, run: props.run }));
+  const title = () => [place()?.row, summary()?.name ?? "Run"].filter(Boolean).join(" · ");
   createEffect(() => {
     const known = attempt();
     const run = fetched.value();
@@ -27,7 +31,7 @@ export function NeedDialog(props: { run: string; attempt: string; isAtDiff?: boo
   createEffect(on(() => location.pathname + location.search, props.onClose, { defer: true }));
 
   return (
-    <Dialog title={project.runs.get(props.run)?.name ?? "Run"} class="need-dialog" onClose={props.onClose}>
+    <Dialog title={title()} class="need-dialog" onClose={props.onClose}>
       <Loaded from={fetched}>
         {(run) => (
           <Show when={attempt()}>
@@ -39,6 +43,18 @@ export function NeedDialog(props: { run: string; attempt: string; isAtDiff?: boo
           </Show>
         )}
       </Loaded>
+      <Show when={place()} keyed>
+        {(found) => (
+          <p class="line">
+            <span class="grow">
+              <RowLink {...found} />
+            </span>
+            <a class="link" href={project.href(`runs/${props.run}`)}>
+              Open the run
+            </a>
+          </p>
+        )}
+      </Show>
     </Dialog>
   );
 }

@@ -8,6 +8,8 @@ type Props = {
   /** The label of the button that submits. */
   submit?: string;
   cannotSubmit?: boolean;
+  /** Enter then submits at once. */
+  focusesSubmit?: boolean;
   /** The dialog closes when this succeeds, and shows its error when it does not. */
   onSubmit?(): unknown;
   onClose(): void;
@@ -64,6 +66,9 @@ export function Dialog(props: Props) {
                 class="button primary"
                 aria-busy={action.isBusy()}
                 disabled={props.cannotSubmit}
+                autofocus={props.focusesSubmit}
+                // The key that opened the dialog may still be held.
+                onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
               >
                 {props.submit}
               </button>

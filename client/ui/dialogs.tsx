@@ -17,9 +17,17 @@ export function Dialogs() {
   );
 }
 
-export const confirmThen = (ask: { title: string; text: string; submit: string }, act: () => unknown) =>
+type Question = { title: string; text: string; submit: string; focusesSubmit?: boolean };
+
+export const confirmThen = (ask: Question, act: () => unknown) =>
   openDialog((close) => (
-    <Dialog title={ask.title} submit={ask.submit} onSubmit={act} onClose={close}>
+    <Dialog
+      title={ask.title}
+      submit={ask.submit}
+      focusesSubmit={ask.focusesSubmit}
+      onSubmit={act}
+      onClose={close}
+    >
       <p class="dim">{ask.text}</p>
     </Dialog>
   ));

@@ -85,7 +85,11 @@ export function TileActions(props: { group: DockviewGroupPanel }) {
     <Show when={agent()}>
       {(agent) => (
         <div class="tile-actions line">
-          <span class="word" data-tone={lookOf(project, agent()).tone} title={agent().reason}>
+          <span
+            class="word"
+            data-tone={lookOf(project, agent()).tone}
+            title={agent().reason ?? lookOf(project, agent()).word}
+          >
             {lookOf(project, agent()).word}
           </span>
           <Show when={number() >= 1 && number() <= 9 && dock.fronts().length > 1}>

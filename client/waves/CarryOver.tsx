@@ -1,6 +1,5 @@
 import "./flight/flight.css";
 import { useNavigate } from "@solidjs/router";
-import Lightbulb from "lucide-solid/icons/lightbulb";
 import { createEffect, createSignal, Index, Show } from "solid-js";
 import { pullName } from "../../shared/pull.ts";
 import { counted, shortSha, timeOf } from "../../shared/text.ts";
@@ -8,12 +7,11 @@ import type { Wave } from "../../shared/wave.ts";
 import type { LeftRow, MergedRow } from "../../shared/wave-carry-over.ts";
 import { useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
 import { type Look, State } from "../ui/State.tsx";
 import { diffPath, RowName, RowRefs } from "./flight/fields.tsx";
 import { useRowKeys } from "./flight/keys.tsx";
 import { openLearn, openLearnings } from "./flight/LearnDialog.tsx";
-import { rowLook } from "./flight/row-look.ts";
+import { asSentence, rowLook } from "./flight/row-look.ts";
 import { steeringOf } from "./flight/steering.ts";
 import { waveLook } from "./wave-look.ts";
 
@@ -49,9 +47,14 @@ function Places(props: { wave: string; row: LeftRow | MergedRow }) {
           Its run
         </a>
       </Show>
-      <IconButton label="Learn from it" shortcut="L" onClick={() => openLearn(props.wave, props.row)}>
-        <Lightbulb />
-      </IconButton>
+      <button
+        type="button"
+        class="button small"
+        aria-keyshortcuts="L"
+        onClick={() => openLearn(props.wave, props.row)}
+      >
+        Learn from it…
+      </button>
     </>
   );
 }
@@ -68,7 +71,7 @@ const Left = (props: { wave: string; row: LeftRow; onShow(id: string): void }) =
         <Places wave={props.wave} row={props.row} />
       </div>
       <Show when={props.row.heldBy.length === 0 || props.row.cause}>
-        <p class="words reason dim">{props.row.reason}</p>
+        <p class="words reason dim">{asSentence(props.row.reason)}</p>
       </Show>
       <div class="line wrap carried-decision">
         <RowRefs label="Held back by" ids={props.row.heldBy} onShow={props.onShow} />

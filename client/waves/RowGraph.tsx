@@ -1,5 +1,7 @@
 import "./row-graph.css";
 import { createEffect, createMemo, createSignal, onMount, Show } from "solid-js";
+import { groupBy } from "../../shared/collections.ts";
+import { phasesOf } from "../../shared/wave-graph.ts";
 import { arrange } from "../record/arrange.ts";
 import { Diagram } from "../record/Diagram.tsx";
 import { groupsOf, withoutShortcuts } from "../record/graph.ts";
@@ -50,9 +52,17 @@ export function RowGraph<Shown extends Row>(props: Props<Shown>) {
   );
   const drawing = createMemo(() => {
     const shown = new Set(ids());
+    const among = links().filter(({ from, to }) => shown.has(from) && shown.has(to));
+    const awaited = groupBy(among, ({ to }) => to);
+    const phases = phasesOf(
+      ids().map((id) => ({ id, dependsOn: awaited.get(id)?.map(({ from }) => from) ?? [] })),
+    );
+    const phaseOf = (id: string) => phases.findIndex((phase) => phase.includes(id));
     return arrange(
       ids(),
       edges().filter(({ from, to }) => shown.has(from) && shown.has(to)),
+      // So that each column is a phase.
+      ({ from, to }) => Math.max(1, phaseOf(to) - phaseOf(from)),
     );
   });
   onMount(() => drawing().width > frame.clientWidth && setZoom(SNUG_ZOOM));

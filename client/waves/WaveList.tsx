@@ -131,10 +131,10 @@ function Entry(props: { wave: WaveSummary }) {
       <span class="clip">
         <b>{props.wave.name}</b> <span class="dim">{props.wave.reason}</span>
       </span>
-      <span class="dim">{capitalized(props.wave.shape)}</span>
+      <span class="dim">{props.wave.total > 1 && capitalized(props.wave.shape)}</span>
       <progress aria-hidden="true" max={props.wave.total || 1} value={props.wave.landed} />
       <span class="dim">
-        {props.wave.landed} of {props.wave.total} landed
+        {props.wave.total > 0 ? `${props.wave.landed} of ${props.wave.total} landed` : "No rows yet"}
       </span>
       <Age at={props.wave.since} />
     </a>

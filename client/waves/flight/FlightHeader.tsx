@@ -1,7 +1,9 @@
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import { For, Show } from "solid-js";
+import { groupBy } from "../../../shared/collections.ts";
 import { counted, named } from "../../../shared/text.ts";
 import type { RowState, Wave } from "../../../shared/wave.ts";
+import { holdersOf } from "../../../shared/wave-carry-over.ts";
 import { useProject } from "../../api/project.ts";
 import { createAction, Problem } from "../../ui/action.tsx";
 import { confirmThen } from "../../ui/dialogs.tsx";
@@ -10,7 +12,7 @@ import { State } from "../../ui/State.tsx";
 import { needsConfirmingAgain, waveLook } from "../wave-look.ts";
 import { openKeys } from "./keys.tsx";
 import { openLearnings } from "./LearnDialog.tsx";
-import { rowLook } from "./row-look.ts";
+import { isStanding, rowLook } from "./row-look.ts";
 import { steeringOf } from "./steering.ts";
 
 const STATES: RowState[] = ["landed", "landing", "working", "ready", "waiting", "blocked", "pending"];
@@ -22,7 +24,9 @@ function whatClosingDoes(wave: Wave) {
   const [atWork, landing] = [idsIn(wave, "working", "waiting"), idsIn(wave, "landing")];
   const left = wave.total - wave.landed;
   return [
-    atWork.length > 0 ? `This stops ${named(atWork)}. The work so far is kept.` : "No run is stopped.",
+    atWork.length > 0
+      ? `This stops the ${atWork.length > 1 ? "rows" : "row"} ${named(atWork)}. The work so far is kept.`
+      : "No run is stopped.",
     landing.length > 0 && "A merge that has begun is finished, and no other begins.",
     wave.isMergeAuthorized && "The merge authorization ends.",
     left > 0
@@ -31,6 +35,20 @@ function whatClosingDoes(wave: Wave) {
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** Counts the rows by the words that they show. */
+function describeProgress(wave: Wave) {
+  const standing = wave.rows.filter(isStanding).map(({ id }) => id);
+  const holders = holdersOf(wave.rows);
+  const isHeldBack = (id: string) => holders.get(id)?.some((other) => standing.includes(other));
+  const words = STATES.slice(1).flatMap((state) =>
+    idsIn(wave, state).map((id) => rowLook(state, isHeldBack(id)).word.toLowerCase()),
+  );
+  const counts = [...groupBy(words, (word) => word)].map(
+    ([word, { length }]) => `${length} ${length > 1 ? word.replace("needs", "need") : word}`,
+  );
+  return [`${wave.landed} of ${wave.total} landed`, ...counts].join(" · ");
 }
 
 const Progress = (props: { wave: Wave }) => (
@@ -48,17 +66,7 @@ const Progress = (props: { wave: Wave }) => (
         )}
       </For>
     </div>
-    <p class="dim clip">
-      {[
-        `${props.wave.landed} of ${props.wave.total} landed`,
-        ...STATES.slice(1).flatMap((state) => {
-          const count = idsIn(props.wave, state).length;
-          return count > 0
-            ? `${count} ${state === "waiting" ? "asking" : rowLook(state).word.toLowerCase()}`
-            : [];
-        }),
-      ].join(" · ")}
-    </p>
+    <p class="dim clip">{describeProgress(props.wave)}</p>
   </div>
 );
 

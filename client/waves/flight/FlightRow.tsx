@@ -11,7 +11,7 @@ import { IconButton } from "../../ui/IconButton.tsx";
 import { State } from "../../ui/State.tsx";
 import { diffPath, PullLink, RowName, RowRefs } from "./fields.tsx";
 import { openLearn } from "./LearnDialog.tsx";
-import { isStanding, rowLook } from "./row-look.ts";
+import { asSentence, isStanding, rowLook } from "./row-look.ts";
 import { Standing } from "./Standing.tsx";
 
 type Props = {
@@ -41,8 +41,11 @@ export function FlightRow(props: Props) {
   const run = () => project.runs.get(props.row.run);
   const agent = () => run()?.active.find(({ agent }) => agent)?.agent;
   const diff = () => (props.row.branch ? project.href(diffPath(props.row.branch)) : undefined);
-  const step = () =>
-    props.row.state === "working" && run()?.steps.find(({ state }) => state === "running")?.name;
+  function step() {
+    if (props.row.state !== "working") return undefined;
+    if (run()?.name === "Resolve conflict") return "Resolving a conflict";
+    return run()?.steps.find(({ state }) => state === "running")?.name;
+  }
   const isHeldBack = () => props.heldBy.length > 0;
   const reason = () => !isHeldBack() && props.row.state !== "landed" && props.row.reason;
 
@@ -137,7 +140,7 @@ export function FlightRow(props: Props) {
               >
                 <code>{shortSha(commit())}</code>
                 <Show when={!props.row.isDiffOpened}>
-                  <span class="tag">Unopened</span>
+                  <span class="tag">Diff not opened</span>
                 </Show>
               </a>
             )}
@@ -161,7 +164,7 @@ export function FlightRow(props: Props) {
           <td colspan="7">
             <div class="stack row-notes">
               <Show when={reason()}>
-                <p class="words reason dim">{reason()}</p>
+                <p class="words reason dim">{asSentence(reason() || "")}</p>
               </Show>
               <RowRefs label="Held back by" ids={props.heldBy} onShow={props.onShow} />
               <RowRefs label="Holds back" ids={props.holds} onShow={props.onShow} />

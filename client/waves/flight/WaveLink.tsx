@@ -4,26 +4,36 @@ import { createFetched } from "../../api/fetched.ts";
 import { routes, useProject } from "../../api/project.ts";
 import { wavePath } from "./address.ts";
 
-/** Leads from a ticket, or one of its runs, to its row. `children` frames the link, where there is one. */
-export function WaveLink(props: { ticket?: string; run?: string; children(link: JSX.Element): JSX.Element }) {
+type Of = { ticket?: string; run?: string };
+
+/** The row that a ticket, or one of its runs, belongs to. */
+export function createRowPlace(of: () => Of) {
   const project = useProject();
   const confirmations = () =>
     project.waves.all().flatMap(({ id, version, isConfirmed }) => (isConfirmed ? id + version : []));
-  const asked = createMemo(() => [props.ticket, props.run, ...confirmations()].join());
-  const found = createFetched(asked, async () => {
-    const { ticket, run } = props;
+  const asked = createMemo(() => [of().ticket, of().run, ...confirmations()].join());
+  return createFetched(asked, async () => {
+    const { ticket, run } = of();
     if (!ticket || project.waves.all().length === 0) return null;
     return answerOf(routes.waves.row.$get({ param: project.param, query: { ticket, run } }));
-  });
+  }).value;
+}
+
+export function RowLink(props: { wave: string; name: string; row: string }) {
+  const project = useProject();
   return (
-    <Show when={found.value()} keyed>
-      {({ wave, name, row }) =>
-        props.children(
-          <a class="link" href={project.href(wavePath(wave, row))}>
-            Row {row} of {name}
-          </a>,
-        )
-      }
+    <a class="link" href={project.href(wavePath(props.wave, props.row))}>
+      Row {props.row} of {props.name}
+    </a>
+  );
+}
+
+/** Leads from a ticket, or one of its runs, to its row. `children` frames the link, where there is one. */
+export function WaveLink(props: Of & { children(link: JSX.Element): JSX.Element }) {
+  const place = createRowPlace(() => props);
+  return (
+    <Show when={place()} keyed>
+      {(found) => props.children(<RowLink {...found} />)}
     </Show>
   );
 }

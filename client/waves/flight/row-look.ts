@@ -18,3 +18,6 @@ export const isStanding = ({ state }: Pick<WaveRow, "state">) =>
   ["waiting", "ready", "blocked"].includes(state);
 
 export const rowLook = (state: RowState, isHeldBack = false) => (isHeldBack ? HELD_BACK : LOOKS[state]);
+
+/** Some reasons come with a full stop, and some without. */
+export const asSentence = (reason: string) => (/^[^\n]*[\p{L}\p{N})]$/u.test(reason) ? `${reason}.` : reason);

@@ -77,12 +77,7 @@ export function GoalEditor(props: { row: PlanRow }) {
           </section>
         </Show>
         <fieldset class="stack goal-fields" hidden={showsText()} disabled={Boolean(editor.lockOf(props.row))}>
-          <Fields of={["outcome", "context", "boundaries", "constraints"]} />
-          <VerifyCommands
-            value={props.row.goal.verify ?? []}
-            onChange={(verify, field) => setGoal({ verify }, field)}
-          />
-          <Fields of={["behaviour", "iterate", "finish", "stop"]} />
+          <Fields of={["outcome"]} />
           {/* Each row begins with the choice that its own words show. */}
           <Show when={`row ${props.row.id}`} keyed>
             {(_row) => (
@@ -92,6 +87,12 @@ export function GoalEditor(props: { row: PlanRow }) {
               />
             )}
           </Show>
+          <Fields of={["context", "boundaries", "constraints"]} />
+          <VerifyCommands
+            value={props.row.goal.verify ?? []}
+            onChange={(verify, field) => setGoal({ verify }, field)}
+          />
+          <Fields of={["behaviour", "iterate", "finish", "stop"]} />
           <Show when={decided()}>
             <button type="button" class="link" onClick={() => editor.setPanel("Decisions")}>
               The goal also has {counted(decided(), "decision")}

@@ -1,6 +1,6 @@
 import "./plan.css";
 import { useSearchParams } from "@solidjs/router";
-import { createEffect, on, Show } from "solid-js";
+import { createEffect, on, onMount, Show } from "solid-js";
 import type { PlanRow } from "../../../shared/wave-plan.ts";
 import { Problem } from "../../ui/action.tsx";
 import { listen } from "../../ui/listen.ts";
@@ -11,10 +11,12 @@ import { useEditor } from "./editor.ts";
 import { createOpinion, Opinion } from "./Opinion.tsx";
 import { PlanProblems } from "./PlanProblems.tsx";
 import { PlanTable } from "./PlanTable.tsx";
+import { editGoal } from "./row-actions.ts";
 import { PanelTabs, SidePanel } from "./SidePanel.tsx";
 
 /** The plan editor: rows as a table or a graph, and a panel for the chosen row's goal and the plan's settings. */
 export function Plan() {
+  let root!: HTMLDivElement;
   const editor = useEditor();
   const { plan, chosen, wave } = editor;
   const [search, setSearch] = useSearchParams<{ view: string; row: string; plan: string }>();
@@ -28,6 +30,13 @@ export function Plan() {
     editor.setPanel("Goal");
   }
   createEffect(on(() => search.row, show));
+
+  // The link that led here is gone, and the keyboard's place with it.
+  onMount(() => {
+    if (document.activeElement !== document.body) return;
+    root.focus();
+    if (search.row) editGoal(editor);
+  });
 
   const isTypingId = (field: unknown) =>
     field instanceof HTMLInputElement &&
@@ -71,7 +80,7 @@ export function Plan() {
           The plan has changed since it was confirmed. No row starts or lands until you confirm it again.
         </p>
       </Show>
-      <div class="plan" classList={{ wide: !editor.panel() }}>
+      <div ref={root} tabindex="-1" class="plan" classList={{ wide: !editor.panel() }}>
         <div class="line">
           <div class="line tabs">
             <button

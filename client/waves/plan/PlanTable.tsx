@@ -1,6 +1,7 @@
 import "./table.css";
 import Plus from "lucide-solid/icons/plus";
 import { createEffect, createSelector, createSignal, Index, on, Show } from "solid-js";
+import type { PlanRow } from "../../../shared/wave-plan.ts";
 import { bindPointerDrag, createGhost } from "../../ui/pointer-drag.ts";
 import { useEditor } from "./editor.ts";
 import { PlanLine } from "./PlanLine.tsx";
@@ -18,6 +19,8 @@ export function PlanTable() {
   const isChosen = createSelector(chosen);
   const [target, setTarget] = createSignal<number>();
   const isTarget = createSelector(target);
+  const longest = (textOf: (row: PlanRow) => string) =>
+    Math.max(0, ...plan().rows.map((row) => textOf(row).length));
 
   // The keyboard follows the chosen row, also when a change from elsewhere has moved it.
   createEffect(
@@ -67,6 +70,10 @@ export function PlanTable() {
       <table
         ref={(table) => bindPointerDrag(table, "[data-column=actions]", drag)}
         aria-label="Rows"
+        style={{
+          "--id-length": longest(({ id }) => id),
+          "--awaited-length": longest(({ dependsOn }) => dependsOn.join(", ")),
+        }}
         onKeyDown={onKey}
       >
         <thead>
