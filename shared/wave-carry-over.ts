@@ -19,8 +19,11 @@ export type LeftRow = Carried &
     heldBy: string[];
   };
 
+/** A row that left the plan after its work had begun. */
+export type DroppedRow = { id: string; branch: string; ticket: string };
+
 /** What closing a wave writes down. */
-export type CarryOver = { at: number; merged: MergedRow[]; left: LeftRow[] };
+export type CarryOver = { at: number; merged: MergedRow[]; left: LeftRow[]; dropped?: DroppedRow[] };
 
 /** `tree` names the files that the diff showed. */
 export const OpenedDiff = v.object({ ...OnWork.entries, tree: ObjectId });

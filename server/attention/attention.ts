@@ -85,7 +85,7 @@ export const byUrgency = (a: Item, b: Item) =>
 export function dismiss(writer: Writer, item: Pick<Item, "agent" | "run" | "proposal" | "wave" | "row">) {
   const fields = { dismissedAt: writer.now };
   if (item.proposal) writer.update("proposal", getItem(writer.db, "proposal", item.proposal), fields);
-  else if (item.wave) dismissInWave(writer, item.wave, item.row);
   else if (item.run) writer.update("run", runRow(writer.db, item.run), fields);
+  else if (item.wave) dismissInWave(writer, item.wave, item.row);
   else if (item.agent) writer.update("agent", agentRow(writer.db, item.agent), fields);
 }

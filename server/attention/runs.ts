@@ -6,21 +6,35 @@ import { agentRow } from "../agents/queries.ts";
 import { workingOn } from "../runs/position.ts";
 import { attemptRow, type Outline, outlinesOf } from "../runs/queries.ts";
 import { openQuestion } from "../runs/questions.ts";
+import { rowOfRun } from "../runs/row-of-run.ts";
 import type { Db } from "../store/database.ts";
-import { runs } from "../store/project-tables.ts";
+import { runs, waves } from "../store/project-tables.ts";
 
 type Item = Omit<Attention, "project">;
 
-const { id, name, state, since, reason, dismissedAt, isReview, subject } = runs;
-const COLUMNS = { id, name, state, since, reason, dismissedAt, isReview, subject };
+const { id, name, state, since, reason, dismissedAt, isReview, subject, wave, ticket } = runs;
+const COLUMNS = { id, name, state, since, reason, dismissedAt, isReview, subject, wave, ticket };
 type Row = Pick<typeof runs.$inferSelect, keyof typeof COLUMNS>;
+
+/** Says what the run is about, where that is a wave's row or its plan. `step` names what it stands at. */
+function placeInWave(db: Db, run: Row, step: string): Pick<Item, "name" | "wave" | "row"> | undefined {
+  const row = rowOfRun(db, run);
+  if (run.wave && row)
+    return { wave: run.wave, row, name: [row, step, run.subject].filter(Boolean).join(" · ") };
+  const judged = db
+    .select({ id: waves.id, name: waves.name })
+    .from(waves)
+    .where(eq(waves.opinion, run.id))
+    .get();
+  return judged && { wave: judged.id, name: `${run.name} on the plan "${judged.name}"` };
+}
 
 /** One that will be retried by itself needs nobody. */
 function itemOf(db: Db, run: Row, attempt: Outline | undefined): Item | [] {
   const agent = attempt?.agent ? agentRow(db, attempt.agent) : undefined;
   if (agent?.retryAt) return [];
   const name = run.isReview ? `${run.name} · ${run.subject}` : (agent?.name ?? attempt?.step ?? run.name);
-  const about = { run: run.id, agent: agent?.id, name };
+  const about = { run: run.id, agent: agent?.id, name, ...placeInWave(db, run, attempt?.step ?? run.name) };
   if (!attempt || !isActive(run))
     return { ...about, kind: "error", since: run.since, reason: run.reason ?? run.state };
   const kind = agent?.state === "error" ? "error" : attempt.need === "stalled" ? "stalled" : "input";

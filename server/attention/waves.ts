@@ -15,8 +15,9 @@ const OF_RUNS: Cause[] = ["asked", "quiet", "design-problem", "failed", "interru
 function itemsOf(db: Db, wave: StoredWave): Item[] {
   const { id, name, plan, since } = wave;
   const titles = new Map(plan.rows.map((row) => [row.id, row.title]));
-  const ofRows = rowsOfWaves(db, [id])
-    .filter(({ key, cause }) => titles.has(key) && cause && !OF_RUNS.includes(cause))
+  const needy = rowsOfWaves(db, [id]).filter(({ key, cause }) => titles.has(key) && cause);
+  const ofRows = needy
+    .filter(({ cause }) => cause && !OF_RUNS.includes(cause))
     .filter((row) => row.since > (row.dismissedAt ?? 0))
     .map(
       ({ key, state, since, reason }): Item => ({
@@ -24,11 +25,14 @@ function itemsOf(db: Db, wave: StoredWave): Item[] {
         ...{ name: `${key} · ${titles.get(key)}`, since, reason: reason ?? "" },
       }),
     );
-  const isStalled = !isConfirmed(wave) && wave.state === "waiting" && since > (wave.dismissedAt ?? 0);
-  return isStalled ? [...ofRows, { kind: "input", wave: id, name, since, reason: UNCONFIRMED }] : ofRows;
+  // With no row to speak for it, it is held by a limit. A pause is the person's own doing.
+  const ofLimit = needy.length === 0 && !wave.isPaused && wave.reason;
+  const reason = isConfirmed(wave) ? ofLimit : UNCONFIRMED;
+  const isStalled = reason && wave.state === "waiting" && since > (wave.dismissedAt ?? 0);
+  return isStalled ? [...ofRows, { kind: "input", wave: id, name, since, reason }] : ofRows;
 }
 
-/** The rows that pilot can take no further, and plans that have changed under way. */
+/** The rows that pilot can take no further, and waves that a limit or a changed plan holds. */
 export const wavesIn = (db: Db) =>
   db
     .select()

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { answerOf } from "../../shared/answer.ts";
-import { parse } from "../../shared/error.ts";
+import { MusterError, parse } from "../../shared/error.ts";
 import { IdPrefix, withoutControls } from "../../shared/text.ts";
 import type { ProjectStore } from "../store/project-store.ts";
-import { controlOf, ensureServer } from "./server-process.ts";
+import { controlOf, ensureServer, serverStatus } from "./server-process.ts";
 import { settingOf } from "./setting.ts";
+import { stopMark } from "./stop-mark.ts";
 
 export type Call = ReturnType<typeof callOf>;
 
@@ -13,8 +14,12 @@ export function callOf(command: Command) {
   const setting = settingOf(command.optsWithGlobals());
   const { home, root } = setting;
 
+  const lastStop = stopMark(home);
+
+  /** A command that is older than a stop does not undo it. */
   async function control() {
-    await ensureServer(home);
+    if (stopMark(home) === lastStop) await ensureServer(home);
+    else if (!(await serverStatus(home))) throw new MusterError("unavailable", "Muster was stopped.");
     return controlOf(home);
   }
 

@@ -20,11 +20,13 @@ function leftDetails({ id, title, reason, decision, branch, worktree, pr, run }:
 /** Empty for a wave that is not closed. */
 export function carryOverDetails({ id, name, next, carryOver }: Wave) {
   if (!carryOver) return "";
-  const { merged, left } = carryOver;
+  const { merged, left, dropped } = carryOver;
   return [
     `"${name}" is closed: ${merged.length} of ${counted(merged.length + left.length, "row")} merged.`,
     merged.length > 0 && `Merged\n${indented(columns(merged.map(mergedCells)))}`,
     left.length > 0 && `Not merged\n${indented(left.map(leftDetails).join("\n\n"))}`,
+    dropped &&
+      `Dropped from the plan, with work left on a branch\n${indented(columns(dropped.map(({ id, branch }) => [id, branch])))}`,
     next && `Wave ${brief(next)} has taken up the rest.`,
     !next && left.length > 0 && `To make the next wave from the rest: muster wave next ${brief(id)}`,
   ]

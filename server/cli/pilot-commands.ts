@@ -7,25 +7,30 @@ import { STANDARD_AUTHORIZATIONS } from "../../shared/wave-grant.ts";
 import { describeProblem } from "../../shared/wave-problem.ts";
 import { type Call, callOf } from "./call.ts";
 import { asSeconds } from "./input.ts";
-import { fetchWave } from "./plan-commands.ts";
-import { waitUntil } from "./wait.ts";
+import { despiteRestart, waitUntil } from "./wait.ts";
 import { waveDetails } from "./wave-format.ts";
 
 const WAIT = "return when every row has landed or nothing can go on without you; exit 0 only for the first";
 
+/** What a wave stands still for may just have been done, with git or on the forge. */
+const readWave = (call: Call, id: string, state?: Wave["state"]) =>
+  despiteRestart(async () => {
+    const { route, param } = await waveAt(call, id);
+    return state === "waiting" ? answerOf(route.look.$post({ param })) : answerOf(route.$get({ param }));
+  });
+
 async function waitForWave(call: Call, wave: Wave, seconds = Number.POSITIVE_INFINITY) {
   const { storedWave } = await import("../waves/queries.ts");
   const deadline = Date.now() + seconds * 1000;
-  let seen = wave;
-  // Someone may set it going again between the wait and the look.
+  let seen = wave.state === "waiting" ? await readWave(call, wave.id, wave.state) : wave;
   while (seen.state === "running" && Date.now() < deadline) {
-    await waitUntil(
+    const { state } = await waitUntil(
       call,
       (db) => storedWave(db, wave.id),
       ({ state }) => state !== "running",
       deadline - Date.now(),
     );
-    seen = await fetchWave(call, wave.id);
+    seen = await readWave(call, wave.id, state);
   }
   call.print(seen, waveDetails);
   if (seen.state === "running")
@@ -70,7 +75,7 @@ export function addPilotCommands(wave: Command) {
     .option("--timeout <seconds>", "give up after this long", asSeconds)
     .action(async (id: string, { timeout }: { timeout?: number }, command: Command) => {
       const call = callOf(command);
-      await waitForWave(call, await fetchWave(call, id), timeout);
+      await waitForWave(call, await readWave(call, id), timeout);
     });
 
   const setting =

@@ -8,6 +8,7 @@ import { withoutControls } from "../../shared/text.ts";
 import { expandHome, projectAt } from "../store/project-folder.ts";
 import { type Call, callOf } from "./call.ts";
 import { controlOf, endServer, ensureServer, serverStatus } from "./server-process.ts";
+import { markStop } from "./stop-mark.ts";
 
 const hostPidOf = async (home: string) => (await import("../terminals/connection.ts")).hostPid(home);
 
@@ -119,14 +120,17 @@ export function addServerCommands(program: Command) {
 
   program
     .command("stop")
-    .description("end the server and every agent")
+    .description("end the server and every agent, and pause every wave")
     .action(async (_options, command: Command) => {
       const call = callOf(command);
+      markStop(call.home);
       if (await serverStatus(call.home)) await endServer(call.home, true);
       else if (!(await hostPidOf(call.home))) return printStatus(call);
       else if (!(await (await import("./serve.ts")).stopWithoutServer(call.home))) {
         throw new MusterError("unavailable", 'A server is just starting. Run "muster stop" again.');
       }
+      // For a wait that began while the agents were ending.
+      markStop(call.home);
       await printStatus(call, "Muster has stopped.");
     });
 }

@@ -1,9 +1,17 @@
 import type { Db } from "../store/database.ts";
 import type { Call } from "./call.ts";
+import { isServerGone } from "./server-process.ts";
 
 const SERVER_CHECK_MS = 2000;
+const TRIES = 3;
 
-/** Follows the record rather than the server, so a wait outlasts a restart or a crash. Returns the last state seen. */
+/** For a wait's requests that are safe to repeat, since the server may end in the middle of one. */
+export const despiteRestart = <T>(request: () => Promise<T>, tries = TRIES): Promise<T> =>
+  request().catch((error) =>
+    isServerGone(error) && tries > 1 ? despiteRestart(request, tries - 1) : Promise.reject(error),
+  );
+
+/** Follows the record rather than the server, so a wait outlasts a restart or a crash, though not a stop. Returns the last state seen. */
 export const waitUntil = <T>(
   call: Call,
   read: (db: Db) => T,

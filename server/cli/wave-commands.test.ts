@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { writeFiles } from "../../e2e/fixtures/files.ts";
 import type { Muster } from "../../e2e/fixtures/muster.ts";
+import { projectWith } from "../../e2e/fixtures/project.ts";
 import { done } from "../../e2e/fixtures/review-scripts.ts";
 import { SCRIPTED_PROVIDERS } from "../../e2e/fixtures/scripted-providers.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
 import { row, standings } from "../../e2e/fixtures/waves.ts";
+import type { Agent } from "../../shared/agent.ts";
 import type { Run } from "../../shared/run.ts";
 import type { Ticket } from "../../shared/ticket.ts";
 import type { Wave } from "../../shared/wave.ts";
@@ -17,9 +19,9 @@ const planText = (rows: object[], fields = {}) =>
 
 const wave = (muster: Muster, args: string[], input?: string) => muster.run(["wave", ...args], { input });
 
-async function drafted(muster: Muster, rows: object[]): Promise<Wave> {
+async function drafted(muster: Muster, rows: object[], fields = {}): Promise<Wave> {
   await muster.addScripted();
-  const { stdout, stderr } = await wave(muster, ["add", "-", "--json"], planText(rows));
+  const { stdout, stderr } = await wave(muster, ["add", "-", "--json"], planText(rows, fields));
   expect(stderr).toBe("");
   return JSON.parse(stdout);
 }
@@ -96,6 +98,65 @@ test(
     expect((await wave(muster, ["delete", id])).stderr).toContain("has started");
   },
 );
+
+test("a stop ends every wait, and leaves the wave paused", FULL, async ({ muster }) => {
+  const gate = join(muster.root, "gate");
+  const A = row("A", { goal: { outcome: `[[await ${gate}]] [[sh touch A.txt]]` } });
+  const { id } = await drafted(muster, [A, row("B")], { concurrency: 1 });
+  const waiting = wave(muster, ["start", id, "--authorize-merge", "--wait"]);
+  const names = async () => (await muster.json<Agent[]>("agent", "list")).map(({ name }) => name);
+  await expect.poll(names, { timeout: 30_000 }).toEqual(["A · Build · Make A"]);
+  await muster.json("restart");
+  expect(await muster.json("wave", "show", id)).toMatchObject({ isPaused: false });
+
+  await muster.json("stop");
+  expect(await waiting).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("was stopped") });
+  expect(await muster.json("status")).toMatchObject({ running: false, hostPid: null });
+  const held: Wave = JSON.parse((await wave(muster, ["wait", id, "--json"])).stdout);
+  expect([held.reason, standings(held)]).toEqual(["Paused", { A: "blocked: interrupted", B: "pending" }]);
+  expect(await muster.json("attention")).toMatchObject([
+    { wave: id, row: "A", run: held.rows[0]?.run, name: "A · Build · Make A" },
+  ]);
+
+  writeFiles(muster.root, { gate: "" });
+  await muster.json("wave", "retry", id);
+  expect(await muster.json("wave", "start", id, "--wait")).toMatchObject({ state: "succeeded" });
+});
+
+test("a wait sees a merge by hand, and an edit loses track of no row", FULL, async ({ muster }) => {
+  const { sh } = await projectWith(muster, {});
+  const [A, B, C] = [row("A"), row("B"), row("C", { script: "touch other.txt" })];
+  const { id } = await drafted(muster, [A, B, C]);
+  const waited = async (...args: string[]): Promise<Wave> =>
+    JSON.parse((await wave(muster, [...args, "--json"])).stdout);
+  const [a, b, c] = (await waited("start", id, "--wait")).rows.map(({ branch }) => branch);
+  await sh(`git merge -q --no-ff -m Merged ${a}`);
+  expect(await waited("wait", id)).toMatchObject({ landed: 1, reason: "B, C need a person" });
+
+  const edit = (rows: object[]) => wave(muster, ["edit", id, "-"], planText(rows));
+  const { stdout } = await edit([A]);
+  expect(stdout).toContain(`Row B has left the plan, so its work stays on ${b}`);
+  expect(stdout).not.toContain("need a person");
+  expect(await waited("start", id, "--wait")).toMatchObject({ state: "succeeded" });
+  expect(await muster.json("attention")).toEqual([]);
+
+  await edit([A, row("D")]);
+  expect(await waited("wait", id)).toMatchObject({
+    state: "waiting",
+    reason: expect.stringContaining("needs confirming again"),
+  });
+  expect((await wave(muster, ["close", id])).stdout).toMatch(new RegExp(`Dropped.*\\n +B +${b}\\n +C +${c}`));
+});
+
+test("a wave that only a limit holds needs a person", FULL, async ({ muster }) => {
+  const { id } = await drafted(muster, [row("A")]);
+  await muster.json("limits", "--max-agents", "1");
+  await muster.json("agent", "start", "--provider", "scripted", "Rest");
+  expect((await wave(muster, ["start", id, "--wait"])).exitCode).toBe(1);
+  expect(await muster.json("attention")).toMatchObject([
+    { wave: id, reason: expect.stringContaining("the limit is 1 agent") },
+  ]);
+});
 
 test("tickets become rows with their order, criteria and decisions", FULL, async ({ muster }) => {
   const add = async (...args: string[]) => (await muster.json<Ticket>("ticket", "add", ...args)).id;
@@ -197,6 +258,9 @@ test("a second opinion is read with its plan, and says when that has changed", F
     disputed: [{ point }],
   });
   expect(first.steps[0]?.prompt).toContain("## Row B: Make B\nDepends on: nothing");
+  expect(await muster.json("attention")).toMatchObject([
+    { run: first.id, wave: id, name: 'Second opinion on the plan "Morning"' },
+  ]);
 
   await wave(muster, ["edit", id, "-"], planText([A, { ...B, dependsOn: ["A"] }]));
   expect(await muster.json("wave", "opinion", id, "--last")).toMatchObject({
@@ -206,6 +270,13 @@ test("a second opinion is read with its plan, and says when that has changed", F
   await muster.json("wave", "opinion", id);
   await muster.json("wave", "delete", id);
   expect((await muster.json<Run[]>("run", "list")).map(({ state }) => state)).toEqual(["stopped", "stopped"]);
+
+  const { id: started } = await drafted(muster, [row("A", { goal })]);
+  for (const ending of ["start", "close"]) {
+    await wave(muster, ["opinion", started, "--wait"]);
+    await muster.json("wave", ending, started);
+    expect(await muster.json("wave", "opinion", started, "--last")).toMatchObject({ state: "stopped" });
+  }
 });
 
 test("no wave command is open to agents", FULL, async ({ muster }) => {

@@ -38,10 +38,11 @@ function rowCells(row: WaveRow) {
   ].map((cell) => cell || "-");
 }
 
-function wayOn(wave: Wave, { id, state, run }: WaveRow) {
+function wayOn(wave: Wave, { id, state, cause, run, pr }: WaveRow) {
   const target = `${brief(wave.id)} ${/^\w[\w.-]*$/.test(id) ? id : "ROW"}`;
   if (state === "ready") return `muster wave merge ${target}`;
   if (state === "blocked") return `muster wave retry ${target}`;
+  if (cause === "forge") return pr?.url;
   return state === "waiting" && run ? `muster run show ${brief(run)}` : undefined;
 }
 

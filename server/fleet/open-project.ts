@@ -22,6 +22,7 @@ import { stateFolder } from "../store/project-folder.ts";
 import { openProjectStore } from "../store/project-store.ts";
 import { WAVE_ACTIONS } from "../waves/actions.ts";
 import { watchWaves } from "../waves/pilot.ts";
+import { pauseWaves } from "../waves/steer.ts";
 import { watchCarryOvers } from "../waves/watch-carry-overs.ts";
 import { lockProject } from "./project-lock.ts";
 import { rowsChangedSince } from "./rows.ts";
@@ -142,6 +143,7 @@ export async function openProject(
         for (const row of liveAgentRows(writer.db))
           writer.update("agent", row, { stoppedBy: row.stoppedBy ?? "shutdown" });
       });
+      await pauseWaves(project);
     },
     finishShutdown: () =>
       store.write(MUSTER, (writer) => {

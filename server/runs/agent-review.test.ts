@@ -186,7 +186,7 @@ test("after two fix rounds what remains needs the user, as a design problem", FU
   expect(run).toMatchObject({
     subject: "Refunds",
     state: "waiting",
-    reason: expect.stringContaining("A design problem: 2 fix rounds"),
+    reason: expect.stringMatching(/^A design problem: 2 fix rounds.*pay\.sh:2 The refund is doubled/),
   });
   expect(run.attempts.filter(({ isFix }) => isFix)).toHaveLength(2);
   expect(run.attempts.at(-1)?.received).toMatchObject([

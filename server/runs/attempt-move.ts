@@ -1,6 +1,6 @@
 import { describeExit, isBusy } from "../../shared/agent.ts";
 import type { Result } from "../../shared/result.ts";
-import type { Need, RunState } from "../../shared/run.ts";
+import { DESIGN_PROBLEM, type Need, type RunState } from "../../shared/run.ts";
 import { headline } from "../../shared/text.ts";
 import type { AgentRow } from "../agents/queries.ts";
 import { describeResult, stillStands } from "../agents/state.ts";
@@ -31,6 +31,8 @@ const UNSEEN_TURN_END_MS = 2000;
 const REMINDER_MS = 15_000;
 // A crash may come between the note that an answer is being told and the telling.
 const TELLINGS = 2;
+// Room for the blockers that a design problem names.
+const PROBLEM_CHARS = 500;
 
 const GOES_ON: Wait = { kind: "wait" };
 const waitFor = (need: Need, reason: string): Wait => ({ kind: "wait", need, reason });
@@ -141,20 +143,27 @@ function whileAlive(working: Working, agent: AgentRow, position: Position, now: 
 }
 
 function withoutAgent({ attempt }: Working, { run }: Position): AttemptMove {
-  const { definition, question } = attempt;
+  const { definition, question, label } = attempt;
   const outcome = ruledOutcome(attempt) ?? (run.stopRequested ? { state: "stopped" as const } : undefined);
   if (outcome) return { kind: "finish", ...outcome };
   if (definition.kind === "approval")
-    return waitFor("approval", headline(question ?? "") || "Waits for approval");
+    return waitFor(
+      "approval",
+      headline(question ?? "", label === DESIGN_PROBLEM ? PROBLEM_CHARS : undefined) || "Waits for approval",
+    );
   if (definition.kind === "check" && definition.builtin === "project-checks")
     return waitFor("ruling", "The project has no checks. Check the work yourself, and rule on the step");
   const rerun = rerunOf(attempt);
   if (rerun?.command !== undefined)
     return waitFor(
       "command",
-      "A model wrote this command, and it would run with more rights than its step had",
+      `A model wrote this command, and it would run with more rights than its step had: ${headline(rerun.command)}`,
     );
-  if (rerun) return waitFor("blocker", "No reproduction bears this blocker out. Confirm or dismiss it");
+  if (rerun)
+    return waitFor(
+      "blocker",
+      `No reproduction bears this blocker out${label ? ` (${label})` : ""}. Confirm or dismiss it`,
+    );
   return { kind: "perform" };
 }
 

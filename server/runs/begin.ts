@@ -24,6 +24,7 @@ import { type AttemptRow, attemptsById, folderOf, type RunRow, rerunOf } from ".
 import { describeAnswers } from "./questions.ts";
 import { isAllowed } from "./reruns.ts";
 import { isReviewer, readsGathered, underReview } from "./reviewer.ts";
+import { rowOfRun } from "./row-of-run.ts";
 import { receivedBy } from "./sources.ts";
 import { howToRead, stepPrompt } from "./step-prompt.ts";
 import { asEvidence, asOutline, type asText, valueAt } from "./values.ts";
@@ -182,7 +183,12 @@ export function beginAttempt(
     definition.kind === "agent"
       ? briefAgent(db, position, attempt, definition, plan, diff)
       : { received: [], prompt: plan.prompt };
-  const name = [isFix ? `fix ${step}` : step, label, (run.isReview || run.wave) && run.subject]
+  const name = [
+    rowOfRun(db, run),
+    isFix ? `fix ${step}` : step,
+    label,
+    (run.isReview || run.wave) && run.subject,
+  ]
     .filter(Boolean)
     .join(" · ");
   const ticket = tree === "empty" ? null : run.ticket;

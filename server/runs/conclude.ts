@@ -47,9 +47,8 @@ export function handOver(writer: Writer, { run }: Position, stage: Stage, { roun
   const failures = failuresIn(stage);
   const reasons = [...new Set(failures.flatMap(({ reason }) => reason ?? []))].join("; ");
   const prompt = [
-    `A design problem: ${counted(rounds, "fix round")} did not settle this, and more patches are unlikely to.`,
-    reasons.replaceAll("{{", "\\{{"),
-    "You can let the run go on as it is, or end it; its work is kept. To try another approach, retry from an earlier step with a new prompt.",
+    `A design problem: ${counted(rounds, "fix round")} did not settle this. ${reasons.replaceAll("{{", "\\{{")}`.trim(),
+    "More patches are unlikely to help. You can let the run go on as it is, or end it; its work is kept. To try another approach, retry from an earlier step with a new prompt.",
   ].join("\n\n");
   decide(writer, failures, "Failed with no round left, so it goes to a person");
   supersede(writer, failures);

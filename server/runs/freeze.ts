@@ -76,7 +76,7 @@ export async function freeze(
       );
     }
     if (plan.isSameVendor)
-      tell([`It is ${SAME_VENDOR}: ${provider.name} reviews in a fresh conversation.`], true);
+      tell([`${provider.name}, the worker's own vendor, reviews in a fresh conversation.`], true);
     if (plan.skill) skills[skillKey(provider.id, prompt)] = plan.skill;
     if (plan.isSameVendor && !isFix) labels[step.name] = SAME_VENDOR;
     const isReadOnly = provider.modes[mode ?? ""]?.aliases?.includes("read-only");

@@ -6,8 +6,9 @@ import { carryOverOf } from "../../shared/wave-carry-over.ts";
 import type { Project } from "../agents/project.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
+import { droppedRows } from "./dropped-rows.ts";
 import { appendLearning } from "./learnings.ts";
-import { storedWave } from "./queries.ts";
+import { rowsOfWaves, storedWave } from "./queries.ts";
 import { viewRows } from "./view.ts";
 
 export function closedWave(db: Db, prefix: string) {
@@ -19,8 +20,10 @@ export function closedWave(db: Db, prefix: string) {
 /** Writes a closed wave's carry-over from its rows, which can still land, or have their diffs opened. */
 export function writeCarryOver(writer: Writer, id: string) {
   const wave = storedWave(writer.db, id);
-  if (wave.state === "closed")
-    writer.update("wave", wave, { carryOver: carryOverOf(viewRows(writer.db, wave, []), wave.since) });
+  if (wave.state !== "closed") return;
+  const dropped = droppedRows(wave.plan, rowsOfWaves(writer.db, [id]));
+  const carryOver = carryOverOf(viewRows(writer.db, wave, []), wave.since);
+  writer.update("wave", wave, { carryOver: dropped.length > 0 ? { ...carryOver, dropped } : carryOver });
 }
 
 /** The app no longer opens on a carry-over that is put aside. The next wave can still be made from it. */

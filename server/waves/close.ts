@@ -5,6 +5,7 @@ import type { Project } from "../agents/project.ts";
 import { historyOf, type Writer } from "../store/history.ts";
 import { writeCarryOver } from "./carry-over.ts";
 import { settleOpenedDiffs } from "./opened-diffs.ts";
+import { endOpinion } from "./opinion.ts";
 import { rowsOfWaves, storedWave } from "./queries.ts";
 import { standDown } from "./steer.ts";
 
@@ -25,7 +26,7 @@ function restoreQuestions(writer: Writer, wave: string) {
 
 /** Closing and the carry-over are one write, after steps that are safe to repeat. */
 export async function closeWave(project: Project, prefix: string) {
-  const { id, name, state } = project.store.read((db) => storedWave(db, prefix));
+  const { id, name, state, opinion } = project.store.read((db) => storedWave(db, prefix));
   if (state === "closed") return id;
   if (state === "draft")
     throw new MusterError(
@@ -33,6 +34,7 @@ export async function closeWave(project: Project, prefix: string) {
       `"${name}" is a draft, so it has nothing to carry over. Start or delete it.`,
     );
   await standDown(project, id);
+  await endOpinion(project, { opinion });
   await settleOpenedDiffs(project, id);
   await project.store.write(
     PERSON,

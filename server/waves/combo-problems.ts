@@ -19,8 +19,14 @@ function byCause({ name }: Combo, problems: Problem[]): PlanProblem[] {
   const causes = groupBy(problems, ({ message }) => message.replace(/^Its fixer: /, ""));
   return [...causes].map(([cause, same]) => {
     const steps = [...new Set(same.flatMap(({ step }) => step ?? []))];
-    const where = steps.length > 0 ? `"${name}", at ${named(steps, 4)}: ` : "";
-    return { message: where + cause, isNote: same[0]?.isNote };
+    const [isNote, where] = [same[0]?.isNote, named(steps, 4)];
+    if (steps.length === 0) return { message: cause, isNote };
+    return {
+      message: isNote
+        ? `${cause.replace(/\.$/, "")} (${where} in "${name}").`
+        : `"${name}", at ${where}: ${cause}`,
+      isNote,
+    };
   });
 }
 
@@ -65,5 +71,8 @@ export async function comboProblems(project: Project, plan: WavePlan) {
     });
     problems.push(...faults.map((fault) => ({ ...fault, rows: rows.map(({ id }) => id) })));
   }
-  return problems;
+  // A note on every row is one on the plan.
+  const isOfAll = ({ message, isNote }: PlanProblem) =>
+    isNote && problems.filter((other) => other.message === message).length === alike.size;
+  return problems.map((problem) => (isOfAll(problem) ? { ...problem, rows: undefined } : problem));
 }

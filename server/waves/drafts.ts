@@ -5,10 +5,11 @@ import { PERSON } from "../../shared/history.ts";
 import type { PlanChange } from "../../shared/wave.ts";
 import type { WavePlan } from "../../shared/wave-plan.ts";
 import type { Project } from "../agents/project.ts";
-import { stopRun } from "../runs/control.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
+import { endOpinion } from "./opinion.ts";
 import { openWave, rowsOfWaves, type StoredWave, storedWave, wavesById } from "./queries.ts";
+import { UNCONFIRMED } from "./schedule.ts";
 
 const withoutAuthorization = (plan: WavePlan): WavePlan => ({
   ...plan,
@@ -44,8 +45,8 @@ function refuseToUnsettle(db: Db, wave: StoredWave, plan: WavePlan) {
   if (wave.base && plan.base !== wave.plan.base && (plan.base ?? wave.base) !== wave.base)
     throw new MusterError("refused", `This wave lands on ${wave.base}. For another base, make another wave.`);
   const rowIn = ({ rows }: WavePlan, key: string) => JSON.stringify(rows.find(({ id }) => id === key));
-  for (const { key, state, run } of rowsOfWaves(db, [wave.id])) {
-    const isAtWork = state === "working" || (state === "waiting" && run !== null);
+  for (const { key, state, cause, run } of rowsOfWaves(db, [wave.id])) {
+    const isAtWork = state === "working" || (state === "waiting" && run !== null && cause !== "forge");
     const why = state === "landed" ? "has landed" : isAtWork && "is at work. Stop its run first";
     if (why && rowIn(plan, key) !== rowIn(wave.plan, key))
       throw new MusterError("refused", `Row ${key} cannot be changed: it ${why}.`);
@@ -56,14 +57,18 @@ export const changePlan = ({ store }: Project, prefix: string, { plan, version }
   store.write(PERSON, (writer) => {
     const wave = openWave(writer.db, prefix, version);
     refuseToUnsettle(writer.db, wave, plan);
-    if (!isDeepStrictEqual(JSON.parse(JSON.stringify(plan)), wave.plan))
-      writer.update("wave", wave, { plan, name: plan.name, version: wave.version + 1 });
+    if (isDeepStrictEqual(JSON.parse(JSON.stringify(plan)), wave.plan)) return wave.id;
+    const isAtRest = wave.state === "succeeded" || wave.state === "waiting";
+    writer.update("wave", wave, {
+      ...{ plan, name: plan.name, version: wave.version + 1 },
+      ...(isAtRest && { state: "waiting", reason: UNCONFIRMED, since: writer.now }),
+    });
     return wave.id;
   });
 
 /** The carry-over that it was made from waits again. */
 export async function deleteDraft(project: Project, prefix: string) {
-  const { id, name, opinion } = await project.store.write(PERSON, (writer) => {
+  const draft = await project.store.write(PERSON, (writer) => {
     const wave = storedWave(writer.db, prefix);
     if (wave.state !== "draft")
       throw new MusterError("refused", `"${wave.name}" has started, so its record stays. Close it instead.`);
@@ -72,6 +77,6 @@ export async function deleteDraft(project: Project, prefix: string) {
       writer.update("wave", earlier, { next: null });
     return wave;
   });
-  if (opinion) await stopRun(project, opinion);
-  return { id, name };
+  await endOpinion(project, draft);
+  return { id: draft.id, name: draft.name };
 }

@@ -120,7 +120,7 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
       await until("d", /^landed/);
       await until("a", /^blocked forge: .*CI failed: unit/);
       await until("b", /^blocked forge: .*Changes are asked for by owner/);
-      await until("c", /^landing: .*approval/);
+      await until("c", /^waiting forge: .*approval/);
       expect(asked(MERGING)).toHaveLength(1);
 
       // Nobody looks now, so pilot must notice by itself.

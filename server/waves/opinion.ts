@@ -14,7 +14,7 @@ import { stopRun } from "../runs/control.ts";
 import { startRun } from "../runs/start.ts";
 import { getRun } from "../runs/view.ts";
 import { present } from "../store/ids.ts";
-import { openWave, storedWave, wavesById } from "./queries.ts";
+import { openWave, type StoredWave, storedWave, wavesById } from "./queries.ts";
 
 const COMBO = "Second opinion";
 
@@ -41,6 +41,11 @@ export function getOpinion(project: Project, prefix: string): Opinion | null {
     ...v.parse(OpinionOutcome, Object.assign({}, ...reported)),
     isOutdated: run.inputs.subject !== subjectOf(project, plan),
   };
+}
+
+/** Once a plan is confirmed, closed or deleted, an opinion on it is neither worked on nor waited for. */
+export async function endOpinion(project: Project, { opinion }: Pick<StoredWave, "opinion">) {
+  if (opinion) await stopRun(project, opinion);
 }
 
 const inTurn = createTurns();

@@ -8,6 +8,7 @@ import { present } from "../store/ids.ts";
 import { startingPoint } from "../worktrees/worktrees.ts";
 import { branchProblems } from "./branch-problems.ts";
 import { comboProblems } from "./combo-problems.ts";
+import { droppedNotes } from "./dropped-rows.ts";
 import { decisionNotes, goalProblems } from "./goal-problems.ts";
 import { viewLearnings } from "./learnings.ts";
 import { orderProblems } from "./order-problems.ts";
@@ -38,7 +39,8 @@ function gathered(problems: PlanProblem[]) {
 export async function problemsOf(project: Project, plan: WavePlan, wave?: string): Promise<PlanProblem[]> {
   const { store } = project;
   const stored = wave === undefined ? undefined : store.read((db) => storedWave(db, wave));
-  const landed = store.read((db) => rowsOfWaves(db, stored ? [stored.id] : [])).filter((row) => row.landed);
+  const rows = store.read((db) => rowsOfWaves(db, stored ? [stored.id] : []));
+  const landed = rows.filter((row) => row.landed);
   // A landed row's ticket is closed and its branch may be gone, which is as it should be.
   const open = { ...plan, rows: plan.rows.filter(({ id }) => !landed.some(({ key }) => key === id)) };
   const { checks, isWithheld, error } = projectConfig(project);
@@ -54,6 +56,7 @@ export async function problemsOf(project: Project, plan: WavePlan, wave?: string
     ...(ofGit ? [] : await comboProblems(project, open)),
     ...sharedPathNotes(open.rows),
     ...decisionNotes(plan),
+    ...droppedNotes(plan, rows),
     ...(stored?.confirmedVersion ? [] : aboutLearnings(project)),
   ]);
 }

@@ -17,6 +17,8 @@ const CI_FILES: Record<ForgeKind, string> = { github: ".github/workflows", gitla
 type Standing =
   /** A person has to act. */
   | { kind: "stop"; reason: string; forMs?: undefined }
+  /** No job is left to wait for, so only a person can meet the forge's rule. */
+  | { kind: "ask-person"; reason: string; forMs?: undefined }
   /** The forge has not said enough. */
   | { kind: "ask-again"; reason: string; forMs?: undefined }
   /** For news from the forge, or at most `forMs`. */
@@ -49,7 +51,7 @@ export function standingOf(pull: Told, expectsCi: boolean, now: number): Standin
   const forMs = (pull.headAt ?? 0) + (expectsCi ? CI_EXPECTED_MS : CI_POSSIBLE_MS) - now;
   if (jobs.length === 0 && forMs > 0) return { kind: "wait", reason: "CI has not started yet", forMs };
   if (hold === "checking") return { kind: "ask-again", reason: `${HOLD_WORDS[hold]}.` };
-  return hold && hold !== "behind" ? { kind: "wait", reason: HOLD_WORDS[hold] } : undefined;
+  return hold && hold !== "behind" ? { kind: "ask-person", reason: HOLD_WORDS[hold] } : undefined;
 }
 
 /** Whether the commit has the forge's own CI file, or CI has run on another pull request of the repository. */

@@ -97,6 +97,7 @@ async function heldByForge(given: Given, pull: PullRow): Promise<Outcome | undef
   // Where a person is to merge, there is nothing for pilot to wait for.
   if (!mayMerge(given)) return undefined;
   if (standing?.kind === "ask-again") throw new MusterError("unavailable", reason);
+  if (standing?.kind === "ask-person") return { state: "waiting", cause: "forge", reason };
   if (standing) return { state: "landing", reason, againInMs: standing.forMs };
   const ahead = pull.hold === "behind" && rowAhead(given.project, pull);
   if (ahead)

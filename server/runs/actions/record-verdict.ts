@@ -6,12 +6,16 @@ import {
 } from "../../../shared/agent-review.ts";
 import { MusterError } from "../../../shared/error.ts";
 import { rejectionBy } from "../../../shared/run.ts";
-import { headline } from "../../../shared/text.ts";
+import { headline, named } from "../../../shared/text.ts";
 import { recordVerdict } from "../../record/verdicts.ts";
 import { attemptsOf } from "../attempt-view.ts";
 import type { Done, Given } from "./action.ts";
 
+const BLOCKERS_NAMED = 3;
+
 const lineOf = ({ file, line, title }: JudgedFinding) => `${file}:${line} ${headline(title, 300)}`;
+
+const briefly = (finding: JudgedFinding) => headline(lineOf(finding), 110);
 
 /** All that a fixer learns of a review. */
 function forFixer({ file, line, title, detail, reproduction, standing, checks }: JudgedFinding) {
@@ -27,10 +31,12 @@ export function recordReview({ project, run }: Given): Done {
   const blockers = standingBlockers(review);
   const passed = blockers.length === 0;
   const { work, code } = review.gathered;
-  const summary = tallyFindings(review);
+  const tally = tallyFindings(review);
+  // It is all that a list, a wave's row or its carry-over says of the rejection.
+  const summary = passed ? tally : `${tally} (${named(blockers.map(briefly), BLOCKERS_NAMED)})`;
   const verdict = { kind: "reviewer", by: run.name, passed, summary, evidence: { run: run.id } } as const;
   return {
-    summary: [summary, ...blockers.map(lineOf)].join("\n"),
+    summary: [tally, ...blockers.map(lineOf)].join("\n"),
     data: { verdict: passed ? "approve" : "reject", blockers: blockers.map(forFixer) },
     failure: passed ? undefined : `${rejectionBy(run.name)}: ${summary}`,
     alongside: (writer) => recordVerdict(writer, { work, driver: project.id }, code, verdict),
