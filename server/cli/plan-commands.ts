@@ -28,7 +28,7 @@ async function addFromTickets(call: Call, tickets: string[], name?: string) {
   return answerOf(routes.waves["from-tickets"].$post({ param, json: { tickets, name } }));
 }
 
-export async function fetchWave(call: Call, id: string) {
+async function fetchWave(call: Call, id: string) {
   const { route, param } = await call.item("waves", id);
   return answerOf(route.$get({ param }));
 }

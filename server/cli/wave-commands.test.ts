@@ -92,7 +92,6 @@ test(
     await muster.json("wave", "start", id);
     expect(await muster.json("wave", "authorize", id)).toMatchObject({ isMergeAuthorized: true });
     expect(await muster.json("wave", "withdraw", id)).toMatchObject({ isMergeAuthorized: false });
-    await muster.json("wave", "retry", id);
     await muster.json("wave", "resume", id);
     expect(await muster.json("wave", "authorize", id, "--wait")).toMatchObject({ state: "succeeded" });
     expect((await wave(muster, ["delete", id])).stderr).toContain("has started");
