@@ -110,7 +110,7 @@ test("a wave is steered from its page @full", async ({ page, muster }) => {
   await expect(app.region("Row")).toContainText(`test -f ${mended}`);
   await app.button("Merge this row…").click();
   await app.submit("Merge");
-  await wave.until(({ landed }) => landed === 1);
+  await expect(app.region("Row")).toContainText("Landed");
   await page.getByRole("link", { name: "Row B of Morning" }).click();
   await expect(rowOn(page, "B")).toBeFocused();
 
@@ -119,7 +119,9 @@ test("a wave is steered from its page @full", async ({ page, muster }) => {
   await page.keyboard.press("p");
   await expect(app.button("Resume")).toBeVisible();
   await wave.put("plan", { plan: { ...wave.plan, rows: [...wave.plan.rows, row("D")] } });
-  await expect(page.getByRole("link", { name: "Confirm again…" })).toBeVisible();
+  await page.getByRole("link", { name: "Confirm again…" }).click();
+  await expect(app.region("Changes").getByRole("paragraph")).toHaveText(["Added: D."]);
+  await app.button("Cancel").click();
 
   await app.button("Close…").click();
   await expect(app.dialog).toContainText("This stops the row A.");

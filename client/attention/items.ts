@@ -11,7 +11,7 @@ export const dismiss = ({ project, agent, run, proposal, wave, row }: Attention)
   answerOf(routes.dismiss.$post({ param: { project }, json: { agent, run, proposal, wave, row } }));
 
 export function addressOf({ project, agent, run, proposal, ticket, wave, row }: Item) {
-  if (wave) return `/p/${project}/${wavePath(wave, row)}`;
+  if (wave && !agent && !run) return `/p/${project}/${wavePath(wave, row)}`;
   if (proposal) return `/p/${project}/board/${ticket ?? proposal}`;
   if (agent) return `/p/${project}/wall?agent=${agent}`;
   return `/p/${project}/${run ? `runs/${run}` : "settings"}`;
@@ -25,7 +25,7 @@ export function createIsAt(project: Project, wall: WallState) {
   const flight = useMatch(() => "/p/:project/waves/:wave");
   return ({ project: id, agent, run, proposal, ticket, wave }: Item) => {
     if (id !== project.id) return false;
-    if (wave) return flight()?.params.wave === wave;
+    if (wave && !agent && !run) return flight()?.params.wave === wave;
     if (proposal) return panel()?.params.item === (ticket ?? proposal);
     if (!agent && !run) return settings() !== undefined;
     if (wall.isShown()) return agent !== undefined && wall.activeAgent()?.id === agent;
@@ -41,7 +41,9 @@ export function createGoToNext(project: Project, wall: WallState) {
     const { attention } = project;
     // All of a wave's rows are in sight at once, so there the keyboard tells which is meant.
     const row = document.activeElement?.closest<HTMLElement>("[data-row]")?.dataset.row;
-    const at = attention.findLastIndex((item) => isAt(item) && (!item.row || item.row === row));
+    const at = attention.findLastIndex(
+      (item) => isAt(item) && (item.run || item.agent || !item.row || item.row === row),
+    );
     const next = attention[at + 1] ?? attention[0];
     if (next) navigate(addressOf(next));
   };

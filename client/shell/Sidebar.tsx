@@ -209,12 +209,12 @@ function AttentionRow(props: { item: Attention }) {
           )}
         </Show>
         <Show when={props.item.run}>
-          <A class="button small" href={addressOf({ ...props.item, agent: undefined })}>
+          <A class="button small" href={addressOf({ ...props.item, agent: undefined, wave: undefined })}>
             Open the run
           </A>
         </Show>
         <Show when={props.item.wave}>
-          <A class="button small" href={addressOf(props.item)}>
+          <A class="button small" href={addressOf({ ...props.item, agent: undefined, run: undefined })}>
             {props.item.row ? "Open the row" : "Open the wave"}
           </A>
         </Show>

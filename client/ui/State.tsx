@@ -53,7 +53,8 @@ export function agentLook(agent: Agent): Look {
   if (agent.limit && agent.state === "error") return { ...look, word: "Usage limit" };
   const exit = describeExit(agent);
   // A run ends its own agents once they have reported, and how it did so is no news.
-  const isNews = agent.state !== "finished" || agent.exitCode === 0;
+  const gaveUp = agent.run !== undefined && agent.result?.status === "failed";
+  const isNews = !gaveUp && (agent.state !== "finished" || agent.exitCode === 0);
   return exit && isNews ? { ...look, word: `${look.word}, ${exit}` } : look;
 }
 

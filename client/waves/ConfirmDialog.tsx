@@ -5,7 +5,7 @@ import type { Check } from "../../shared/check.ts";
 import { groupBy } from "../../shared/collections.ts";
 import { counted, named } from "../../shared/text.ts";
 import type { Wave } from "../../shared/wave.ts";
-import { verifyOf } from "../../shared/wave-goal.ts";
+import { goalText, verifyOf } from "../../shared/wave-goal.ts";
 import { GRANT_EFFECTS, grantOf } from "../../shared/wave-grant.ts";
 import { phasesOf } from "../../shared/wave-graph.ts";
 import { executorOf, type PlanRow } from "../../shared/wave-plan.ts";
@@ -22,6 +22,9 @@ import { PlanProblems } from "./plan/PlanProblems.tsx";
 import { fetchChecks, fetchWave } from "./requests.ts";
 import { describeShape } from "./wave-look.ts";
 
+// However many rows there are, the commands below them stay near.
+const ROWS_LISTED = 8;
+
 /** Some characters take no room, or turn the text around them, and would make a command look like another. */
 const withNothingHidden = (command: string) =>
   command.replace(
@@ -31,14 +34,22 @@ const withNothingHidden = (command: string) =>
 
 /** Asks a person to confirm the plan as it is now. */
 export async function openConfirm(project: Project, id: string, onConfirmed?: () => void) {
-  const [wave, checks, usual] = await Promise.all([
+  const [wave, checks, usual, opinion] = await Promise.all([
     fetchWave(project, id),
     fetchChecks(project),
     answerOf(routes.branches.$get({ param: project.param })),
+    answerOf(routes.waves[":id"].opinion.$get({ param: project.at(id) })),
   ]);
   const base = wave.base ?? wave.plan.base ?? usual.base;
   openDialog((close) => (
-    <ConfirmDialog wave={wave} checks={checks} base={base} onConfirmed={onConfirmed} onClose={close} />
+    <ConfirmDialog
+      wave={wave}
+      checks={checks}
+      base={base}
+      isDisputed={opinion?.state === "waiting"}
+      onConfirmed={onConfirmed}
+      onClose={close}
+    />
   ));
 }
 
@@ -47,6 +58,7 @@ function ConfirmDialog(props: {
   wave: Wave;
   checks: Check[];
   base?: string;
+  isDisputed: boolean;
   onConfirmed?(): void;
   onClose(): void;
 }) {
@@ -59,6 +71,18 @@ function ConfirmDialog(props: {
   const landed = new Set(wave.rows.flatMap((row) => (row.landed ? row.id : [])));
   const begun = new Set(wave.rows.flatMap((row) => (row.run ? row.id : [])));
   const rows = plan.rows.filter((row) => !landed.has(row.id));
+  const standings = new Map(wave.rows.map((row) => [row.id, row]));
+  // Only a row that has been confirmed has a time, and one that has begun keeps the goal that it was given.
+  const added = wave.state === "draft" ? [] : rows.filter(({ id }) => !standings.get(id)?.since);
+  const changed = rows.filter(
+    (row) => begun.has(row.id) && standings.get(row.id)?.goal !== goalText(plan, row, checks),
+  );
+  const [listsAll, setListsAll] = createSignal(false);
+  const listed = createMemo(() =>
+    phasesOf(rows)
+      .flat()
+      .slice(0, listsAll() ? undefined : ROWS_LISTED),
+  );
   const faults = wave.problems.filter(({ isNote }) => !isNote);
   const notes = wave.problems.filter(({ isNote }) => isNote);
   const commands = groupBy(
@@ -81,7 +105,7 @@ function ConfirmDialog(props: {
     describeBudget(plan.budget) && `${describeBudget(plan.budget)} a run`,
   ];
 
-  const unauthorized = `${wave.isMergeAuthorized ? "Your earlier leave ends. " : ""}Each row that passes waits for you to merge it.`;
+  const unauthorized = `${wave.state === "draft" ? "" : "Any earlier leave has ended. "}Each row that passes waits for you to merge it.`;
 
   function describeRunner(row: PlanRow) {
     const executor = executorOf(plan, row);
@@ -91,6 +115,7 @@ function ConfirmDialog(props: {
   }
 
   function describeStart({ id, dependsOn }: PlanRow) {
+    if (changed.some((row) => row.id === id)) return "Has a new goal";
     if (begun.has(id)) return "Has begun";
     const awaited = dependsOn.filter((other) => !landed.has(other));
     return awaited.length > 0 ? `After ${awaited.join(", ")}` : "At once";
@@ -142,12 +167,49 @@ function ConfirmDialog(props: {
           <PlanProblems namesRows of={faults} />
         </section>
       </Show>
-      <section class="starting" aria-label="What will start">
+      <Show when={added.length + changed.length > 0}>
+        <section aria-label="Changes">
+          <h2>Among the changes</h2>
+          <Show when={added.length > 0}>
+            <p>
+              Added:{" "}
+              {named(
+                added.map(({ id }) => id),
+                ROWS_LISTED,
+              )}
+              .
+            </p>
+          </Show>
+          <Show when={changed.length > 0}>
+            <p>
+              A new goal after work has begun:{" "}
+              {named(
+                changed.map(({ id }) => id),
+                ROWS_LISTED,
+              )}
+              .{" "}
+              <span class="dim">
+                A row goes back to its worker if more than its authorization has changed.
+              </span>
+            </p>
+          </Show>
+        </section>
+      </Show>
+      <Show when={props.isDisputed}>
+        <p class="notice">The second opinion on this plan still waits for your decision.</p>
+      </Show>
+      <Show when={notes.length > 0}>
+        <section aria-label="Notes">
+          <h2>Notes</h2>
+          <PlanProblems namesRows of={notes} />
+        </section>
+      </Show>
+      <section aria-label="What will start">
         <h2>What will start</h2>
         <For each={phasesOf(rows)}>
           {(ids) => (
-            <ul>
-              <For each={rows.filter((row) => ids.includes(row.id))}>
+            <ul hidden={!ids.some((id) => listed().includes(id))}>
+              <For each={rows.filter((row) => ids.includes(row.id) && listed().includes(row.id))}>
                 {(row) => (
                   <li class="starts">
                     <span class="id clip">{row.id}</span>
@@ -162,6 +224,11 @@ function ConfirmDialog(props: {
             </ul>
           )}
         </For>
+        <Show when={!listsAll() && rows.length > ROWS_LISTED}>
+          <button type="button" class="link" onClick={() => setListsAll(true)}>
+            Show all {rows.length} rows
+          </button>
+        </Show>
       </section>
       <section aria-label="Verify commands" hidden={commands.size === 0}>
         <h2>Verify commands</h2>
@@ -194,12 +261,6 @@ function ConfirmDialog(props: {
           </For>
         </ul>
       </section>
-      <Show when={notes.length > 0}>
-        <section aria-label="Notes">
-          <h2>Notes</h2>
-          <PlanProblems namesRows of={notes} />
-        </section>
-      </Show>
     </Dialog>
   );
 }

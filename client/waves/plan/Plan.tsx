@@ -35,7 +35,8 @@ export function Plan() {
   onMount(() => {
     if (document.activeElement !== document.body) return;
     root.focus();
-    if (search.row) editGoal(editor);
+    // Its fields are enabled only once the choice of the row has been drawn.
+    if (search.row) queueMicrotask(() => editGoal(editor));
   });
 
   const isTypingId = (field: unknown) =>
