@@ -4,7 +4,7 @@ import { createEffect, createSignal, Index, Show } from "solid-js";
 import { pullName } from "../../shared/pull.ts";
 import { counted, shortSha, timeOf } from "../../shared/text.ts";
 import type { Wave } from "../../shared/wave.ts";
-import type { LeftRow, MergedRow } from "../../shared/wave-carry-over.ts";
+import type { DroppedRow, LeftRow, MergedRow } from "../../shared/wave-carry-over.ts";
 import { useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
 import { type Look, State } from "../ui/State.tsx";
@@ -105,6 +105,24 @@ const Merged = (props: { wave: string; row: MergedRow }) => (
   </li>
 );
 
+function Dropped(props: { row: DroppedRow }) {
+  const project = useProject();
+  return (
+    <li>
+      <State look={{ tone: "ended", word: "Dropped" }} />
+      <div class="line">
+        <span class="id clip">{props.row.id}</span>
+        <span class="dim grow clip">
+          Its work is on <code>{props.row.branch}</code>.
+        </span>
+        <a class="button small" href={project.href(diffPath(props.row.branch))}>
+          Read the diff
+        </a>
+      </div>
+    </li>
+  );
+}
+
 /** What a closed wave has merged, and what it has left. */
 export function CarryOver(props: { wave: Wave }) {
   let page!: HTMLElement;
@@ -175,6 +193,16 @@ export function CarryOver(props: { wave: Wave }) {
               <Index each={left()}>{(row) => <Left wave={props.wave.id} row={row()} onShow={show} />}</Index>
             </ul>
           </section>
+        </Show>
+        <Show when={props.wave.carryOver?.dropped?.length}>
+          {(count) => (
+            <section aria-label="Dropped">
+              <h2 class="heading">Dropped from the plan · {count()}</h2>
+              <ul class="rows">
+                <Index each={props.wave.carryOver?.dropped}>{(row) => <Dropped row={row()} />}</Index>
+              </ul>
+            </section>
+          )}
         </Show>
         <Show when={merged().length > 0}>
           <section aria-label="Merged">
