@@ -48,13 +48,19 @@ export function holdersOf(rows: Node[]) {
   return holders;
 }
 
-// The runs of a closed wave have been stopped, and take no answer.
+// The runs of a closed wave have been stopped, and take no answer and no retry.
 const DECISIONS = {
   ...NEXT_DECISION,
   asked: "Answer its question in its goal in the next wave, or drop it.",
   quiet: "Find out why its agent went quiet, and carry it on in the next wave or drop it.",
   failed: "Carry it on in the next wave, change its goal there, or drop it.",
   interrupted: "Carry it on in the next wave, or drop it.",
+  "not-started": "Mend what kept it from starting, and start it in the next wave.",
+  refused: "Mend what stands in its way, and carry it on in the next wave.",
+  rejected: "Have that fixed in the next wave, or merge it with an override on the review screen.",
+  "fails-on-base": "Carry it on in the next wave, or change one of the rows that clash.",
+  conflict: "Resolve its conflict by hand, or carry it on in the next wave.",
+  changed: "Have the changed code checked and reviewed in the next wave, or merge it yourself.",
 };
 
 function standingOf({ cause, reason, run, dependsOn }: WaveRow, heldBy: string[], landed: Set<string>) {
