@@ -11,11 +11,12 @@ import type { Writer } from "../store/history.ts";
 import { setAuthorized, wholeWave } from "./authorization.ts";
 import { attachDecisions } from "./decisions.ts";
 import { readLearnings } from "./learnings.ts";
+import { endOpinion } from "./opinion.ts";
 import { problemsOf } from "./problems.ts";
 import { isConfirmed, openWave, rowsOfWaves, type StoredRow, type StoredWave } from "./queries.ts";
 import { contractOf } from "./row-combo.ts";
-import { GOAL_CHANGED, nextRun, standRow } from "./row-step.ts";
-import { authorizeMerge, refuseIfOfAnother, rouse } from "./steer.ts";
+import { dismissRun, GOAL_CHANGED, nextRun, standRow } from "./row-step.ts";
+import { authorizeMerge, refuseIfOfAnother, rouse, setPaused } from "./steer.ts";
 
 const ticketFields = ({ title, goal, paths = [] }: PlanRow) => ({ title, description: goal.outcome, paths });
 
@@ -80,6 +81,7 @@ function writeRows(writer: Writer, wave: StoredWave) {
     rows.delete(planned.id);
   }
   writeDependencies(writer, wave);
+  for (const { run } of rows.values()) if (run) dismissRun(writer, run);
   for (const { ownsTicket, ticket, branch } of rows.values())
     if (ownsTicket && !branch && ticketIfAny(writer.db, ticket)?.status === "backlog")
       updateTicket(writer, ticket, { status: "discarded" });
@@ -97,7 +99,7 @@ export async function confirmWave(
   refuseIfOfAnother(project, seen);
   if (isConfirmed(seen)) {
     if (mayMerge !== undefined) await authorizeMerge(project, id, mayMerge);
-    return id;
+    return seen.isPaused ? setPaused(project, id, false) : id;
   }
   refusePlan(await problemsOf(project, plan, id));
   const base = seen.base ?? plan.base ?? (await defaultBase(project));
@@ -113,5 +115,6 @@ export async function confirmWave(
     rouse(writer, id);
   };
   await store.write(PERSON, confirm, { durable: true });
+  await endOpinion(project, seen);
   return id;
 }
