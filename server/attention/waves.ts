@@ -4,8 +4,8 @@ import type { Cause } from "../../shared/wave.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { waves } from "../store/project-tables.ts";
+import { UNCONFIRMED } from "../waves/pilot/schedule.ts";
 import { isConfirmed, rowsOfWaves, type StoredWave, storedWave } from "../waves/queries.ts";
-import { UNCONFIRMED } from "../waves/schedule.ts";
 
 type Item = Omit<Attention, "project">;
 

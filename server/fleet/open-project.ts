@@ -20,10 +20,10 @@ import { createEngine } from "../runs/engine.ts";
 import { latestSeq } from "../store/history.ts";
 import { stateFolder } from "../store/project-folder.ts";
 import { openProjectStore } from "../store/project-store.ts";
-import { WAVE_ACTIONS } from "../waves/actions.ts";
-import { watchWaves } from "../waves/pilot.ts";
-import { pauseWaves } from "../waves/steer.ts";
-import { watchCarryOvers } from "../waves/watch-carry-overs.ts";
+import { watchCarryOvers } from "../waves/carry-over/watch-carry-overs.ts";
+import { watchWaves } from "../waves/pilot/pilot.ts";
+import { pauseWaves } from "../waves/pilot/steer.ts";
+import { WAVE_ACTIONS } from "../waves/plan/actions.ts";
 import { lockProject } from "./project-lock.ts";
 import { rowsChangedSince } from "./rows.ts";
 

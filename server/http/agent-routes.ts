@@ -8,7 +8,7 @@ import { getAgent, listAgents } from "../agents/queries.ts";
 import { startAgent } from "../agents/start.ts";
 import { continueAgent, resumeAgent, retryAtReset } from "../runs/carry-on.ts";
 import { stopAll } from "../runs/control.ts";
-import { pauseWaves } from "../waves/steer.ts";
+import { pauseWaves } from "../waves/pilot/steer.ts";
 import { body, type InProject, query } from "./requests.ts";
 
 const Message = v.object({ text: Text, mayAnswer: v.boolean() });

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { waveFromDart } from "../waves/from-dart.ts";
+import { waveFromDart } from "../waves/plan/from-dart.ts";
 import type { InProject } from "./requests.ts";
 
 export const grillRoutes = new Hono<InProject>().post("/:id/wave", async (c) =>

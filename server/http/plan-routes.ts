@@ -4,10 +4,10 @@ import { WavePlan } from "../../shared/wave-plan.ts";
 import { PlanFile, planInFile, TicketSelection } from "../../shared/wave-source.ts";
 import type { Project } from "../agents/project.ts";
 import { projectConfig } from "../config/settings.ts";
-import { changePlan, deleteDraft, draftWave } from "../waves/drafts.ts";
-import { planFromTickets } from "../waves/from-tickets.ts";
-import { askOpinion, getOpinion } from "../waves/opinion.ts";
-import { problemsOf } from "../waves/problems.ts";
+import { changePlan, deleteDraft, draftWave } from "../waves/plan/drafts.ts";
+import { planFromTickets } from "../waves/plan/from-tickets.ts";
+import { askOpinion, getOpinion } from "../waves/plan/opinion.ts";
+import { problemsOf } from "../waves/plan/problems.ts";
 import { getWave } from "../waves/view.ts";
 import { body, type InProject } from "./requests.ts";
 

@@ -3,8 +3,8 @@ import * as v from "valibot";
 import { Title } from "../../shared/text.ts";
 import { Confirmation } from "../../shared/wave.ts";
 import { confirmWave } from "../waves/confirm.ts";
-import { lookAtWave } from "../waves/look.ts";
-import { authorizeMerge, mergeRow, retryRows, setPaused } from "../waves/steer.ts";
+import { lookAtWave } from "../waves/pilot/look.ts";
+import { authorizeMerge, mergeRow, retryRows, setPaused } from "../waves/pilot/steer.ts";
 import { getWave, listWaves } from "../waves/view.ts";
 import { body, type InProject } from "./requests.ts";
 

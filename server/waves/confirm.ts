@@ -9,14 +9,14 @@ import { getTicket, ticketIfAny, ticketRow } from "../record/ticket-queries.ts";
 import { createTicket, updateTicket } from "../record/tickets.ts";
 import type { Writer } from "../store/history.ts";
 import { setAuthorized, wholeWave } from "./authorization.ts";
+import { readLearnings } from "./carry-over/learnings.ts";
 import { attachDecisions } from "./decisions.ts";
-import { readLearnings } from "./learnings.ts";
-import { endOpinion } from "./opinion.ts";
-import { problemsOf } from "./problems.ts";
+import { contractOf } from "./pilot/row-combo.ts";
+import { dismissRun, GOAL_CHANGED, nextRun, standRow } from "./pilot/row-step.ts";
+import { authorizeMerge, refuseIfOfAnother, rouse, setPaused } from "./pilot/steer.ts";
+import { endOpinion } from "./plan/opinion.ts";
+import { problemsOf } from "./plan/problems.ts";
 import { isConfirmed, openWave, rowsOfWaves, type StoredRow, type StoredWave } from "./queries.ts";
-import { contractOf } from "./row-combo.ts";
-import { dismissRun, GOAL_CHANGED, nextRun, standRow } from "./row-step.ts";
-import { authorizeMerge, refuseIfOfAnother, rouse, setPaused } from "./steer.ts";
 
 const ticketFields = ({ title, goal, paths = [] }: PlanRow) => ({ title, description: goal.outcome, paths });
 

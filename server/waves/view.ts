@@ -13,7 +13,7 @@ import type { Db } from "../store/database.ts";
 import { refOf } from "../worktrees/branches.ts";
 import { findWorktreeRow } from "../worktrees/queries.ts";
 import { isAuthorized, wholeWave } from "./authorization.ts";
-import { problemsOf } from "./problems.ts";
+import { problemsOf } from "./plan/problems.ts";
 import {
   allWaves,
   isConfirmed,
