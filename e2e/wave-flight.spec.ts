@@ -27,7 +27,12 @@ test("a row is merged from the wave's page, and the app then opens on what the w
   ]);
   await wave.post("start");
   await openApp(page, muster);
-  await page.getByRole("link", { name: "Open the row" }).click();
+  await app
+    .region("Needs you")
+    .getByRole("listitem")
+    .filter({ hasText: "A · Make A" })
+    .getByRole("link", { name: "Open the row" })
+    .click();
   await expect(rowOn(page, "A")).toBeFocused();
   await expect(rowOn(page, "B")).toContainText("No <b>schema</b>");
   await expect(rowOn(page, "B")).toContainText("Holds backC");
