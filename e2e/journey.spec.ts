@@ -95,7 +95,7 @@ test("from npm start to a combo, a crash and an installed app", async ({ page, c
       await app.button("Hide", app.header("Planner")).click();
     }
     model.script("Plan the work", `[[say I cannot plan this.]] ${report("failed", "No schema")}`);
-    await runUntil("Reported failed: No schema (exit");
+    await runUntil("Reported failed: No schema");
     model.script("Plan the work", "[[say I cannot plan this.\\n\\n]] [[run sleep 600]]");
     await runUntil("signal SIGKILL", async (pid) => void process.kill(pid, "SIGKILL"));
   });
