@@ -9,6 +9,7 @@ import { usageLimitIn } from "./status/usage-limit.ts";
 type Standing = Pick<AgentRow, "state" | "since" | "reason" | "limit" | "retryAt" | "isShell">;
 
 const REASON_CHARS = 300;
+const SIGNAL_LAG_MS = 5000;
 const squeezed = (text: string | null) => text?.replace(/\s/g, "");
 
 /** `since` stays while the same thing is said, however it is wrapped, so that one event is announced once. */
@@ -28,13 +29,19 @@ export function become(from: Standing, state: AgentState, at: number, said: stri
   };
 }
 
+/** A signal has the time at which the host read it. By then a quick turn may have reported, and it began before that. */
+function turnStart({ state, since, turnAt }: AgentRow, at: number, result: Result | undefined) {
+  const isOfTurn = result && (turnAt === null || (state === "finished" && result.at > since));
+  return isOfTurn && at - result.at < SIGNAL_LAG_MS ? Math.min(at, result.at) : at;
+}
+
 /** A turn's start is recorded at once, since it may be over before the agent is next looked at. */
-export function afterSignal(agent: AgentRow, { seq, at, text }: Signal): AgentRow {
+export function afterSignal(agent: AgentRow, { seq, at, text }: Signal, result?: Result): AgentRow {
   const reports = withReport(agent.reports, text);
   const turn = beginsTurn(agent.reports, reports) && {
     ...become(agent, "working", at),
     dialog: null,
-    turnAt: at,
+    turnAt: turnStart(agent, at, result),
   };
   return { ...agent, ...turn, reports, signalSeq: seq };
 }

@@ -35,7 +35,9 @@ function record(writer: Writer, { id, attempt, pid, signals, ending }: TerminalS
     ...(row.state === "queued" && become(row, "working", writer.now)),
     pid: pid ?? row.pid,
   };
-  const live = signals.filter(({ seq }) => seq > row.signalSeq).reduce(afterSignal, started);
+  const unseen = signals.filter(({ seq }) => seq > row.signalSeq);
+  const result = unseen.length > 0 ? latestResults(writer.db, [id]).get(id) : undefined;
+  const live = unseen.reduce<AgentRow>((agent, signal) => afterSignal(agent, signal, result), started);
   writer.update("agent", row, live);
   if (ending) endAgent(writer, live, ending, lastWords);
 }
