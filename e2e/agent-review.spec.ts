@@ -44,10 +44,9 @@ const plan = done({
   ],
 });
 
-test("a flash review's finding opens at its line, and a deep review is one click away", async ({
-  page,
-  muster,
-}) => {
+test("a flash review's finding opens at its line, and a deep review is one click away", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   writeFiles(muster.project, { "pay.sh": BUGGY });
   addReviewers(muster).script({
     flash: reviewed([DOUBLED]),

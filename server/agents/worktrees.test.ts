@@ -89,7 +89,7 @@ test("a forced removal saves everything first, or removes nothing", async ({ mus
   expect((await muster.run(["worktree", "restore", messy.id])).stderr).toContain("would overwrite it");
 });
 
-test("merged trees are cleaned up, and no others", async ({ muster }) => {
+test("merged trees are cleaned up, and no others", { tags: ["full"] }, async ({ muster }) => {
   const log = join(muster.root, "teardowns");
   const { sh, tree, call, list } = await treesIn(muster, { worktree: { teardown: `echo $PORT >>${log}` } });
   const ticket = await call("POST", "/tickets", { title: "Merged" });

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { projectWith } from "../../e2e/fixtures/project.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
 
-test("comments follow their lines and reach the agent once; a verdict is on the code shown", async ({
-  muster,
-}) => {
+test("comments follow their lines and reach the agent once; a verdict is on the code shown", {
+  tags: ["full"],
+}, async ({ muster }) => {
   const { sh } = await projectWith(muster, {});
   await muster.addScripted();
   const ticket = await muster.json("ticket", "add", "Refunds", "--status", "ready");

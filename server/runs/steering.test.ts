@@ -40,7 +40,9 @@ test("an approval shows its evidence, and waits across a crash and a stop", asyn
   ]);
 });
 
-test("a person rules a quiet step, and answers a headless one that has exited", async ({ muster }) => {
+test("a person rules a quiet step, and answers a headless one that has exited", { tags: ["full"] }, async ({
+  muster,
+}) => {
   await muster.addScripted();
   const blocked = scripted(report("blocked", { questions: ["Which port?"] }), { headless: true });
   const { run } = await muster.runCombo([scripted("[[say Hm]]"), blocked], "--wait");
