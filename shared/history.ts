@@ -1,6 +1,7 @@
 export type Actor =
-  | { kind: "person" }
-  | { kind: "muster" }
+  /** `via` is for an audit log: a device's name, the command line or the webhook. */
+  | { kind: "person"; via?: string }
+  | { kind: "muster"; via?: string }
   | { kind: "agent"; id: string }
   /** An agent in a terminal of the user's own, known only by its MCP process. */
   | { kind: "outside"; id: string; pid: number };
@@ -28,7 +29,12 @@ export type Entity =
   | "rescue"
   | "landing"
   | "wave"
-  | "waveRow";
+  | "waveRow"
+  | "request"
+  | "requestPart"
+  | "requestDraft"
+  | "requestQuestion"
+  | "requestEvent";
 
 export type HistoryEntry = {
   seq: number;

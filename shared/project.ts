@@ -2,6 +2,7 @@ import type { Agent } from "./agent.ts";
 import type { Attention, Finish } from "./attention.ts";
 import type { Loss } from "./exchange.ts";
 import type { Decision, Epic, Goal, Proposal, Requirement, TestCase } from "./record.ts";
+import type { RequestSummary } from "./request.ts";
 import type { RunSummary } from "./run.ts";
 import type { TicketCard } from "./ticket.ts";
 import type { WaveSummary } from "./wave.ts";
@@ -29,6 +30,7 @@ export type ProjectRows = {
   agents: Agent[];
   runs: RunSummary[];
   waves: WaveSummary[];
+  requests: RequestSummary[];
 };
 
 /** What an open page is sent: everything once, and then what changes. */

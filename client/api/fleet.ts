@@ -6,6 +6,7 @@ import { type Attention, eventOf, type Finish } from "../../shared/attention.ts"
 import type { Catalog } from "../../shared/config.ts";
 import type { PageEvent, ProjectRows, ProjectSummary } from "../../shared/project.ts";
 import type { Decision, Epic, Goal, Proposal, Requirement, TestCase } from "../../shared/record.ts";
+import type { RequestSummary } from "../../shared/request.ts";
 import type { RunSummary } from "../../shared/run.ts";
 import type { TicketCard } from "../../shared/ticket.ts";
 import type { WaveSummary } from "../../shared/wave.ts";
@@ -55,6 +56,7 @@ export function createFleet(project?: string) {
   const agents = createTable<Agent>();
   const runs = createTable<RunSummary>();
   const waves = createTable<WaveSummary>();
+  const requests = createTable<RequestSummary>();
 
   const catalogRequests = { sent: 0, shown: 0 };
   async function refreshCatalog() {
@@ -79,6 +81,7 @@ export function createFleet(project?: string) {
     for (const row of rows.agents) agents.put(row);
     for (const row of rows.runs) runs.put(row);
     for (const row of rows.waves) waves.put(row);
+    for (const row of rows.requests) requests.put(row);
   }
 
   function receive(event: PageEvent) {
@@ -94,6 +97,7 @@ export function createFleet(project?: string) {
         agents.reset(event.rows.agents);
         runs.reset(event.rows.runs);
         waves.reset(event.rows.waves);
+        requests.reset(event.rows.requests);
         return setLoaded(true);
       case "changes":
         return putRows(event.rows);
@@ -115,6 +119,7 @@ export function createFleet(project?: string) {
       agents,
       runs,
       waves,
+      requests,
       isLoaded,
       connection,
       reconnect,

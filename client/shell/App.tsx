@@ -13,6 +13,7 @@ const Board = lazy(async () => ({ default: (await import("../board/Board.tsx")).
 const Combos = lazy(async () => ({ default: (await import("../combos/Combos.tsx")).Combos }));
 const Runs = lazy(async () => ({ default: (await import("../runs/Runs.tsx")).Runs }));
 const Waves = lazy(async () => ({ default: (await import("../waves/Waves.tsx")).Waves }));
+const Intake = lazy(async () => ({ default: (await import("../intake/Intake.tsx")).Intake }));
 const Review = lazy(async () => ({ default: (await import("../review/Review.tsx")).Review }));
 const Worktrees = lazy(async () => ({ default: (await import("../worktrees/Worktrees.tsx")).Worktrees }));
 const Usage = lazy(async () => ({ default: (await import("../usage/UsageScreen.tsx")).UsageScreen }));
@@ -40,6 +41,7 @@ export const App = () => (
           <Route path="/combos" component={Combos} />
           <Route path="/runs/:run?" component={Runs} />
           <Route path="/waves/:wave?" component={Waves} />
+          <Route path="/intake/:request?" component={Intake} />
           <Route path="/review" component={Review} />
           <Route path="/worktrees" component={Worktrees} />
           <Route path="/usage" component={Usage} />

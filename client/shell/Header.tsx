@@ -16,6 +16,7 @@ import { useWall } from "../wall/wall.ts";
 const SCREENS = {
   wall: "Wall",
   board: "Board",
+  intake: "Intake",
   waves: "Waves",
   combos: "Combos",
   runs: "Runs",

@@ -13,6 +13,7 @@ import { addFindingCommands } from "./finding-commands.ts";
 import { addForgeCommands } from "./forge-commands.ts";
 import { addGrillCommands } from "./grill-commands.ts";
 import { addInsideCommands } from "./inside-commands.ts";
+import { addIntakeCommands } from "./intake-commands.ts";
 import { addLandingCommands } from "./landing-commands.ts";
 import { addRecordCommands, RECORD_GROUPS } from "./record-commands.ts";
 import { addReviewCommands } from "./review-commands.ts";
@@ -74,6 +75,7 @@ function createProgram() {
   addComboCommands(program);
   addRunCommands(program);
   addWaveCommands(program);
+  addIntakeCommands(program);
   addGrillCommands(program);
   addStatsCommands(program);
   addFindingCommands(program);

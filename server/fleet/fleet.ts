@@ -93,7 +93,8 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, onError }
       onRows(rows) {
         if (events.listenerCount("page") === 0) return;
         events.emit("page", { type: "changes", rows }, known.id);
-        if (rows.agents.length + rows.runs.length + rows.proposals.length + rows.waves.length > 0)
+        const { agents, runs, proposals, waves, requests } = rows;
+        if ([agents, runs, proposals, waves, requests].some(({ length }) => length > 0))
           events.emit("page", attentionEvent());
       },
     });

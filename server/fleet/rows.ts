@@ -1,6 +1,7 @@
 import type { Entity, RecordEntity } from "../../shared/history.ts";
 import type { ProjectRows } from "../../shared/project.ts";
 import { listAgents } from "../agents/queries.ts";
+import { listRequests, requestsOfEvents } from "../intake/view.ts";
 import { itemsById, type ListedKind, listItems, openProposals } from "../record/item-queries.ts";
 import { idsLinkingTo } from "../record/links.ts";
 import { agentsOfResults } from "../record/results.ts";
@@ -24,6 +25,7 @@ export const allRows = (db: Db): ProjectRows => ({
   agents: listAgents(db),
   runs: listRuns(db),
   waves: listWaves(db),
+  requests: listRequests(db),
 });
 
 /** The present state of everything that the history has touched since `seq`, up to `last`. */
@@ -49,5 +51,6 @@ export function rowsChangedSince(db: Db, seq: number, last: number): ProjectRows
       ...rowsById(db, ids("waveRow")).map(({ wave }) => wave),
       ...wavesShowing(db, ids),
     ]),
+    requests: listRequests(db, [...ids("request"), ...requestsOfEvents(db, ids("requestEvent"))]),
   };
 }

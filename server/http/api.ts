@@ -16,6 +16,7 @@ import type { Fleet } from "../fleet/fleet.ts";
 import { completeFolder } from "../fleet/folders.ts";
 import { addProvider } from "../providers/registry.ts";
 import { listSkills } from "../skills/discover.ts";
+import { actingPerson } from "./acting.ts";
 import { agentReviewRoutes } from "./agent-review-routes.ts";
 import { agentRoutes } from "./agent-routes.ts";
 import { attentionRoutes } from "./attention-routes.ts";
@@ -31,6 +32,10 @@ import type { Caller } from "./guard.ts";
 import { landingRoutes } from "./landing-routes.ts";
 import { planRoutes } from "./plan-routes.ts";
 import { proposalRoutes, recordRoutes } from "./record-routes.ts";
+import { requestDraftRoutes } from "./request-draft-routes.ts";
+import { requestQuestionRoutes } from "./request-question-routes.ts";
+import { requestRoutes } from "./request-routes.ts";
+import { requestWorkRoutes } from "./request-work-routes.ts";
 import { body, type InProject, inProject, limitBody, query } from "./requests.ts";
 import { reviewRoutes } from "./review-routes.ts";
 import { runRoutes } from "./run-routes.ts";
@@ -65,6 +70,11 @@ const projectRoutes = (fleet: Fleet) =>
     .route("/waves", planRoutes)
     .route("/waves", carryOverRoutes)
     .route("/waves", waveRoutes)
+    .use("/requests/*", actingPerson)
+    .route("/requests", requestWorkRoutes(fleet))
+    .route("/requests", requestDraftRoutes(fleet))
+    .route("/requests", requestQuestionRoutes)
+    .route("/requests", requestRoutes)
     .route("/grilling", grillRoutes)
     .route("/worktrees", worktreeRoutes)
     .route("/review", reviewRoutes)

@@ -32,6 +32,11 @@ export const TABLES = {
   checkRun: tables.checkRuns,
   wave: tables.waves,
   waveRow: tables.waveRows,
+  request: tables.requests,
+  requestPart: tables.requestParts,
+  requestDraft: tables.requestDrafts,
+  requestQuestion: tables.requestQuestions,
+  requestEvent: tables.requestEvents,
 };
 
 type NewRow<E extends Entity> = (typeof TABLES)[E]["$inferInsert"] & { id: string };

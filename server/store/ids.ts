@@ -40,6 +40,7 @@ const BY_PREFIX = {
   agent: lookUp(agents, agents.name),
   run: lookUp(runs, runs.name),
   wave: lookUp(tables.waves, tables.waves.name),
+  request: lookUp(tables.requests, tables.requests.title),
   worktree: lookUp(tables.worktrees, tables.worktrees.path),
 };
 const byKey = lookUp(requirements, requirements.title, sql`key = ${sql.placeholder("start")} collate nocase`);
@@ -50,6 +51,7 @@ const NAMES: Record<Named, string> = {
   agent: "agent",
   run: "run",
   wave: "wave",
+  request: "request",
   worktree: "worktree",
 };
 

@@ -1,0 +1,5 @@
+import { Hono } from "hono";
+import type { Fleet } from "../fleet/fleet.ts";
+import type { Acting } from "./acting.ts";
+
+export const requestDraftRoutes = (_fleet: Fleet) => new Hono<Acting>();
