@@ -7,24 +7,27 @@ import { wavePath } from "../waves/flight/address.ts";
 
 export type Item = Attention | Finish;
 
-export const dismiss = ({ project, agent, run, proposal, wave, row }: Attention) =>
-  answerOf(routes.dismiss.$post({ param: { project }, json: { agent, run, proposal, wave, row } }));
+export const dismiss = ({ project, agent, run, proposal, wave, row, request }: Attention) =>
+  answerOf(routes.dismiss.$post({ param: { project }, json: { agent, run, proposal, wave, row, request } }));
 
-export function addressOf({ project, agent, run, proposal, ticket, wave, row }: Item) {
+export function addressOf({ project, agent, run, proposal, ticket, wave, row, request }: Item) {
+  if (request) return `/p/${project}/intake/${request}`;
   if (wave && !agent && !run) return `/p/${project}/${wavePath(wave, row)}`;
   if (proposal) return `/p/${project}/board/${ticket ?? proposal}`;
   if (agent) return `/p/${project}/wall?agent=${agent}`;
   return `/p/${project}/${run ? `runs/${run}` : "settings"}`;
 }
 
-/** Gives a test for whether this page is at the item's own place: its tile, its run's trace, its wave, or the panel with its proposal. */
+/** Gives a test for whether this page is at the item's own place: its tile, its run's trace, its wave, its request, or the panel with its proposal. */
 export function createIsAt(project: Project, wall: WallState) {
   const trace = useMatch(() => "/p/:project/runs/:run");
   const settings = useMatch(() => "/p/:project/settings");
   const panel = useMatch(() => "/p/:project/board/:item");
   const flight = useMatch(() => "/p/:project/waves/:wave");
-  return ({ project: id, agent, run, proposal, ticket, wave }: Item) => {
+  const intake = useMatch(() => "/p/:project/intake/:request");
+  return ({ project: id, agent, run, proposal, ticket, wave, request }: Item) => {
     if (id !== project.id) return false;
+    if (request) return intake()?.params.request === request;
     if (wave && !agent && !run) return flight()?.params.wave === wave;
     if (proposal) return panel()?.params.item === (ticket ?? proposal);
     if (!agent && !run) return settings() !== undefined;

@@ -1,9 +1,10 @@
 import { and, eq, inArray, isNotNull, isNull, or } from "drizzle-orm";
 import { QueryBuilder } from "drizzle-orm/sqlite-core";
-import { ATTENTION_KINDS, type Attention } from "../../shared/attention.ts";
+import { ATTENTION_KINDS, type Attention, type Subject } from "../../shared/attention.ts";
 import type { Result } from "../../shared/result.ts";
 import { type AgentRow, agentRow, polled } from "../agents/queries.ts";
 import { describeResult, stillStands } from "../agents/state.ts";
+import { storedRequest } from "../intake/queries.ts";
 import { getItem } from "../record/item-queries.ts";
 import { latestResults } from "../record/results.ts";
 import { runRow } from "../runs/queries.ts";
@@ -11,6 +12,7 @@ import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { agents, results } from "../store/project-tables.ts";
 import { proposalsIn } from "./proposals.ts";
+import { requestItems } from "./requests.ts";
 import { runsIn } from "./runs.ts";
 import { dismissInWave, wavesIn } from "./waves.ts";
 
@@ -74,7 +76,7 @@ export function attentionIn(db: Db): Item[] {
     ({ id, warnedAt, dismissedAt }) =>
       (warnedAt ?? 0) > (dismissedAt ?? 0) && !items.some(({ agent }) => agent === id),
   );
-  return [...items, ...warned.map(ofWarning), ...wavesIn(db), ...proposalsIn(db)];
+  return [...items, ...warned.map(ofWarning), ...wavesIn(db), ...requestItems(db), ...proposalsIn(db)];
 }
 
 /** Errors, then input, then stalled; the longest wait first. */
@@ -82,9 +84,10 @@ export const byUrgency = (a: Item, b: Item) =>
   ATTENTION_KINDS.indexOf(a.kind) - ATTENTION_KINDS.indexOf(b.kind) || a.since - b.since;
 
 /** Takes an item off the list until something new happens to it. */
-export function dismiss(writer: Writer, item: Pick<Item, "agent" | "run" | "proposal" | "wave" | "row">) {
+export function dismiss(writer: Writer, item: Subject) {
   const fields = { dismissedAt: writer.now };
   if (item.proposal) writer.update("proposal", getItem(writer.db, "proposal", item.proposal), fields);
+  else if (item.request) writer.update("request", storedRequest(writer.db, item.request), fields);
   else if (item.run) writer.update("run", runRow(writer.db, item.run), fields);
   else if (item.wave) dismissInWave(writer, item.wave, item.row);
   else if (item.agent) writer.update("agent", agentRow(writer.db, item.agent), fields);

@@ -87,15 +87,14 @@ export const providerList = (providers: ProviderSummary[]) =>
     "No providers.",
   );
 
+const SUBJECTS = ["agent", "run", "wave", "request", "proposal"] as const;
+
 export const attentionList = (items: Attention[]) =>
   table(
-    ["KIND", "AGENT", "RUN", "WAVE", "PROPOSAL", "NAME", "REASON"],
+    ["KIND", "ABOUT", "NAME", "REASON"],
     items.map((item) => [
       item.kind,
-      brief(item.agent),
-      brief(item.run),
-      brief(item.wave),
-      brief(item.proposal),
+      SUBJECTS.flatMap((kind) => (item[kind] ? `${kind} ${brief(item[kind])}` : [])).join(", "),
       headline(item.name, 40),
       item.reason,
     ]),

@@ -56,6 +56,7 @@ const AttentionItem = v.object({
   proposal: v.optional(IdPrefix),
   wave: v.optional(IdPrefix),
   row: v.optional(v.string()),
+  request: v.optional(IdPrefix),
 });
 
 const projectRoutes = (fleet: Fleet) =>
