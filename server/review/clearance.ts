@@ -20,10 +20,13 @@ function checkObstacle(check: Check, verdicts: Verdict[], code: Code) {
 }
 
 /** A rejection is of the work's files, so neither a move of the base nor an empty commit lifts it. */
+export const rejects = ({ kind, passed, tree }: Verdict, code: Code) =>
+  kind !== "check" && !passed && tree === code.tree;
+
+export const judgeOf = ({ kind, by }: Verdict) => (kind === "person" ? "A person" : `"${by}"`);
+
 const rejections = (verdicts: Verdict[], code: Code) =>
-  verdicts
-    .filter(({ kind, passed, tree }) => kind !== "check" && !passed && tree === code.tree)
-    .map(({ kind, by }) => (kind === "person" ? "A person rejected it" : `"${by}" rejected it`));
+  verdicts.filter((verdict) => rejects(verdict, code)).map((verdict) => `${judgeOf(verdict)} rejected it`);
 
 function obstaclesIn(verdicts: Verdict[], checks: Check[], code: Code) {
   const obstacles = [
@@ -60,6 +63,7 @@ export async function clearance(project: Project, work: Work, code: Code) {
     const verdicts = standingVerdicts(db, judged, code).filter((verdict) => !isDropped(verdict, checks));
     const ofVerdicts = unread ? [unread, ...rejections(verdicts, code)] : obstaclesIn(verdicts, checks, code);
     return {
+      checks,
       verdicts,
       obstacles: [...ofContent, ...ofVerdicts, ...unfinishedReviews(db, judged, code.tree, verdicts)],
     };

@@ -4,6 +4,7 @@ import { grantOf } from "../../../shared/wave-grant.ts";
 import type { Code, Work } from "../../../shared/work.ts";
 import { codeOf } from "../../agents/work.ts";
 import { standingVerdicts } from "../../record/verdicts.ts";
+import { judgeOf, rejects } from "../../review/clearance.ts";
 import { commitWork } from "../../review/commit.ts";
 import { draftMessage } from "../../review/messages.ts";
 import { isAuthorized, oneRow, setAuthorized } from "../authorization.ts";
@@ -58,12 +59,13 @@ export async function deliver(stored: Given): Promise<Outcome> {
   if (seen.tree !== row.passed?.tree) return CHANGED;
   const rejection = project.store
     .read((db) => standingVerdicts(db, { work: work.key, driver: project.id }, seen))
-    .find(({ kind, passed, tree }) => kind !== "check" && !passed && tree === seen.tree);
-  const by = rejection?.kind === "person" ? "A person" : `"${rejection?.by}"`;
+    .find((verdict) => rejects(verdict, seen));
   if (rejection)
     return blocked(
       "rejected",
-      [`${by} has rejected these files`, headline(rejection.summary, 300)].filter(Boolean).join(": "),
+      [`${judgeOf(rejection)} has rejected these files`, headline(rejection.summary, 300)]
+        .filter(Boolean)
+        .join(": "),
     );
   const grant = grantOf(planned.goal.authorization);
   const isCommittedSince = !seen.isDirty && seen.head !== row.passed.head;

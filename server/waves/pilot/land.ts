@@ -6,7 +6,7 @@ import type { Verdict } from "../../../shared/verdict.ts";
 import { type Code, isSameCode, type Work } from "../../../shared/work.ts";
 import { fetchLatest } from "../../agents/remote-git.ts";
 import { codeOf } from "../../agents/work.ts";
-import { checksFor, checkWork } from "../../review/checks.ts";
+import { checkWork } from "../../review/checks.ts";
 import { clearance } from "../../review/clearance.ts";
 import { mergeWork } from "../../review/merge.ts";
 import { mergedTree } from "../../worktrees/merging.ts";
@@ -39,11 +39,8 @@ async function inConflict({ project, row }: Given, work: Work, code: Code): Prom
 /** Runs the checks on the merge result, unless each has a verdict on exactly this code. */
 async function measure(given: Given, work: Work, code: Code) {
   const { project, signal } = given;
-  const [cleared, checks] = await Promise.all([
-    clearance(project, work, code),
-    checksFor(project, work, code),
-  ]);
-  const isMeasured = checks.every((check) =>
+  const cleared = await clearance(project, work, code);
+  const isMeasured = cleared.checks.every((check) =>
     cleared.verdicts.some((one) => !one.stale && isVerdictOf(one, check)),
   );
   if (isMeasured) return cleared;
