@@ -1,11 +1,35 @@
+CREATE TABLE `request_messages` (
+	`id` text PRIMARY KEY NOT NULL,
+	`request` text NOT NULL,
+	`driver` text NOT NULL,
+	`state` text NOT NULL,
+	`from` text,
+	`to` text,
+	`subject` text NOT NULL,
+	`text` text NOT NULL,
+	`message_id` text NOT NULL,
+	`references` text NOT NULL,
+	`attempt` integer NOT NULL,
+	`is_handed_over` integer NOT NULL,
+	`failure` text,
+	`at` integer NOT NULL,
+	FOREIGN KEY (`request`) REFERENCES `requests`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `request_messages_request` ON `request_messages` (`request`);--> statement-breakpoint
+CREATE INDEX `request_messages_state` ON `request_messages` (`state`);--> statement-breakpoint
+CREATE INDEX `request_messages_message_id` ON `request_messages` (`message_id`);--> statement-breakpoint
 CREATE TABLE `request_questions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`request` text NOT NULL,
 	`text` text NOT NULL,
+	`proposal` text,
 	`state` text NOT NULL,
 	`writer` text NOT NULL,
+	`message` text,
 	`at` integer NOT NULL,
-	FOREIGN KEY (`request`) REFERENCES `requests`(`id`) ON UPDATE no action ON DELETE no action
+	FOREIGN KEY (`request`) REFERENCES `requests`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`message`) REFERENCES `request_messages`(`id`) ON UPDATE no action ON DELETE no action
 );
 --> statement-breakpoint
 CREATE INDEX `request_questions_request` ON `request_questions` (`request`);--> statement-breakpoint

@@ -1,0 +1,1 @@
+export const Mail = () => <section class="stack" aria-label="Mail" />;
