@@ -34,6 +34,7 @@ export type Entity =
   | "requestPart"
   | "requestDraft"
   | "requestQuestion"
+  | "requestMessage"
   | "requestEvent";
 
 export type HistoryEntry = {

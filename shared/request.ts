@@ -1,6 +1,6 @@
 import type { Author } from "./history.ts";
 import type { Draft, DraftFields } from "./request-draft.ts";
-import type { RequestQuestion } from "./request-question.ts";
+import type { RequestMessage, RequestQuestion } from "./request-question.ts";
 import type { Origin, SourcePart } from "./request-source.ts";
 import type { Created, Destination, Failure, RequestApproval } from "./request-work.ts";
 
@@ -52,6 +52,7 @@ export type IntakeRequest = RequestSummary & {
   run: string | null;
   errors: string[];
   questions: RequestQuestion[];
+  messages: RequestMessage[];
   approval: RequestApproval | null;
   failure: Failure | null;
   events: RequestEvent[];

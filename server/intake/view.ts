@@ -12,7 +12,7 @@ import {
   type StoredRequest,
   storedRequest,
 } from "./queries.ts";
-import { questionsOf } from "./questions.ts";
+import { messagesOf, questionsOf } from "./questions.ts";
 
 /** With no model to draft it, or with a question that has not gone out, the next move is the approver's. */
 function awaitedBy(db: Db, { id, state, provider, deletedAt }: StoredRequest) {
@@ -49,7 +49,15 @@ export function getRequest(db: Db, prefix: string): IntakeRequest {
   return {
     ...summaryOf(db, request),
     ...{ source: parts[0]?.text ?? "", parts, fields: drafts.at(-1)?.fields ?? NO_FIELDS, drafts },
-    ...{ provider, run, errors, questions: questionsOf(db, id), approval, failure },
+    ...{
+      provider,
+      run,
+      errors,
+      questions: questionsOf(db, id),
+      messages: messagesOf(db, id),
+      approval,
+      failure,
+    },
     events: eventsOf(db, id).map(({ id: _id, request: _request, ...event }) => event),
   };
 }

@@ -36,6 +36,7 @@ export const TABLES = {
   requestPart: tables.requestParts,
   requestDraft: tables.requestDrafts,
   requestQuestion: tables.requestQuestions,
+  requestMessage: tables.requestMessages,
   requestEvent: tables.requestEvents,
 };
 
