@@ -62,5 +62,7 @@ export const Settings = v.strictObject({
   ...Limits.entries,
   roles: v.optional(v.record(Role, RoleChoice)),
   editor: v.optional(Title),
+  /** Drafts new requests. Without one, a person does. */
+  intakeProvider: v.optional(Title),
 });
 export type Settings = v.InferOutput<typeof Settings>;

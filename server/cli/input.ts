@@ -4,21 +4,24 @@ import { MAX_TEXT_BYTES } from "../../shared/limits.ts";
 
 export const GO_AHEAD = "start even if the ticket is blocked, or shares paths with another live ticket";
 
+/** Undefined as soon as there are more than a text may have. */
+export async function bytesWithinLimit(stream: AsyncIterable<Buffer>) {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of stream) {
+    bytes += chunk.length;
+    if (bytes > MAX_TEXT_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
 /** The argument itself, or standard input for "-". */
 export async function textOrStdin(argument: string) {
   if (argument !== "-") return argument;
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of process.stdin) {
-    bytes += chunk.length;
-    if (bytes > MAX_TEXT_BYTES)
-      throw new MusterError(
-        "invalid",
-        "The text is over the limit of 1 MB. Put it in a file, and name that.",
-      );
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const bytes = await bytesWithinLimit(process.stdin);
+  if (bytes) return new TextDecoder().decode(bytes);
+  throw new MusterError("invalid", "The text is over the limit of 1 MB. Put it in a file, and name that.");
 }
 
 /** People write "In review" for in_review. */

@@ -2,12 +2,12 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { and, eq, gt, lte } from "drizzle-orm";
 import { MusterError } from "../../shared/error.ts";
 import type { Database } from "../store/database.ts";
-import { devices, pairingCodes } from "../store/home-tables.ts";
+import { devices, pairingCodes, webhooks } from "../store/home-tables.ts";
 import { sha256 } from "./json-file.ts";
 
 export const CODE_MINUTES = 10;
 
-const secret = () => randomBytes(32).toString("base64url");
+export const secret = () => randomBytes(32).toString("base64url");
 
 export async function newPairingCode(homeDb: Database, now: number) {
   const code = secret();
@@ -57,11 +57,13 @@ export async function revokeDevice(homeDb: Database, id: string) {
   await homeDb.write((db) => db.delete(devices).where(eq(devices.id, id)).run(), { durable: true });
 }
 
+/** With the webhooks, whose senders would have given their tokens to whoever held the port. */
 export async function revokeEveryDevice(homeDb: Database) {
   await homeDb.write(
     (db) => {
       db.delete(devices).run();
       db.delete(pairingCodes).run();
+      db.delete(webhooks).run();
     },
     { durable: true },
   );

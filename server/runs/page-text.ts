@@ -2,14 +2,14 @@ import { setImmediate as giveWay } from "node:timers/promises";
 import { Parser } from "htmlparser2";
 
 const UNSEEN = new Set("script style template noscript title iframe datalist".split(" "));
-const INLINE = new Set(
+export const INLINE = new Set(
   "a abbr b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q s samp small span strong sub sup time tt u var wbr".split(
     " ",
   ),
 );
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 // The parser's work for each tag grows with the depth.
-const MAX_DEPTH = 1000;
+export const MAX_DEPTH = 1000;
 // Parsed at a time, so that a large page holds up no terminal.
 const SLICE_CHARS = 32_768;
 // As far as a browser looks for a <meta charset>.
@@ -28,15 +28,17 @@ function decode(type: string, bytes: Buffer) {
   }
 }
 
+export const isOutOfSight = (tag: string, { hidden, style = "" }: Record<string, string>) =>
+  UNSEEN.has(tag) || (hidden !== undefined && hidden !== "until-found") || HIDING_STYLE.test(style);
+
 async function visibleText(html: string, signal: AbortSignal) {
   const parts: string[] = [];
   /** For each open element, whether it is out of sight. */
   const open: boolean[] = [];
   const breakAt = (tag: string) => open.at(-1) || INLINE.has(tag) || parts.push(" ");
   const parser = new Parser({
-    onopentag(tag, { hidden, style = "" }) {
-      const isHidden = (hidden !== undefined && hidden !== "until-found") || HIDING_STYLE.test(style);
-      open.push(open.at(-1) || UNSEEN.has(tag) || isHidden);
+    onopentag(tag, attributes) {
+      open.push(open.at(-1) || isOutOfSight(tag, attributes));
       if (open.length > MAX_DEPTH) throw new Error("The page is nested too deeply to read");
       breakAt(tag);
     },

@@ -39,3 +39,12 @@ export const mergeAuthorizations = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.project, table.subject] })],
 );
+
+/** A project's webhook is on while it has a row here. */
+export const webhooks = sqliteTable("webhooks", {
+  project: text()
+    .primaryKey()
+    .references(() => projects.id, { onDelete: "cascade" }),
+  tokenHash: text().notNull().unique(),
+  since: integer().notNull(),
+});
