@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import type { Author } from "./history.ts";
+import { MAX_TITLE_CHARS } from "./limits.ts";
 import type { Span } from "./request-source.ts";
-import { Text } from "./text.ts";
+import { Text, Title } from "./text.ts";
 
 export const FIELD_NAMES = {
   problem: "Problem",
@@ -12,6 +13,9 @@ export const FIELD_NAMES = {
 };
 export type FieldName = keyof typeof FIELD_NAMES;
 export const FIELDS = Object.keys(FIELD_NAMES) as FieldName[];
+
+export const byField = <Value>(make: (name: FieldName) => Value) =>
+  Object.fromEntries(FIELDS.map((name) => [name, make(name)])) as Record<FieldName, Value>;
 
 export type DraftFields = Record<Exclude<FieldName, "criteria">, string> & { criteria: string[] };
 
@@ -37,18 +41,34 @@ export type Draft = {
 export const isSupported = ({ citations }: Draft, field: FieldName) =>
   citations[field].some(({ found }) => found);
 
+// Each quote is looked for in the whole source.
+export const MAX_QUOTES = 10;
+
+const Quotes = v.optional(
+  v.pipe(v.array(Text), v.maxLength(MAX_QUOTES, `a field has at most ${MAX_QUOTES} citations`)),
+);
+
 /** What is left out stays as it was. `base` is the version that the person saw. */
 export const DraftEdit = v.strictObject({
   base: v.optional(v.pipe(v.number(), v.integer())),
   ...v.partial(
     v.object({
-      title: Text,
+      title: v.pipe(
+        v.string(),
+        v.maxLength(MAX_TITLE_CHARS, `it is over the limit of ${MAX_TITLE_CHARS} characters`),
+      ),
       problem: Text,
       outcome: Text,
       scope: Text,
       owner: Text,
       criteria: v.array(Text),
+      /** Words of the source, in place of a field's citations. A changed field loses the ones that it had. */
+      citations: v.strictObject(byField(() => Quotes)),
     }),
   ).entries,
 });
 export type DraftEdit = v.InferOutput<typeof DraftEdit>;
+
+/** By default, the provider that the request had, and then the one in the user's settings. */
+export const NewExtraction = v.strictObject({ provider: v.optional(Title) });
+export type NewExtraction = v.InferOutput<typeof NewExtraction>;

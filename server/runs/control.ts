@@ -32,9 +32,9 @@ export function refuseIfEnded(run: RunRow) {
     throw new MusterError("refused", `The run has ended (${run.state}). Retry it to go on.`);
 }
 
-function requestStop(writer: Writer, run: RunRow) {
+export function requestStop(writer: Writer, run: RunRow, why = "A person stopped the run") {
   if (isActive(run) && !run.stopRequested)
-    writer.update("run", run, { stopRequested: true, ...withEvent(writer, run, "A person stopped the run") });
+    writer.update("run", run, { stopRequested: true, ...withEvent(writer, run, why) });
 }
 
 export async function stopRun(project: Project, prefix: string): Promise<Run> {

@@ -18,6 +18,7 @@ import { ticketFacts } from "./built-in-checks.ts";
 import { onceUnderWay } from "./control.ts";
 import { lookAtFiles } from "./files.ts";
 import { type Crew, freeze, refuseProblems } from "./freeze.ts";
+import type { RunRow } from "./queries.ts";
 
 const SUBJECT_CHARS = 60;
 
@@ -39,18 +40,17 @@ function settleInputs({ name: combo, inputs = [] }: Combo, given: Inputs = {}): 
   return Object.fromEntries(settled);
 }
 
-/** What a wave adds to the run of one of its rows. */
-export type ForRow = Crew & {
-  wave: string;
-  goal: string;
-  learnings: string | null;
+/** What a workflow adds to a run that it starts: a wave for one of its rows, or intake for a request. */
+export type Errand = Crew & {
+  columns: Partial<Pick<RunRow, "wave" | "goal" | "learnings" | "request" | "subject">>;
   /** The id for a new worktree, so that one which a crash left behind is used again. */
   treeId?: string;
   /** Written together with the run. */
   alongside(writer: Writer, run: string, site: Site): void;
 };
 
-export async function startRun(project: Project, request: NewRun, row?: ForRow): Promise<Run> {
+/** Writes the run, and leaves the rest to the engine. Returns its id. */
+export async function recordRun(project: Project, request: NewRun, errand?: Errand) {
   const { store } = project;
   const asked = typeof request.combo === "string" ? findSaved(project, COMBOS, request.combo) : request.combo;
   const named = request.ticket;
@@ -62,7 +62,7 @@ export async function startRun(project: Project, request: NewRun, row?: ForRow):
       hasTicket: ticket !== undefined,
       ticketPaths: ticket?.paths,
     },
-    row,
+    errand,
   );
   refuseProblems(problems);
   const inputs = settleInputs(combo, request.inputs);
@@ -78,13 +78,7 @@ export async function startRun(project: Project, request: NewRun, row?: ForRow):
     const notes = [...site.notes, ...problems.map(({ step, message }) => `${step}: ${message}`)];
     writer.insert("run", {
       ...{ id, driver: project.id, name: combo.name, ticket: ticket?.id, start, inputs },
-      ...{
-        subject,
-        isReview: reviewed !== undefined,
-        wave: row?.wave,
-        goal: row?.goal,
-        learnings: row?.learnings,
-      },
+      ...{ subject, isReview: reviewed !== undefined, ...errand?.columns },
       ...{ worktree: site.worktree, base: site.base, folder: relative(site.folder, site.cwd) || undefined },
       ...{ ...frozen, combo: { ...combo, budget: request.budget ?? combo.budget } },
       events: notes.map((text) => ({ at: now, text })),
@@ -92,12 +86,15 @@ export async function startRun(project: Project, request: NewRun, row?: ForRow):
       ticketAtStart: ticket && ticketFacts(db, ticket.id),
     });
     if (ticket) startOnTicket(writer, ticketRow(db, ticket.id), { id }, request.goAhead);
-    row?.alongside(writer, id, site);
+    errand?.alongside(writer, id, site);
   };
   const name = ticket?.title ?? subject ?? combo.name;
-  await startAt(project, where, { name, ticket: ticket?.id, id: row?.treeId }, async (site) => {
+  await startAt(project, where, { name, ticket: ticket?.id, id: errand?.treeId }, async (site) => {
     const start = await lookAtFiles(project, id, site.folder);
-    await store.write(row ? MUSTER : PERSON, (writer) => accept(writer, site, start), { durable: true });
+    await store.write(errand ? MUSTER : PERSON, (writer) => accept(writer, site, start), { durable: true });
   });
-  return onceUnderWay(project, id);
+  return id;
 }
+
+export const startRun = async (project: Project, request: NewRun, errand?: Errand): Promise<Run> =>
+  onceUnderWay(project, await recordRun(project, request, errand));

@@ -52,6 +52,8 @@ export const runs = sqliteTable(
     wave: text(),
     goal: text(),
     learnings: text(),
+    /** The request that it drafts. */
+    request: text(),
     /** By step, what its attempts are labelled with. */
     labels: json<Record<string, string>>().notNull().default({}),
     /** The text of the skills that its steps and fixers invoke, as it was at the start. */

@@ -79,7 +79,12 @@ async function begin(given: Given, task: Task) {
     goAhead: true,
   };
   const crew = { worker: executorOf(plan, planned), checks: checks ?? withVerify(ofProject, row) };
-  await startRun(project, request, { ...crew, wave: wave.id, goal, learnings, treeId, alongside });
+  await startRun(project, request, {
+    ...crew,
+    columns: { wave: wave.id, goal, learnings },
+    treeId,
+    alongside,
+  });
 }
 
 /** Starts the run that a row is due. */

@@ -98,6 +98,7 @@ CREATE TABLE `requests` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `requests_fingerprint` ON `requests` (`fingerprint`);--> statement-breakpoint
 CREATE INDEX `requests_state` ON `requests` (`state`);--> statement-breakpoint
+ALTER TABLE `runs` ADD `request` text;--> statement-breakpoint
 CREATE TRIGGER `request_events_no_update` BEFORE UPDATE ON `request_events` BEGIN
 	SELECT RAISE(ABORT, 'The audit log of a request is append-only.');
 END;
