@@ -31,7 +31,7 @@ export function finishesIn(db: Db, project: string, listed: { agent?: string }[]
   const succeeded = db
     .select({ run: runs.id, name: runs.name, since: runs.since })
     .from(runs)
-    .where(and(eq(runs.state, "succeeded"), isNull(runs.wave), isUnread(runs)))
+    .where(and(eq(runs.state, "succeeded"), isNull(runs.wave), isNull(runs.request), isUnread(runs)))
     .orderBy(desc(runs.since))
     .limit(NEWEST)
     .all()

@@ -52,6 +52,8 @@ function itemOf(db: Db, run: Row, attempt: Outline | undefined): Item | [] {
 export function runsIn(db: Db): Item[] {
   const hasEnded = and(
     inArray(state, ["failed", "interrupted", "stopped"]),
+    // An extraction that has ended speaks through its request.
+    isNull(runs.request),
     or(isNull(dismissedAt), lt(dismissedAt, since)),
   );
   const where = and(eq(runs.stopRequested, false), or(inArray(state, ACTIVE_STATES), hasEnded));

@@ -10,6 +10,7 @@ import { attentionIn } from "../attention/attention.ts";
 import { finishesIn } from "../attention/finishes.ts";
 import type { KnownProject } from "../config/known-projects.ts";
 import { type Place, watchConfig } from "../config/place.ts";
+import { watchExtractions } from "../intake/draft/watch-extractions.ts";
 import { endDeadClaims } from "../record/claims.ts";
 import { watchChecks } from "../review/watch-checks.ts";
 import { watchLandings } from "../review/watch-landings.ts";
@@ -39,6 +40,7 @@ const WATCHERS = [
   watchPulls,
   watchCarryOvers,
   watchWaves,
+  watchExtractions,
 ];
 
 registerActions(WAVE_ACTIONS);
