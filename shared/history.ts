@@ -35,6 +35,7 @@ export type Entity =
   | "requestDraft"
   | "requestQuestion"
   | "requestMessage"
+  | "requestAttempt"
   | "requestEvent";
 
 export type HistoryEntry = {

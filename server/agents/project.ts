@@ -16,6 +16,10 @@ export type Surroundings = {
   places(): Places;
   /** The script behind the `muster` command. */
   cliScript: string;
+  /** Where the page is served. */
+  origin: string;
+  /** Any known project, opened if need be. */
+  project(id: string): Promise<Project>;
 };
 
 /** A project that this server drives. Its id is the `driver` of the agents and runs that it accepts. */

@@ -112,8 +112,11 @@ export async function remoteBeside(project: Project, target: Remote, path: strin
 export const repositoryOf = async (project: Project, { site, path }: Hosted) =>
   (await connect(project, site)).repository(path);
 
-export async function remoteSites(project: Project) {
+/** The remotes that are on a forge. */
+export async function forgeRemotes(project: Project) {
   const names = (await findCheckout(project.root)) ? await remoteNames(project.root) : [];
   const remotes = await Promise.all(names.map((name) => remoteNamed(project, name)));
-  return remotes.flatMap((remote) => remote?.site ?? []);
+  return remotes.flatMap((remote) => remote ?? []);
 }
+
+export const remoteSites = async (project: Project) => (await forgeRemotes(project)).map(({ site }) => site);

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import type { PageEvent, ProjectSummary } from "../../shared/project.ts";
 import { installCommand } from "../agents/launch.ts";
+import type { Project } from "../agents/project.ts";
 import { liveAgentRows } from "../agents/queries.ts";
 import { applyStatus } from "../agents/sync.ts";
 import { byUrgency } from "../attention/attention.ts";
@@ -33,13 +34,14 @@ export type FleetOptions = {
   homeDb: Database;
   cliScript: string;
   hostScript: string;
+  port: number;
   onError(error: unknown): void;
 };
 
 export type Fleet = Awaited<ReturnType<typeof openFleet>>;
 
 /** Every project of one instance, with the terminal host that they share. The caller holds the server's lock. */
-export async function openFleet({ home, homeDb, cliScript, hostScript, onError }: FleetOptions) {
+export async function openFleet({ home, homeDb, cliScript, hostScript, port, onError }: FleetOptions) {
   const events = new EventEmitter<{ page: [event: PageEvent, project?: string] }>().setMaxListeners(0);
   const opened = new Map<string, OpenProject>();
   const opening = new Map<string, Promise<OpenProject>>();
@@ -52,7 +54,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, onError }
   const link = createHostLink({ home, hostScript, onStatus, onLost: () => void syncAgents().catch(onError) });
   const governor = createGovernor(home, () => [...opened.values()].map(({ project }) => project), onError);
   const base = {
-    ...{ home, homeDb, cliScript, host: link.connect },
+    ...{ home, homeDb, cliScript, host: link.connect, project, origin: `http://127.0.0.1:${port}` },
     whyWaiting: (agent: string) => (driving ? governor.whyWaiting(agent) : "Muster is starting"),
     places: () => (driving ? governor.places() : { free: 0, why: "Muster is starting", isOpening: true }),
     environment: () => (environment ??= userEnvironment(process.env)),
@@ -149,6 +151,14 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, onError }
 
   const reopen = (known: KnownProject) => open(known, () => openExisting(known));
 
+  async function project(id: string): Promise<Project> {
+    const ready = opened.get(id);
+    if (ready) return ready.project;
+    const open = await reopen(knownProject(id));
+    announce();
+    return open.project;
+  }
+
   /** Takes the lock and the watchers anew, since they went with the record. Agents run on meanwhile. */
   async function openAgain(known: KnownProject) {
     if (opening.has(known.id) && !opened.has(known.id)) return;
@@ -178,14 +188,6 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, onError }
       watchConfig(home, () => events.emit("page", { type: "catalog" }));
       base.environment().catch(onError);
       return link.connect().catch(onError);
-    },
-
-    async project(id: string) {
-      const ready = opened.get(id);
-      if (ready) return ready.project;
-      const { project } = await reopen(knownProject(id));
-      announce();
-      return project;
     },
 
     /** Also for one that does not open. */

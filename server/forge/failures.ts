@@ -8,6 +8,8 @@ import type { Login } from "./logins.ts";
 /** `status` is absent where no answer came. */
 export class ForgeError extends MusterError {
   readonly status?: number;
+  /** The start of what the forge answered, without the token. */
+  response = "";
 
   constructor(kind: ErrorKind, message: string, status?: number) {
     super(kind, message);
@@ -39,10 +41,18 @@ function wordsIn(value: unknown): string[] {
       ];
 }
 
+const RESPONSE_CHARS = 4000;
+
+const withoutToken = (text: string, login: Login | undefined) =>
+  login ? text.replaceAll(login.token, "[token]") : text;
+
+export const withResponse = (error: ForgeError, body: string, login: Login | undefined) =>
+  Object.assign(error, { response: withoutToken(body, login).slice(0, RESPONSE_CHARS) });
+
 export function reasonIn(body: string, login: Login | undefined) {
   try {
     const said = wordsIn(JSON.parse(body)).join(": ");
-    return headline(login ? said.replaceAll(login.token, "[token]") : said, 300).replace(/\.$/, "");
+    return headline(withoutToken(said, login), 300).replace(/\.$/, "");
   } catch {
     // A proxy's page of HTML says no more than its status.
     return "";

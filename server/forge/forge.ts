@@ -37,8 +37,14 @@ export type Thread = { file?: string; line?: number; comments: { author: string;
 /** `threads` are the unresolved ones. */
 export type Reviews = { approvedBy: string[]; changesAskedBy: string[]; threads: Thread[] };
 
+export type ListedIssue = { number: number; body: string; author?: string };
+
 export type Repository = {
   issue(number: number): Promise<PullText & { labels: string[] }>;
+  /** At least those made since then, open or closed, oldest first. Unlike a search, the list does not lag. */
+  issuesSince(at: number): Promise<ListedIssue[]>;
+  /** Gives its number. */
+  createIssue(text: PullText): Promise<number>;
   pull(number: number): Promise<RemotePull>;
   /** The open one from that branch, or else the newest. */
   latestPull(source: Source): Promise<RemotePull | undefined>;

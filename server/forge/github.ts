@@ -128,6 +128,15 @@ function repositoryAt(octokit: Octokit, path: string): Repository {
         labels: labels.flatMap((label) => (typeof label === "string" ? label : (label.name ?? []))),
       };
     },
+    async issuesSince(time) {
+      const filter = { state: "all", sort: "created", direction: "asc" } as const;
+      const since = new Date(time).toISOString();
+      const listed = await octokit.paginate(issues.listForRepo, { ...at, ...filter, since, ...PAGE });
+      return listed
+        .filter(({ pull_request }) => !pull_request)
+        .map(({ number, body, user }) => ({ number, body: body ?? "", author: user?.login }));
+    },
+    createIssue: async ({ title, body }) => (await issues.create({ ...at, title, body })).data.number,
     async latestPull(source) {
       const listed = await octokit.paginate(pulls.list, {
         ...at,

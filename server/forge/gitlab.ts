@@ -137,6 +137,17 @@ function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): 
         labels: labels.map((label) => (typeof label === "string" ? label : label.name)),
       };
     },
+    async issuesSince(time) {
+      const filter = { scope: "all", orderBy: "created_at", sort: "asc" } as const;
+      const createdAfter = new Date(time).toISOString();
+      const listed = await issues.all({ projectId: path, ...filter, createdAfter, ...PAGE });
+      return listed.map(({ iid, description, author }) => ({
+        number: iid,
+        body: description ?? "",
+        author: author?.username,
+      }));
+    },
+    createIssue: async ({ title, body }) => (await issues.create(path, title, { description: body })).iid,
     pull: async (number) => toPull(await requests.show(path, number)),
     async latestPull(source) {
       const fork = isSamePath(source.path, path) ? undefined : await projects.show(source.path);

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../../shared/error.ts";
 import type { Site } from "./addresses.ts";
-import { ForgeError, failure, limited, notAnApi, reasonIn, unreachable } from "./failures.ts";
+import { ForgeError, failure, limited, notAnApi, reasonIn, unreachable, withResponse } from "./failures.ts";
 import type { Login } from "./logins.ts";
 
 export const PER_PAGE = 100;
 
-const ANSWER_MS = 30_000;
+const askedSeconds = Number(process.env.MUSTER_FORGE_TIMEOUT);
+/** How long a forge may be silent. */
+export const ANSWER_MS = askedSeconds > 0 && askedSeconds <= 3600 ? Math.ceil(askedSeconds * 1000) : 30_000;
 const RETRY_MS = [200, 1000];
 // A person waits for this request, so a longer pause becomes an error that says when to come back.
 const LONGEST_PAUSE_MS = 3000;
@@ -121,10 +123,15 @@ export function createRequests(site: Site, login: Login | undefined, answerMs = 
       if (fresh instanceof ForgeError) throw fresh;
       const pause = pauseAskedBy(fresh, Date.now());
       if (pause) pausedUntil.set(budget, pause.until);
-      if (pause?.isLimited && retryMs) continue;
-      if (pause?.isLimited) throw limited(site, pause.until);
+      if (pause?.isLimited && retryMs && pause.until - Date.now() <= LONGEST_PAUSE_MS) continue;
+      if (pause?.isLimited) throw withResponse(limited(site, pause.until), fresh.body, login);
       const answer = fresh.status === 304 && known ? known : fresh;
-      if (answer.status >= 300) throw failure(site, login, answer.status, reasonIn(answer.body, login));
+      if (answer.status >= 300)
+        throw withResponse(
+          failure(site, login, answer.status, reasonIn(answer.body, login)),
+          answer.body,
+          login,
+        );
       if (/html/.test(answer.headers.get("content-type") ?? "")) throw notAnApi(site);
       if (method === "GET") remember(key, answer);
       return Object.defineProperty(new Response(answer.body || null, answer), "url", { value: url });

@@ -7,11 +7,11 @@ import { createControlApp } from "./control-app.ts";
 import { listenOnPort } from "./listen.ts";
 import { createWebApp, type WebApp } from "./web-app.ts";
 
-type Options = FleetOptions & { port: number; pageFolder: string; exit(): void };
+type Options = FleetOptions & { pageFolder: string; exit(): void };
 
 /** The caller holds the server's lock. Returns the way to stop, which leaves the agents running. */
-export async function startServer({ port, pageFolder, exit, ...options }: Options) {
-  const { home, homeDb, onError: log } = options;
+export async function startServer({ pageFolder, exit, ...options }: Options) {
+  const { home, homeDb, port, onError: log } = options;
   // The port comes first, so that a start that must fail has touched no project.
   let serveWith: (app: WebApp) => void = () => {};
   const webApp = new Promise<WebApp>((resolve) => {
@@ -21,7 +21,7 @@ export async function startServer({ port, pageFolder, exit, ...options }: Option
 
   const fleet = await openFleet(options);
   const api = createApi(fleet);
-  serveWith(createWebApp({ api, homeDb, port, pageFolder, log }));
+  serveWith(createWebApp({ api, ...{ fleet, homeDb }, port, pageFolder, log }));
   await fleet.drive();
   const { fetch } = createControlApp({ api, fleet, port, exit, log });
   const stopListening = await listenPrivately(socketPath(home, "server"), () =>

@@ -43,13 +43,13 @@ function refuseAgentsStart(
   refuseObstacles(id, { blockers: [], overlaps }, "Leave those paths alone, or ask a person to add them.");
 }
 
-export function createTicket(writer: Writer, input: NewTicket & { issue?: string }): Ticket {
+export function createTicket(writer: Writer, input: NewTicket & { issue?: string }, id?: string): Ticket {
   const { db } = writer;
   const { dependsOn = [], ...fields } = withLinksResolved(db, "ticket", input);
   const { description = "", status = "backlog", priority = "normal" } = fields;
   const owner = ownerFor(writer);
   if (owner) refuseToClose(status);
-  const stamp = newStamp(writer);
+  const stamp = { ...newStamp(writer), ...(id && { id }) };
   writer.insert("ticket", {
     ...{ ...stamp, ...fields, description, status, priority },
     rank: rankIn(db, stamp.id, status),

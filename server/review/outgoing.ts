@@ -24,7 +24,7 @@ async function variablesIn(file: string) {
 }
 
 /** The values that this machine keeps secret, as far as their names tell. */
-export async function knownSecrets(project: Project, { folder }: Work) {
+export async function knownSecrets(project: Project, { folder }: Partial<Work> = {}) {
   const files = [project.root, folder ?? project.root].flatMap((place) =>
     ENV_FILES.map((name) => join(place, name)),
   );
@@ -53,7 +53,7 @@ const wholePath = (path: string) =>
 export function withoutPaths(
   text: string,
   { root, home }: Pick<Project, "root" | "home">,
-  { top }: Pick<Work, "top">,
+  { top }: Partial<Work> = {},
 ) {
   const places = [
     [top ?? root, "."],
@@ -68,7 +68,7 @@ export function withoutPaths(
 }
 
 // Invisible, and enough to make a forge read what it splits as plain text.
-const JOINER = "\u2060";
+export const JOINER = "\u2060";
 
 const CLOSING =
   /(?<![a-z])(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?)(?=[:\s*_]{1,20}(?:issues?\s+)?(?:\S{0,200}#|https?:|\[|[a-z]\w*-\d))/gi;

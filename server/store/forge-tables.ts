@@ -2,7 +2,9 @@ import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { ForgeKind } from "../../shared/forge.ts";
 import type { Override } from "../../shared/landing.ts";
 import type { CiJob, Hold, PullReviews, PullState } from "../../shared/pull.ts";
+import type { RequestApproval } from "../../shared/request-work.ts";
 import { flag, json } from "./columns.ts";
+import { ofRequest } from "./request-tables.ts";
 
 export const pulls = sqliteTable(
   "pulls",
@@ -46,4 +48,23 @@ export const pulls = sqliteTable(
     at: integer().notNull(),
   },
   (table) => [index("pulls_branch").on(table.branch)],
+);
+
+/** Each time that a destination was asked to make a request's work. It is written first, and outlives its approval. */
+export const requestAttempts = sqliteTable(
+  "request_attempts",
+  {
+    /** On a board, this is also the ticket's id. */
+    id: text().primaryKey(),
+    request: ofRequest(),
+    approval: json<RequestApproval>().notNull(),
+    /** The forge's account that asked. */
+    account: text(),
+    /** "absent" is what Muster found by looking, and "denied" what a person says. */
+    outcome: text().$type<"unknown" | "made" | "refused" | "absent" | "denied">().notNull(),
+    /** Until then, the destination may still be working on it. */
+    settlesAt: integer().notNull(),
+    at: integer().notNull(),
+  },
+  (table) => [index("request_attempts_request").on(table.request)],
 );

@@ -37,6 +37,7 @@ export const TABLES = {
   requestDraft: tables.requestDrafts,
   requestQuestion: tables.requestQuestions,
   requestMessage: tables.requestMessages,
+  requestAttempt: tables.requestAttempts,
   requestEvent: tables.requestEvents,
 };
 
