@@ -35,7 +35,7 @@ function errorLog(home: string) {
 }
 
 /** Undefined while another server has this home. */
-async function takeHome(home: string): Promise<Omit<FleetOptions, "port"> | undefined> {
+async function takeHome(home: string): Promise<Omit<FleetOptions, "origin"> | undefined> {
   if (!tryLock(serverLockFile(ensurePrivateFolder(home)))) return undefined;
   return { home, homeDb: await openHomeDatabase(home), cliScript, hostScript, onError: errorLog(home) };
 }

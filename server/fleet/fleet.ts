@@ -34,14 +34,14 @@ export type FleetOptions = {
   homeDb: Database;
   cliScript: string;
   hostScript: string;
-  port: number;
+  origin: string;
   onError(error: unknown): void;
 };
 
 export type Fleet = Awaited<ReturnType<typeof openFleet>>;
 
 /** Every project of one instance, with the terminal host that they share. The caller holds the server's lock. */
-export async function openFleet({ home, homeDb, cliScript, hostScript, port, onError }: FleetOptions) {
+export async function openFleet({ home, homeDb, cliScript, hostScript, origin, onError }: FleetOptions) {
   const events = new EventEmitter<{ page: [event: PageEvent, project?: string] }>().setMaxListeners(0);
   const opened = new Map<string, OpenProject>();
   const opening = new Map<string, Promise<OpenProject>>();
@@ -54,7 +54,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, port, onE
   const link = createHostLink({ home, hostScript, onStatus, onLost: () => void syncAgents().catch(onError) });
   const governor = createGovernor(home, () => [...opened.values()].map(({ project }) => project), onError);
   const base = {
-    ...{ home, homeDb, cliScript, host: link.connect, project, origin: `http://127.0.0.1:${port}` },
+    ...{ home, homeDb, cliScript, host: link.connect, project, origin },
     whyWaiting: (agent: string) => (driving ? governor.whyWaiting(agent) : "Muster is starting"),
     places: () => (driving ? governor.places() : { free: 0, why: "Muster is starting", isOpening: true }),
     environment: () => (environment ??= userEnvironment(process.env)),

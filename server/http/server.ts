@@ -4,14 +4,15 @@ import { socketPath } from "../store/home.ts";
 import { listenPrivately } from "../store/socket.ts";
 import { createApi } from "./api.ts";
 import { createControlApp } from "./control-app.ts";
+import { originOf } from "./guard.ts";
 import { listenOnPort } from "./listen.ts";
 import { createWebApp, type WebApp } from "./web-app.ts";
 
-type Options = FleetOptions & { pageFolder: string; exit(): void };
+type Options = Omit<FleetOptions, "origin"> & { port: number; pageFolder: string; exit(): void };
 
 /** The caller holds the server's lock. Returns the way to stop, which leaves the agents running. */
-export async function startServer({ pageFolder, exit, ...options }: Options) {
-  const { home, homeDb, port, onError: log } = options;
+export async function startServer({ port, pageFolder, exit, ...options }: Options) {
+  const { home, homeDb, onError: log } = options;
   // The port comes first, so that a start that must fail has touched no project.
   let serveWith: (app: WebApp) => void = () => {};
   const webApp = new Promise<WebApp>((resolve) => {
@@ -19,7 +20,7 @@ export async function startServer({ pageFolder, exit, ...options }: Options) {
   });
   const web = await listenOnPort(port, homeDb, async (request, env) => (await webApp).fetch(request, env));
 
-  const fleet = await openFleet(options);
+  const fleet = await openFleet({ ...options, origin: originOf(port) });
   const api = createApi(fleet);
   serveWith(createWebApp({ api, ...{ fleet, homeDb }, port, pageFolder, log }));
   await fleet.drive();

@@ -1,3 +1,15 @@
+CREATE TABLE `request_attempts` (
+	`id` text PRIMARY KEY NOT NULL,
+	`request` text NOT NULL,
+	`approval` text NOT NULL,
+	`account` text,
+	`outcome` text NOT NULL,
+	`settles_at` integer NOT NULL,
+	`at` integer NOT NULL,
+	FOREIGN KEY (`request`) REFERENCES `requests`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `request_attempts_request` ON `request_attempts` (`request`);--> statement-breakpoint
 CREATE TABLE `request_messages` (
 	`id` text PRIMARY KEY NOT NULL,
 	`request` text NOT NULL,
