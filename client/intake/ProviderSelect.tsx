@@ -1,0 +1,31 @@
+import { useProject } from "../api/project.ts";
+import { type Option, Select } from "../ui/Field.tsx";
+
+type Props = { value: string | null; onChange(provider: string | null): void; offersNone?: boolean; hint?: string };
+
+/** Who drafts a request. Null is nobody. */
+export function ProviderSelect(props: Props) {
+  const project = useProject();
+  const providers = (): Option<string>[] =>
+    (project.catalog()?.providers ?? [])
+      .filter(({ id, available, shell }) => !shell && (available || id === props.value))
+      .map(({ id, name, available }) => ({
+        id,
+        label: available ? name : `${name} (not available)`,
+        disabled: !available,
+      }));
+  const none = () => ({
+    id: "",
+    label: props.offersNone ? "None: I fill in the draft" : "Choose one",
+    disabled: !props.offersNone,
+  });
+  return (
+    <Select
+      label="Provider"
+      hint={props.hint}
+      options={[none(), ...providers()]}
+      value={props.value ?? ""}
+      onChange={(id) => props.onChange(id || null)}
+    />
+  );
+}

@@ -1,0 +1,151 @@
+import "./request.css";
+import { A, useNavigate } from "@solidjs/router";
+import ChevronDown from "lucide-solid/icons/chevron-down";
+import ChevronRight from "lucide-solid/icons/chevron-right";
+import ChevronUp from "lucide-solid/icons/chevron-up";
+import { createSignal, Show } from "solid-js";
+import { answerOf } from "../../shared/answer.ts";
+import type { IntakeRequest, RequestSummary } from "../../shared/request.ts";
+import type { FieldName } from "../../shared/request-draft.ts";
+import { createFetched } from "../api/fetched.ts";
+import { routes, useProject } from "../api/project.ts";
+import { Loaded } from "../runs/Loaded.tsx";
+import { IconButton } from "../ui/IconButton.tsx";
+import { State } from "../ui/State.tsx";
+import { showError } from "../ui/toasts.tsx";
+import { Decision } from "./Decision.tsx";
+import { DraftForm } from "./draft/DraftForm.tsx";
+import { createEditor } from "./draft/editor.ts";
+import { discard, restore } from "./discard.ts";
+import { History } from "./History.tsx";
+import { useKeys } from "./keys.tsx";
+import { Questions } from "./Questions.tsx";
+import type { Queue } from "./queue.ts";
+import { requestLook } from "./request-look.ts";
+import { Source } from "./source/Source.tsx";
+
+export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boolean }) {
+  const project = useProject();
+  const navigate = useNavigate();
+  const fetched = createFetched(
+    () => [project.connection(), project.requests.revision(props.id)],
+    (): Promise<IntakeRequest> => answerOf(routes.requests[":id"].$get({ param: project.at(props.id) })),
+  );
+  // The list's summary fills the toolbar at once.
+  const summary = (): RequestSummary | undefined => fetched.value() ?? project.requests.get(props.id);
+  const isDiscarded = () => Boolean(summary()?.deletedAt);
+  props.queue.setLastOpened(props.id);
+
+  function neighbour(side: "after" | "before") {
+    const request = summary();
+    return request && props.queue[side](request);
+  }
+  const open = (request: RequestSummary | undefined) =>
+    request && navigate(project.href(`intake/${request.id}`), { replace: true });
+  const toList = () => navigate(project.href("intake"));
+
+  async function discardAndGoOn() {
+    const request = summary();
+    if (!request || isDiscarded()) return;
+    await discard(project, request);
+    const next = neighbour("after") ?? neighbour("before");
+    if (next) open(next);
+    else toList();
+  }
+  useKeys({
+    J: () => open(neighbour("after")),
+    K: () => open(neighbour("before")),
+    Escape: toList,
+    Delete: ({ repeat }) => repeat || discardAndGoOn(),
+  });
+
+  return (
+    <>
+      <header class="toolbar intake-bar">
+        <A class="dim" href={project.href("intake")} end>
+          Intake
+        </A>
+        <ChevronRight class="dim" />
+        <Show when={summary()}>
+          {(request) => (
+            <>
+              <h1 class="clip" title={request().title}>
+                {request().title}
+              </h1>
+              <output class="line grow">
+                <State look={requestLook(request())} />
+                <Show when={request().waitsFor}>{(who) => <span class="dim">waits for the {who()}</span>}</Show>
+              </output>
+              <Show when={!isDiscarded() && !["creating_issue", "completed"].includes(request().state)}>
+                <button
+                  type="button"
+                  class="button quiet dim"
+                  title="Delete"
+                  onClick={() => discardAndGoOn().catch(showError)}
+                >
+                  Discard
+                </button>
+              </Show>
+              <IconButton
+                label="Previous request"
+                keys="K"
+                isIdle={!neighbour("before")}
+                onClick={() => open(neighbour("before"))}
+              >
+                <ChevronUp />
+              </IconButton>
+              <IconButton
+                label="Next request"
+                keys="J"
+                isIdle={!neighbour("after")}
+                onClick={() => open(neighbour("after"))}
+              >
+                <ChevronDown />
+              </IconButton>
+            </>
+          )}
+        </Show>
+      </header>
+      <Show when={props.isRepeat}>
+        <p class="notice" role="status">
+          This request had arrived before, so no second one was added.
+        </p>
+      </Show>
+      <Loaded from={fetched}>{(request) => <OpenRequest request={request()} onChange={fetched.amend} />}</Loaded>
+    </>
+  );
+}
+
+/** All that a decision rests on, side by side. */
+function OpenRequest(props: { request: IntakeRequest; onChange(request: IntakeRequest): void }) {
+  const project = useProject();
+  const editor = createEditor(project, () => props.request, props.onChange);
+  const [pointed, setPointed] = createSignal<FieldName[]>([]);
+  const isDiscarded = () => props.request.deletedAt !== null;
+  return (
+    <div class="intake-request">
+      <Source request={props.request} pointed={pointed()} onPoint={setPointed} />
+      <div class="intake-work">
+        <div class="pane intake-draft">
+          <DraftForm request={props.request} editor={editor} pointed={pointed()} onPoint={setPointed} />
+          <Show when={!isDiscarded()}>
+            <Questions request={props.request} />
+          </Show>
+        </div>
+        <div class="pane intake-deciding">
+          <Show
+            when={isDiscarded()}
+            fallback={<Decision request={props.request} shownVersion={props.request.draft} held={editor.held()} />}
+          >
+            <h2>Discarded</h2>
+            <p class="dim">Nothing is sent or created for it. Its source, drafts and audit log are kept.</p>
+            <button type="button" class="button" onClick={() => restore(project, props.request.id).catch(showError)}>
+              Restore
+            </button>
+          </Show>
+        </div>
+      </div>
+      <History request={props.request} />
+    </div>
+  );
+}
