@@ -2,9 +2,8 @@ import Paperclip from "lucide-solid/icons/paperclip";
 import X from "lucide-solid/icons/x";
 import { createSignal, For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
-import { api } from "../api/client.ts";
 import { createFetched } from "../api/fetched.ts";
-import { useProject } from "../api/project.ts";
+import { routes, useProject } from "../api/project.ts";
 import { Problem } from "../ui/action.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
@@ -26,7 +25,7 @@ function NewRequestDialog(props: { adding: Adding; pasted?: string; onClose(): v
   const [text, setText] = createSignal([kept.value()?.text, props.pasted].filter(Boolean).join("\n\n"));
   const [files, setFiles] = createSignal<File[]>([]);
   const [chosen, setChosen] = createSignal<{ id: string | null }>();
-  const settings = createFetched(project.connection, () => answerOf(api.intake.$get()));
+  const settings = createFetched(project.connection, () => answerOf(routes.requests.settings.$get({ param: project.param })));
   const provider = () => (chosen() ? chosen()?.id : settings.value()?.provider);
 
   function type(typed: string) {

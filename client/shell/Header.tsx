@@ -53,7 +53,7 @@ export function Header(props: { name: string | undefined }) {
       </nav>
       <Show when={project.catalog()?.untrusted.length}>
         {(count) => (
-          <A class="button quiet" href={project.href("settings")}>
+          <A class="button quiet header-trust" href={project.href("settings")} title="Files to review">
             <State look={{ tone: "input", word: `${counted(count(), "file")} to review` }} />
           </A>
         )}
