@@ -34,7 +34,9 @@ export function Intake() {
         {(id) => <RequestScreen id={id} queue={queue} isRepeat={adding.repeated() === id} />}
       </Show>
       <Show when={isDragging() || adding.isBusy()}>
-        <output class="intake-drop">{isDragging() ? "Drop to add. Each file is one request." : "Adding…"}</output>
+        <output class="intake-drop">
+          {isDragging() ? "Drop to add. Each file is one request." : "Adding…"}
+        </output>
       </Show>
     </div>
   );

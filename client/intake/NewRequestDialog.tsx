@@ -25,7 +25,9 @@ function NewRequestDialog(props: { adding: Adding; pasted?: string; onClose(): v
   const [text, setText] = createSignal([kept.value()?.text, props.pasted].filter(Boolean).join("\n\n"));
   const [files, setFiles] = createSignal<File[]>([]);
   const [chosen, setChosen] = createSignal<{ id: string | null }>();
-  const settings = createFetched(project.connection, () => answerOf(routes.requests.settings.$get({ param: project.param })));
+  const settings = createFetched(project.connection, () =>
+    answerOf(routes.requests.settings.$get({ param: project.param })),
+  );
   const provider = () => (chosen() ? chosen()?.id : settings.value()?.provider);
 
   function type(typed: string) {
@@ -98,7 +100,9 @@ function NewRequestDialog(props: { adding: Adding; pasted?: string; onClose(): v
       </Show>
       <ProviderSelect
         offersNone
-        hint={provider() ? "It drafts from the text, read-only in an empty folder." : "No model sees the text."}
+        hint={
+          provider() ? "It drafts from the text, read-only in an empty folder." : "No model sees the text."
+        }
         value={provider() ?? null}
         onChange={(id) => setChosen({ id })}
       />

@@ -1,7 +1,12 @@
 import { useProject } from "../api/project.ts";
 import { type Option, Select } from "../ui/Field.tsx";
 
-type Props = { value: string | null; onChange(provider: string | null): void; offersNone?: boolean; hint?: string };
+type Props = {
+  value: string | null;
+  onChange(provider: string | null): void;
+  offersNone?: boolean;
+  hint?: string;
+};
 
 /** Who drafts a request. Null is nobody. */
 export function ProviderSelect(props: Props) {

@@ -16,7 +16,10 @@ import { AWAITED_NAMES, requestLook, senderOf } from "./request-look.ts";
 type Props = { queue: Queue; onNew(): void };
 
 export const RequestList = (props: Props) => (
-  <Show when={props.queue.all().length > 0} fallback={<NoRequests onNew={props.onNew} />}>
+  <Show
+    when={props.queue.all().length > 0 || props.queue.view() === "discarded"}
+    fallback={<NoRequests {...props} />}
+  >
     <Requests {...props} />
   </Show>
 );
@@ -42,7 +45,8 @@ function Requests({ queue, onNew }: Props) {
   async function discardFocused({ repeat }: KeyboardEvent) {
     const index = position();
     const request = queue.shown()[index];
-    if (repeat || !request || !document.activeElement?.hasAttribute("data-request")) return;
+    if (repeat || !request || request.deletedAt || !document.activeElement?.hasAttribute("data-request"))
+      return;
     goTo(index + 1 < queue.shown().length ? index + 1 : index - 1);
     await discard(project, request);
   }
@@ -62,7 +66,10 @@ function Requests({ queue, onNew }: Props) {
 
   const Tab = (tab: { view: View; name: string }) => (
     <button type="button" aria-pressed={queue.view() === tab.view} onClick={() => queue.setView(tab.view)}>
-      {tab.name} <span>{queue.within(tab.view).length.toLocaleString("en")}</span>
+      {tab.name}{" "}
+      <Show when={tab.view !== "discarded"}>
+        <span>{queue.within(tab.view).length.toLocaleString("en")}</span>
+      </Show>
     </button>
   );
 
@@ -72,10 +79,13 @@ function Requests({ queue, onNew }: Props) {
         <nav class="intake-tabs" aria-label="Open or completed">
           <Tab view="open" name="Open" />
           <Tab view="completed" name="Completed" />
+          <Tab view="discarded" name="Discarded" />
         </nav>
         <nav class="intake-tabs" aria-label="Waits for">
           <span class="dim">Waits for</span>
-          <For each={Object.entries(AWAITED_NAMES)}>{([view, name]) => <Tab view={view as View} name={name} />}</For>
+          <For each={Object.entries(AWAITED_NAMES)}>
+            {([view, name]) => <Tab view={view as View} name={name} />}
+          </For>
         </nav>
         <div class="line intake-tools">
           <input
@@ -91,7 +101,12 @@ function Requests({ queue, onNew }: Props) {
           <IconButton label="Keys" keys="?" onClick={openKeys}>
             <Keyboard />
           </IconButton>
-          <button type="button" class="button primary" title="N, or paste or drop one anywhere" onClick={onNew}>
+          <button
+            type="button"
+            class="button primary"
+            title="N, or paste or drop one anywhere"
+            onClick={onNew}
+          >
             New request
           </button>
         </div>
@@ -121,8 +136,10 @@ function Requests({ queue, onNew }: Props) {
   );
 }
 
-function describeNone({ view, search }: Queue) {
+function describeNone({ view, search, error }: Queue) {
+  if (error()) return error();
   if (search().trim()) return "No request here matches the filter.";
+  if (view() === "discarded") return "Nothing is discarded.";
   if (view() === "open") return "Nothing is open. Paste or drop the next request here.";
   return view() === "completed" ? "No request has become work yet." : `Nothing waits for the ${view()}.`;
 }
@@ -153,11 +170,11 @@ function Row(props: { request: RequestSummary; onFocus(): void }) {
   );
 }
 
-function NoRequests(props: { onNew(): void }) {
+function NoRequests(props: Props) {
   const project = useProject();
   return (
     <div class="empty">
-      <h1>No requests yet</h1>
+      <h1>No requests</h1>
       <p>
         A request is a mail, a chat or a note on its way to becoming a ticket or an issue. A model drafts it,
         and nothing is created until you approve.
@@ -188,6 +205,9 @@ function NoRequests(props: { onNew(): void }) {
           <span>Files what it finds outside its ticket, with an MCP tool</span>
         </li>
       </ul>
+      <button type="button" class="button small quiet dim" onClick={() => props.queue.setView("discarded")}>
+        Show discarded requests
+      </button>
     </div>
   );
 }

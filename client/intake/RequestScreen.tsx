@@ -14,9 +14,9 @@ import { IconButton } from "../ui/IconButton.tsx";
 import { State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { Decision } from "./Decision.tsx";
+import { discard, restore } from "./discard.ts";
 import { DraftForm } from "./draft/DraftForm.tsx";
 import { createEditor } from "./draft/editor.ts";
-import { discard, restore } from "./discard.ts";
 import { History } from "./History.tsx";
 import { useKeys } from "./keys.tsx";
 import { Questions } from "./Questions.tsx";
@@ -74,7 +74,9 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
               </h1>
               <output class="line grow">
                 <State look={requestLook(request())} />
-                <Show when={request().waitsFor}>{(who) => <span class="dim">waits for the {who()}</span>}</Show>
+                <Show when={request().waitsFor}>
+                  {(who) => <span class="dim">waits for the {who()}</span>}
+                </Show>
               </output>
               <Show when={!isDiscarded() && !["creating_issue", "completed"].includes(request().state)}>
                 <button
@@ -111,7 +113,9 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
           This request had arrived before, so no second one was added.
         </p>
       </Show>
-      <Loaded from={fetched}>{(request) => <OpenRequest request={request()} onChange={fetched.amend} />}</Loaded>
+      <Loaded from={fetched}>
+        {(request) => <OpenRequest request={request()} onChange={fetched.amend} />}
+      </Loaded>
     </>
   );
 }
@@ -135,11 +139,17 @@ function OpenRequest(props: { request: IntakeRequest; onChange(request: IntakeRe
         <div class="pane intake-deciding">
           <Show
             when={isDiscarded()}
-            fallback={<Decision request={props.request} shownVersion={props.request.draft} held={editor.held()} />}
+            fallback={
+              <Decision request={props.request} shownVersion={props.request.draft} held={editor.held()} />
+            }
           >
             <h2>Discarded</h2>
             <p class="dim">Nothing is sent or created for it. Its source, drafts and audit log are kept.</p>
-            <button type="button" class="button" onClick={() => restore(project, props.request.id).catch(showError)}>
+            <button
+              type="button"
+              class="button"
+              onClick={() => restore(project, props.request.id).catch(showError)}
+            >
               Restore
             </button>
           </Show>

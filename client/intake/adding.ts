@@ -12,7 +12,10 @@ type Added = { id: string; isRepeat: boolean };
 type Refusal = { offered: Offered; message: string };
 
 export const describeRefusals = (refusals: Refusal[]) =>
-  named(refusals.map(({ message }) => message), 3).replaceAll("., ", ". ");
+  named(
+    refusals.map(({ message }) => message),
+    3,
+  ).replaceAll("., ", ". ");
 
 export function createAdding(project: Project) {
   const navigate = useNavigate();
@@ -20,7 +23,12 @@ export function createAdding(project: Project) {
   const [repeated, setRepeated] = createSignal<string>();
   const [dropsUnderWay, setDropsUnderWay] = createSignal(0);
   const open = (id: string) => navigate(project.href(`intake/${id}`));
-  createEffect(on(() => params.request, (id) => id !== repeated() && setRepeated(undefined)));
+  createEffect(
+    on(
+      () => params.request,
+      (id) => id !== repeated() && setRepeated(undefined),
+    ),
+  );
 
   function show([first, ...others]: Added[]) {
     if (!first) return;

@@ -1,10 +1,12 @@
 import { createMemo, createSignal } from "solid-js";
+import { answerOf } from "../../shared/answer.ts";
 import { groupBy } from "../../shared/collections.ts";
 import type { Awaited, RequestSummary } from "../../shared/request.ts";
-import type { Project } from "../api/project.ts";
+import { createFetched } from "../api/fetched.ts";
+import { type Project, routes } from "../api/project.ts";
 import { requestLook, senderOf } from "./request-look.ts";
 
-export type View = "open" | "completed" | NonNullable<Awaited>;
+export type View = "open" | "completed" | "discarded" | NonNullable<Awaited>;
 type Place = Pick<RequestSummary, "id" | "createdAt">;
 
 const newestFirst = (one: Place, other: Place) =>
@@ -33,17 +35,32 @@ export function createQueue(project: Project) {
       .sort(newestFirst)
       .map(({ request }) => request),
   );
-  const views = createMemo(() => {
+  // The page is not sent these, so it asks when they are wanted.
+  const discarded = createFetched(
+    () => [project.connection(), view() === "discarded" && all()],
+    async (): Promise<RequestSummary[]> =>
+      view() === "discarded" ? answerOf(routes.requests.discarded.$get({ param: project.param })) : [],
+  );
+
+  function searched(requests: RequestSummary[]) {
     const words = search().toLowerCase().split(/\s+/).filter(Boolean);
-    const found = words.length > 0 ? all().filter((request) => matches(request, words)) : all();
-    const open = found.filter(({ waitsFor }) => waitsFor !== null);
-    return groupBy(found, ({ waitsFor }): View => waitsFor ?? "completed").set("open", open);
+    return words.length > 0 ? requests.filter((request) => matches(request, words)) : requests;
+  }
+  const views = createMemo(() => {
+    const found = searched(all());
+    return groupBy(found, ({ waitsFor }): View => waitsFor ?? "completed")
+      .set(
+        "open",
+        found.filter(({ waitsFor }) => waitsFor !== null),
+      )
+      .set("discarded", searched(discarded.value() ?? []).toSorted(newestFirst));
   });
   const within = (name: View) => views().get(name) ?? [];
   const shown = createMemo(() => within(view()));
 
   return {
     ...{ view, setView, search, setSearch, lastOpened, setLastOpened, all, within, shown },
+    error: discarded.error,
     /** Also for a request that the filters no longer let through. */
     after: (place: Place) => shown().find((other) => newestFirst(other, place) > 0),
     before: (place: Place) => shown().findLast((other) => newestFirst(other, place) < 0),

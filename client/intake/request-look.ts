@@ -1,5 +1,5 @@
 import type { Awaited, RequestState, RequestSummary } from "../../shared/request.ts";
-import type { Channel, Origin } from "../../shared/request-source.ts";
+import { CHANNEL_NAMES, type Origin } from "../../shared/request-source.ts";
 import type { Look } from "../ui/State.tsx";
 
 const LOOKS: Record<RequestState, Look> = {
@@ -24,11 +24,5 @@ export const AWAITED_NAMES: Record<NonNullable<Awaited>, string> = {
   destination: "Destination",
 };
 
-export const CHANNEL_NAMES: Record<Channel, string> = {
-  app: "Added here",
-  cli: "Command line",
-  webhook: "Webhook",
-  agent: "An agent",
-};
-
-export const senderOf = ({ from, address, channel }: Origin) => from || address || CHANNEL_NAMES[channel];
+export const senderOf = ({ from, address, channel }: Origin) =>
+  from || address || `via ${CHANNEL_NAMES[channel]}`;

@@ -66,7 +66,11 @@ export function DraftForm(props: Props) {
         </Show>
       </header>
       <Show when={!editor.isLocked()}>
-        <Extraction request={props.request} onFillIn={showsFields() ? undefined : edit} />
+        <Extraction
+          request={props.request}
+          onFillIn={showsFields() ? undefined : edit}
+          onKeep={editor.save}
+        />
       </Show>
       <Show when={editor.hasUnseen() && latest()}>
         {(draft) => (
@@ -86,17 +90,19 @@ export function DraftForm(props: Props) {
         onKeyDown={onKey}
         onSubmit={(event) => {
           event.preventDefault();
-          void editor.save();
+          if (isEdited()) void editor.save();
         }}
       >
         <Show when={showsFields()}>
           <For each={ENTRIES}>{(entry) => <DraftEntry {...props} entry={entry} />}</For>
         </Show>
-        <Show when={isEdited()}>
+        <Show when={isEdited()} fallback={<Problem>{editor.error()}</Problem>}>
           <footer class="stack intake-unsaved">
             <Problem>{editor.error()}</Problem>
             <div class="line">
-              <span class="grow clip dim">{editor.isLocked() ? "This edit was never saved" : "Not saved yet"}</span>
+              <span class="grow clip dim">
+                {editor.isLocked() ? "This edit was never saved" : "Not saved yet"}
+              </span>
               <button type="button" class="button" onClick={editor.drop}>
                 Drop my edit
               </button>
@@ -131,7 +137,9 @@ function DraftEntry(props: Props & { entry: Entry }) {
   const point = () => props.onPoint(field ? [field] : []);
   const citations = () => (field && props.request.drafts.at(-1)?.citations[field]) ?? [];
   const look = (): Look | undefined =>
-    editor.edited().includes(entry) ? { tone: "working", word: "Edited" } : field && supportOf(props.request, field);
+    editor.edited().includes(entry)
+      ? { tone: "working", word: "Edited" }
+      : field && supportOf(props.request, field);
 
   return (
     <div
@@ -163,13 +171,21 @@ function DraftEntry(props: Props & { entry: Entry }) {
         onInput={(event) => editor.type(entry, event.currentTarget.value)}
       />
       <Index each={citations().filter(({ found }) => !found)}>
-        {(citation) => <small class="dim">Quoted, but not in the source: “{headline(citation().quote)}”</small>}
+        {(citation) => (
+          <small class="dim">Quoted, but not in the source: “{headline(citation().quote)}”</small>
+        )}
       </Index>
       <Show when={editor.isOvertaken(entry)}>
         <div class="stack notice intake-card" role="status">
           <div class="line">
-            <span class="grow">Version {props.request.draft} changed this meanwhile. Saving replaces its text:</span>
-            <button type="button" class="button small" onClick={() => editor.type(entry, editor.saved(entry))}>
+            <span class="grow">
+              Version {props.request.draft} changed this meanwhile. Saving replaces its text:
+            </span>
+            <button
+              type="button"
+              class="button small"
+              onClick={() => editor.type(entry, editor.saved(entry))}
+            >
               Take its text
             </button>
           </div>

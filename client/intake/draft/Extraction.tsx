@@ -8,7 +8,7 @@ import { createAction, Problem } from "../../ui/action.tsx";
 import { Mark } from "../../ui/State.tsx";
 import { ProviderSelect } from "../ProviderSelect.tsx";
 
-type Props = { request: IntakeRequest; onFillIn?(): void };
+type Props = { request: IntakeRequest; onFillIn?(): void; onKeep(): unknown };
 
 /** What the model is doing, why it gave no draft, or the offer to ask one. */
 export function Extraction(props: Props) {
@@ -47,11 +47,15 @@ export function Extraction(props: Props) {
           <div class="line">
             <Mark tone={props.request.state === "extracting" ? "working" : "waiting"} />
             <b class="grow">
-              {props.request.state === "extracting" ? `${name()} is reading the source` : `Waiting for ${name()}`}
+              {props.request.state === "extracting"
+                ? `${name()} is reading the source`
+                : `Waiting for ${name()}`}
             </b>
             <Age at={props.request.since} />
           </div>
-          <p class="dim">{props.request.reason ?? "It works read-only in an empty folder, and can only report."}</p>
+          <p class="dim">
+            {props.request.reason ?? "It works read-only in an empty folder, and can only report."}
+          </p>
           <div class="line">
             <Ways />
           </div>
@@ -69,6 +73,11 @@ export function Extraction(props: Props) {
             </Index>
           </ul>
           <Start request={props.request} label="Retry">
+            <Show when={props.request.draft > 0}>
+              <button type="button" class="button" onClick={() => props.onKeep()}>
+                Go on with version {props.request.draft}
+              </button>
+            </Show>
             <Ways />
           </Start>
         </div>

@@ -1,16 +1,15 @@
-import { diffWordsWithSpace } from "diff";
 import Bot from "lucide-solid/icons/bot";
 import User from "lucide-solid/icons/user";
 import { createMemo, createSignal, For, Show } from "solid-js";
-import { type Draft, NO_FIELDS } from "../../../shared/request-draft.ts";
+import { Dynamic } from "solid-js/web";
+import { diffDrafts } from "../../../shared/draft-diff.ts";
+import type { Draft } from "../../../shared/request-draft.ts";
 import { useProject } from "../../api/project.ts";
 import { nameOf } from "../../record/kinds.ts";
 import { Age } from "../../ui/Age.tsx";
 import { changedEntries, LABELS, textOf } from "./texts.ts";
 
-// With more changed words than this, marks are noise, and finding them takes long.
-const MAX_WORD_EDITS = 300;
-const BLANK = { title: "", fields: NO_FIELDS };
+const TAGS = { same: "span", added: "ins", removed: "del" };
 
 export function Writer(props: { draft: Draft }) {
   const project = useProject();
@@ -61,36 +60,21 @@ function Version(props: { before: Draft | undefined; draft: Draft; isLatest: boo
 }
 
 export function Changes(props: { before: Draft | undefined; after: Draft }) {
-  const entries = () => changedEntries(props.before ?? BLANK, props.after);
+  const changes = createMemo(() => diffDrafts(props.before, props.after));
   return (
     <div class="intake-changes">
-      <For each={entries()} fallback={<p class="dim">No field changed.</p>}>
-        {(entry) => (
-          <div>
-            <small class="dim">{LABELS[entry]}</small>
+      <For each={changes()} fallback={<p class="dim">No field changed.</p>}>
+        {({ field, label, pieces }) => (
+          <div data-change={field}>
+            <small class="dim">{label}</small>
             <p class="words">
-              <Show when={props.before} fallback={textOf(props.after, entry)}>
-                {(before) => <WordDiff before={textOf(before(), entry)} after={textOf(props.after, entry)} />}
-              </Show>
+              <For each={pieces}>
+                {({ kind, text }) => <Dynamic component={props.before ? TAGS[kind] : "span"}>{text}</Dynamic>}
+              </For>
             </p>
           </div>
         )}
       </For>
     </div>
-  );
-}
-
-function WordDiff(props: { before: string; after: string }) {
-  const changes = createMemo(
-    () =>
-      diffWordsWithSpace(props.before, props.after, { maxEditLength: MAX_WORD_EDITS }) ?? [
-        { value: props.before, added: false, removed: true },
-        { value: props.after, added: true, removed: false },
-      ],
-  );
-  return (
-    <For each={changes()}>
-      {({ value, added, removed }) => (added ? <ins>{value}</ins> : removed ? <del>{value}</del> : value)}
-    </For>
   );
 }

@@ -42,7 +42,7 @@ export function createEditor(
 
   async function save() {
     const sent = edited().map((entry) => ({ entry, text: text(entry) }));
-    if (sent.length === 0) return;
+
     const edits = sent.map(({ entry, text }) => editOf(entry, text));
     const json = Object.assign({ base: request().draft }, ...edits);
     const answer = await answerOf(routes.requests[":id"].draft.$put({ param: project.at(id), json }));
@@ -73,7 +73,9 @@ export function createEditor(
     /** Why nothing may be approved now. */
     held() {
       if (edited().length > 0) return "Save or drop your edit first.";
-      return hasUnseen() ? `Version ${request().draft} has just arrived. Read what it changed first.` : undefined;
+      return hasUnseen()
+        ? `Version ${request().draft} has just arrived. Read what it changed first.`
+        : undefined;
     },
   };
 }

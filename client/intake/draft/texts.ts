@@ -15,7 +15,12 @@ export function textOf({ title, fields }: Written, entry: Entry) {
 const criteriaIn = (text: string) =>
   text
     .split(/\n(?! {2})/)
-    .map((item) => item.replace(/^\s*[-*•](\s|$)/, "").replaceAll("\n  ", "\n").trim())
+    .map((item) =>
+      item
+        .replace(/^\s*[-*•](\s|$)/, "")
+        .replaceAll("\n  ", "\n")
+        .trim(),
+    )
     .filter(Boolean);
 
 export const editOf = (entry: Entry, text: string): DraftEdit =>

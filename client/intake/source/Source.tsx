@@ -4,14 +4,14 @@ import { createEffect, createMemo, createSignal, For, Index, Show } from "solid-
 import { answerOf } from "../../../shared/answer.ts";
 import type { IntakeRequest } from "../../../shared/request.ts";
 import { FIELD_NAMES, FIELDS, type FieldName } from "../../../shared/request-draft.ts";
-import type { Origin, SourcePart, Span } from "../../../shared/request-source.ts";
+import { CHANNEL_NAMES, type SourcePart, type Span } from "../../../shared/request-source.ts";
 import { counted, named, shortId } from "../../../shared/text.ts";
 import { routes, useProject } from "../../api/project.ts";
 import { Age } from "../../ui/Age.tsx";
 import { download } from "../../ui/download.ts";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { showError } from "../../ui/toasts.tsx";
-import { CHANNEL_NAMES } from "../request-look.ts";
+
 import { blocksOf, type Cited, overlaps, passagesOf, piecesOf } from "./passages.ts";
 
 type Pointing = { pointed: FieldName[]; onPoint(fields: FieldName[]): void };
@@ -43,12 +43,15 @@ function Part(props: Pointing & { request: IntakeRequest; part: SourcePart }) {
   const project = useProject();
   // A part never changes, so it is read once.
   const { id, kind, name, text, quoted, attachments, at } = props.part;
+  const { origin } = props.request;
   const latest = createMemo(() => props.request.drafts.at(-1), undefined, {
     equals: (one, other) => one?.version === other?.version,
   });
   const cited = createMemo(() =>
     FIELDS.flatMap((field) =>
-      (latest()?.citations[field] ?? []).flatMap(({ found }) => (found?.part === id ? { ...found, field } : [])),
+      (latest()?.citations[field] ?? []).flatMap(({ found }) =>
+        found?.part === id ? { ...found, field } : [],
+      ),
     ),
   );
 
@@ -64,38 +67,17 @@ function Part(props: Pointing & { request: IntakeRequest; part: SourcePart }) {
       <header class="intake-head">
         <h2>{kind === "answer" ? "Answer" : "Source"}</h2>
         <span class="grow clip dim">
-          {[kind === "request" && CHANNEL_NAMES[props.request.origin.channel], name].filter(Boolean).join(" · ")}
+          {[name, kind === "request" && `via ${CHANNEL_NAMES[origin.channel]}`].filter(Boolean).join(" ")}
         </span>
         <Age at={at} />
         <IconButton label="Download the original" onClick={() => saveOriginal().catch(showError)}>
           <Download />
         </IconButton>
       </header>
-      <Show when={kind === "request"}>
-        <Sender origin={props.request.origin} text={text} />
+      <Show when={kind === "request" && !origin.subject && (origin.from ?? origin.address)}>
+        {(from) => <p class="dim intake-note">From {from()}</p>}
       </Show>
-      <For each={passagesOf(text, quoted)}>
-        {(span) => {
-          const Shown = span.isQuoted ? Quote : MarkedText;
-          return <Shown text={text} span={span} cited={cited()} pointed={props.pointed} onPoint={props.onPoint} />;
-        }}
-      </For>
-      <Show when={attachments.length > 0}>
-        <p class="dim intake-note">Attached, and only in the original: {named(attachments)}</p>
-      </Show>
-    </article>
-  );
-}
-
-function Sender(props: { origin: Origin; text: string }) {
-  const project = useProject();
-  const from = () => props.origin.from ?? props.origin.address;
-  return (
-    <>
-      <Show when={from()}>
-        <p class="dim intake-note">From {from()}</p>
-      </Show>
-      <Show when={project.tickets.get(props.origin.ticket)}>
+      <Show when={kind === "request" && project.tickets.get(origin.ticket)}>
         {(ticket) => (
           <p class="dim intake-note">
             Found during{" "}
@@ -105,7 +87,18 @@ function Sender(props: { origin: Origin; text: string }) {
           </p>
         )}
       </Show>
-    </>
+      <For each={passagesOf(text, quoted)}>
+        {(span) => {
+          const Shown = span.isQuoted ? Quote : MarkedText;
+          return (
+            <Shown text={text} span={span} cited={cited()} pointed={props.pointed} onPoint={props.onPoint} />
+          );
+        }}
+      </For>
+      <Show when={attachments.length > 0}>
+        <p class="dim intake-note">Attached, and only in the original: {named(attachments)}</p>
+      </Show>
+    </article>
   );
 }
 
@@ -126,7 +119,8 @@ function Quote(props: Marked) {
 }
 
 const goToField = (field: FieldName) =>
-  getSelection()?.isCollapsed && document.querySelector<HTMLElement>(`[data-entry=${field}] textarea`)?.focus();
+  getSelection()?.isCollapsed &&
+  document.querySelector<HTMLElement>(`[data-entry=${field}] textarea`)?.focus();
 
 const MarkedText = (props: Marked) => (
   <For each={blocksOf(props.text, props.span)}>

@@ -8,21 +8,25 @@ const texts = fc.array(unit, { minLength: 1, maxLength: 12 }).map((units) => uni
 
 test("the pieces are the whole text, and each field's marks are exactly its citation", () => {
   fc.assert(
-    fc.property(texts, fc.array(fc.tuple(fc.nat(), fc.nat()), { minLength: 6, maxLength: 6 }), (text, pairs) => {
-      const spans = pairs.map((pair) => {
-        const [start = 0, end = 0] = pair.map((at) => at % (text.length + 1)).sort((a, b) => a - b);
-        return { start, end };
-      });
-      const cited = FIELDS.map((field, index) => ({ start: 0, end: 0, ...spans[index], field }));
-      const pieces = passagesOf(text, spans.slice(-1))
-        .flatMap((passage) => blocksOf(text, passage))
-        .flatMap((block) => piecesOf(block, cited));
-      const joined = (some: typeof pieces) => some.map(({ start, end }) => text.slice(start, end)).join("");
+    fc.property(
+      texts,
+      fc.array(fc.tuple(fc.nat(), fc.nat()), { minLength: 6, maxLength: 6 }),
+      (text, pairs) => {
+        const spans = pairs.map((pair) => {
+          const [start = 0, end = 0] = pair.map((at) => at % (text.length + 1)).sort((a, b) => a - b);
+          return { start, end };
+        });
+        const cited = FIELDS.map((field, index) => ({ start: 0, end: 0, ...spans[index], field }));
+        const pieces = passagesOf(text, spans.slice(-1))
+          .flatMap((passage) => blocksOf(text, passage))
+          .flatMap((block) => piecesOf(block, cited));
+        const joined = (some: typeof pieces) => some.map(({ start, end }) => text.slice(start, end)).join("");
 
-      expect(joined(pieces)).toBe(text);
-      for (const { field, start, end } of cited)
-        expect(joined(pieces.filter(({ fields }) => fields.includes(field)))).toBe(text.slice(start, end));
-    }),
+        expect(joined(pieces)).toBe(text);
+        for (const { field, start, end } of cited)
+          expect(joined(pieces.filter(({ fields }) => fields.includes(field)))).toBe(text.slice(start, end));
+      },
+    ),
   );
 });
 

@@ -46,7 +46,9 @@ export function blocksOf(text: string, { start, end }: Span) {
 /** A block, cut wherever a citation begins or ends, so that overlapping ones share a piece. */
 export function piecesOf(block: Span, cited: Cited[]): Piece[] {
   const inside = cited.filter((span) => overlaps(span, block));
-  const cuts = inside.flatMap(({ start, end }) => [start, end]).filter((at) => at > block.start && at < block.end);
+  const cuts = inside
+    .flatMap(({ start, end }) => [start, end])
+    .filter((at) => at > block.start && at < block.end);
   const ends = [...new Set([...cuts, block.end])].sort((one, other) => one - other);
   return ends.map((end, index) => {
     const piece = { start: ends[index - 1] ?? block.start, end };
