@@ -7,7 +7,7 @@ import type { Draft } from "../../../shared/request-draft.ts";
 import { useProject } from "../../api/project.ts";
 import { nameOf } from "../../record/kinds.ts";
 import { Age } from "../../ui/Age.tsx";
-import { changedEntries, LABELS, textOf } from "./texts.ts";
+import { changedEntries, LABELS } from "./texts.ts";
 
 const TAGS = { same: "span", added: "ins", removed: "del" };
 
