@@ -1,5 +1,3 @@
-import { createInterface } from "node:readline/promises";
-import { Writable } from "node:stream";
 import { type Command, Option } from "commander";
 import { answerOf } from "../../shared/answer.ts";
 import { MusterError, parse } from "../../shared/error.ts";
@@ -10,20 +8,13 @@ import { callOf } from "./call.ts";
 import { forgeList, planDetails, pullDetails, viewDetails } from "./forge-format.ts";
 import { textOrStdin } from "./input.ts";
 import { accessOf } from "./place.ts";
+import { readSecret } from "./secret.ts";
 import { onWork, workCommand } from "./work-argument.ts";
 
 const loadSites = () => import("../forge/sites.ts");
 
-async function readToken() {
-  if (!process.stdin.isTTY) return textOrStdin("-");
-  process.stderr.write("Token (it is not shown; leave it empty to use the login that you have): ");
-  const output = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const lines = createInterface({ input: process.stdin, output, terminal: true });
-  return lines.question("").finally(() => {
-    lines.close();
-    process.stderr.write("\n");
-  });
-}
+const readToken = () =>
+  readSecret("Token (it is not shown; leave it empty to use the login that you have): ");
 
 function addLoginCommands(forge: Command) {
   forge

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
+import { MusterError, parse } from "../../shared/error.ts";
 import type { RequestMessage, RequestQuestion } from "../../shared/request-question.ts";
-import { counted, withoutControls } from "../../shared/text.ts";
+import { counted, headline, IdPrefix, withoutControls } from "../../shared/text.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { requestMessages, requestQuestions } from "../store/project-tables.ts";
@@ -24,8 +25,25 @@ export const questionsOf = (db: Db, request: string): RequestQuestion[] =>
 
 export const messagesOf = (db: Db, request: string): RequestMessage[] =>
   storedMessages(db, request).map(
-    ({ request: _request, driver: _driver, references: _references, isHandedOver: _over, ...shown }) => shown,
+    ({ id, state, from, to, subject, text, messageId, attempt, failure, at }) => ({
+      ...{ id, state, from, to, subject, text },
+      ...{ messageId, attempt, failure, at },
+    }),
   );
+
+/** The one question or message of a request whose id starts with `prefix`. */
+export function oneOf<Row extends { id: string }>(rows: Row[], prefix: string, noun: string) {
+  const start = parse(IdPrefix, prefix, `The ${noun}'s id`).toLowerCase();
+  const [found, ...others] = rows.filter(({ id }) => id.startsWith(start));
+  if (!found)
+    throw new MusterError(
+      "not-found",
+      `This request has no ${noun} "${headline(prefix, 40)}". List its questions to find it.`,
+    );
+  if (others.length === 0) return found;
+  const ids = [found, ...others].map(({ id }) => id).join(", ");
+  throw new MusterError("invalid", `"${prefix}" fits more than one ${noun}: ${ids}. Give more of the id.`);
+}
 
 /** Equal for two wordings that differ only in case, spacing and punctuation. */
 export const gistOf = (text: string) =>
@@ -40,7 +58,9 @@ export function proposeQuestions(writer: Writer, request: Pick<StoredRequest, "i
   const fresh = new Map(texts.map((text) => [gistOf(text), withoutControls(text).trim()]));
   fresh.delete("");
   for (const question of storedQuestions(writer.db, request.id)) {
-    if (question.state === "replaced") continue;
+    // A model that has read the answer and asks again still lacks the fact.
+    if (question.state === "replaced" || (question.state === "answered" && question.writer === "model"))
+      continue;
     const isProposedAgain = fresh.delete(gistOf(question.proposal ?? question.text));
     fresh.delete(gistOf(question.text));
     if (question.state === "proposed" && question.writer === "model" && !isProposedAgain)

@@ -12,6 +12,8 @@ export const requestMessages = sqliteTable(
     /** The registration in which a person approved it. No other sends it. */
     driver: text().notNull(),
     state: text().$type<MessageState>().notNull(),
+    /** Of the offer that was approved, so that a repeated approval is known as one. */
+    code: text().notNull(),
     from: text(),
     to: text(),
     subject: text().notNull(),
@@ -19,6 +21,8 @@ export const requestMessages = sqliteTable(
     messageId: text().notNull(),
     /** The ids of the thread's earlier mails. It replies to the last. */
     references: json<string[]>().notNull(),
+    /** The id of the mail that answered it. */
+    answeredBy: text(),
     attempt: integer().notNull(),
     /** Recorded before the mail server is given the text. From then on, only its answer says what happened. */
     isHandedOver: flag(),

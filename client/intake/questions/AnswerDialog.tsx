@@ -1,0 +1,76 @@
+import { createSignal, Show } from "solid-js";
+import { answerOf } from "../../../shared/answer.ts";
+import { MusterError } from "../../../shared/error.ts";
+import { routes } from "../../api/project.ts";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { drafts } from "../../ui/drafts.ts";
+import { TextArea } from "../../ui/Field.tsx";
+import { listen } from "../../ui/listen.ts";
+import { arrivalOf } from "../arrival.ts";
+import type { OnRequest } from "./param.ts";
+
+export function AnswerDialog(props: OnRequest & { file?: File; onClose(): void }) {
+  let picker!: HTMLInputElement;
+  const { param } = props;
+  const draft = `request:${param.id}:answer`;
+  const [file, setFile] = createSignal(props.file);
+  const text = () => drafts.get(draft)?.text ?? "";
+
+  async function add() {
+    const chosen = file();
+    const json = chosen ? await arrivalOf(chosen) : { text: text() };
+    const { isRepeat } = await answerOf(routes.requests[":id"].answers.$post({ param, json }));
+    if (isRepeat) throw new MusterError("refused", "This answer is part of the source already.");
+    if (!chosen) drafts.remove(draft);
+  }
+
+  listen("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  listen("drop", (event) => {
+    const dropped = event.dataTransfer?.files[0];
+    if (!dropped) return;
+    event.preventDefault();
+    setFile(dropped);
+  });
+
+  return (
+    <Dialog
+      title="Add an answer"
+      submit="Add to the source"
+      cannotSubmit={!file() && !text().trim()}
+      onSubmit={add}
+      onClose={props.onClose}
+      aside={
+        <button type="button" class="button" onClick={() => (file() ? setFile(undefined) : picker.click())}>
+          {file() ? "Paste text instead" : "Choose a file…"}
+        </button>
+      }
+    >
+      <Show
+        when={file()}
+        fallback={
+          <TextArea
+            label="Answer"
+            placeholder="Paste the answer, or drop its .eml file here"
+            rows={8}
+            value={text()}
+            onChange={(typed) =>
+              typed ? drafts.set(draft, { text: typed, base: "" }) : drafts.remove(draft)
+            }
+            autofocus
+          />
+        }
+      >
+        {(chosen) => <p class="card">{chosen().name}</p>}
+      </Show>
+      <input
+        ref={picker}
+        type="file"
+        hidden
+        onChange={() => {
+          setFile(picker.files?.[0]);
+          picker.value = "";
+        }}
+      />
+    </Dialog>
+  );
+}
