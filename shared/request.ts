@@ -47,6 +47,8 @@ export type IntakeRequest = RequestSummary & {
   /** Of the latest version. */
   fields: DraftFields;
   drafts: Draft[];
+  /** The registration that carries it out. */
+  driver: string | null;
   provider: string | null;
   /** The latest extraction, and what was wrong with its data. */
   run: string | null;

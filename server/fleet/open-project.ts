@@ -11,6 +11,7 @@ import { finishesIn } from "../attention/finishes.ts";
 import type { KnownProject } from "../config/known-projects.ts";
 import { type Place, watchConfig } from "../config/place.ts";
 import { watchExtractions } from "../intake/draft/watch-extractions.ts";
+import { watchWork } from "../intake/work/watch-work.ts";
 import { endDeadClaims } from "../record/claims.ts";
 import { watchChecks } from "../review/watch-checks.ts";
 import { watchLandings } from "../review/watch-landings.ts";
@@ -40,6 +41,7 @@ const WATCHERS = [
   watchPulls,
   watchCarryOvers,
   watchWaves,
+  watchWork,
   watchExtractions,
 ];
 

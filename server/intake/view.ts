@@ -43,7 +43,7 @@ export const requestsOfEvents = (db: Db, events: string[]) =>
 
 export function getRequest(db: Db, prefix: string): IntakeRequest {
   const request = storedRequest(db, prefix, true);
-  const { id, provider, run, errors, approval, failure } = request;
+  const { id, driver, provider, run, errors, approval, failure } = request;
   const parts = partsOf(db, id).map(({ original: _original, request: _request, ...part }) => part);
   const drafts = draftsOf(db, id).map(({ id: _id, request: _request, ...draft }) => draft);
   return {
