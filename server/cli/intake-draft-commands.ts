@@ -29,13 +29,23 @@ async function readEdit(file: string, id: string) {
   const name = file === "-" ? "The input" : file;
   const json = file === "-" ? parseJson(await textOrStdin(file), name) : readJson(file);
   if (!isObject(json))
-    throw new MusterError("invalid", `${name} is not a draft. Give an object with any of: title, ${FIELDS.join(", ")}.`);
+    throw new MusterError(
+      "invalid",
+      `${name} is not a draft. Give an object with any of: title, ${FIELDS.join(", ")}.`,
+    );
   if (json.fields && typeof json.id === "string" && !json.id.startsWith(id.toLowerCase()))
-    throw new MusterError("refused", `${name} is of another request, ${json.id}. Remove its "id" and "draft" to use it here.`);
+    throw new MusterError(
+      "refused",
+      `${name} is of another request, ${json.id}. Remove its "id" and "draft" to use it here.`,
+    );
   return parse(DraftEdit, flattened(json), name);
 }
 
-const IN_TEXT: Record<Piece["kind"], [string, string]> = { same: ["", ""], added: ["{+", "+}"], removed: ["[-", "-]"] };
+const IN_TEXT: Record<Piece["kind"], [string, string]> = {
+  same: ["", ""],
+  added: ["{+", "+}"],
+  removed: ["[-", "-]"],
+};
 const IN_LIST: Record<Piece["kind"], string> = { same: " ", added: "+", removed: "-" };
 
 function describeChange({ field, label, pieces }: FieldChange) {
@@ -60,7 +70,9 @@ function versionOf({ drafts }: IntakeRequest, version: number) {
 export function addDraftCommands(intake: Command) {
   intake
     .command("edit <id> <file>")
-    .description('write a new version of the draft from JSON; what it leaves out stays; "-" reads standard input')
+    .description(
+      'write a new version of the draft from JSON; what it leaves out stays; "-" reads standard input',
+    )
     .option("--base <version>", "refuse unless this is the latest version", asVersion)
     .action(async (id: string, file: string, { base }: { base?: number }, command: Command) => {
       const call = callOf(command);
@@ -75,11 +87,17 @@ export function addDraftCommands(intake: Command) {
     .description("have a model draft a request, or draft it again")
     .option("--provider <id>", "in place of the one that it had")
     .option("--wait", "return when it needs a person; exit 1 if the extraction failed")
-    .action(async (id: string, { provider, wait }: { provider?: string; wait?: boolean }, command: Command) => {
-      const call = callOf(command);
-      const { route, param } = await requestRoute(call, id);
-      await printWhenSettled(call, await answerOf(route.extract.$post({ param, json: { provider } })), wait);
-    });
+    .action(
+      async (id: string, { provider, wait }: { provider?: string; wait?: boolean }, command: Command) => {
+        const call = callOf(command);
+        const { route, param } = await requestRoute(call, id);
+        await printWhenSettled(
+          call,
+          await answerOf(route.extract.$post({ param, json: { provider } })),
+          wait,
+        );
+      },
+    );
 
   intake
     .command("diff <id>")

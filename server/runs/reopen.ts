@@ -17,6 +17,15 @@ export function refuseIfOfAnother(project: Project, { driver }: RunRow) {
   );
 }
 
+/** Its agent reads untrusted text, so it gets no other mode, and its request has stopped waiting for an ended run. */
+export function refuseIfOfRequest({ request }: RunRow) {
+  if (request === null) return;
+  throw new MusterError(
+    "refused",
+    `This run drafts a request. Try again from the request, or with "muster intake extract ${request.slice(0, 8)}".`,
+  );
+}
+
 /** Sets a run going again, with its claim. */
 export function reopen(writer: Writer, run: RunRow) {
   writer.update("run", run, {
@@ -42,6 +51,7 @@ export function inheritAttempt(writer: Writer, project: Project, old: AgentRow, 
   const run = runRow(db, attempt.run);
   refuseIfOfAnother(project, run);
   const isSame = heir === old.id;
+  if (!isSame || !isActive(run)) refuseIfOfRequest(run);
   const anew = !isActive(attempt) && {
     ...({ state: "running", since: now, reason: null, endedAt: null, handoff: null, after: null } as const),
     ...{ ruling: null, cutShort: null, decision: null, remindedAt: null, earlierMs: workedMs(attempt, now) },

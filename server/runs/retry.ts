@@ -19,7 +19,7 @@ import { freeze, refuseProblems } from "./freeze.ts";
 import { addAttempt, supersede, withEvent } from "./log.ts";
 import { budgetReached, holds, type Position, placeOf, positionOf, stageOf } from "./position.ts";
 import { attemptRows, folderOf, type Outline, type RunRow, wholeAttempts } from "./queries.ts";
-import { refuseIfOfAnother, reopen } from "./reopen.ts";
+import { refuseIfOfAnother, refuseIfOfRequest, reopen } from "./reopen.ts";
 
 const refused = (message: string) => new MusterError("refused", message);
 
@@ -159,6 +159,7 @@ export async function retryRun(project: Project, prefix: string, request: Retry)
   const first = store.read((db) => positionOf(db, prefix));
   const { run } = first;
   refuseIfOfAnother(project, run);
+  refuseIfOfRequest(run);
   const target = targetOf(first, request.from);
   const { name } = target.step;
   const { combo, skills } = await changedCombo(project, run, target, request);

@@ -11,9 +11,10 @@ import type { Writer } from "../../store/history.ts";
 import { present } from "../../store/ids.ts";
 import { audit, moveTo } from "../audit.ts";
 import { partsOf, type StoredRequest, storedRequest } from "../queries.ts";
+import { isSameDestination, listDestinations, resolveDestination } from "../work/destinations.ts";
 import { extractionCombo } from "./extraction-combo.ts";
 import { findExtractor } from "./extractor.ts";
-import { materialFor, offeredIn } from "./material.ts";
+import { materialFor } from "./material.ts";
 import { inPlainWords, Reported } from "./reported.ts";
 import { takeReport } from "./take-report.ts";
 
@@ -49,7 +50,7 @@ export async function startExtraction(project: Project, request: StoredRequest) 
       present(request.provider ?? undefined),
     );
     const combo = extractionCombo(project);
-    const destinations: never[] = [];
+    const destinations = await listDestinations(project);
     const inputs = store.read((db) => materialFor(db, request, destinations));
     const alongside = (writer: Writer, run: string) => {
       const now = ifAsSeen(writer.db);
@@ -74,7 +75,7 @@ export async function startExtraction(project: Project, request: StoredRequest) 
 type Standing =
   | { kind: "going"; reason: string | null }
   | { kind: "failed"; errors: string[] }
-  | { kind: "reported"; agent: string; reported: Reported; offered: ReturnType<typeof offeredIn> };
+  | { kind: "reported"; agent: string; reported: Reported };
 
 function standingOf(db: Db, request: StoredRequest): Standing {
   const run = runRow(db, present(request.run ?? undefined));
@@ -86,7 +87,7 @@ function standingOf(db: Db, request: StoredRequest): Standing {
   if (run.state === "succeeded" && agent && result?.status === "done") {
     try {
       const reported = parse(Reported, result.data, "The model's data");
-      return { kind: "reported", agent: agent.id, reported, offered: offeredIn(run.inputs) };
+      return { kind: "reported", agent: agent.id, reported };
     } catch (error) {
       return { kind: "failed", errors: [messageOf(error)] };
     }
@@ -101,16 +102,24 @@ function standingOf(db: Db, request: StoredRequest): Standing {
   };
 }
 
+/** A source must not get a stranger's repository in front of the approver. */
+async function ifOnOffer(project: Project, { destination }: Reported) {
+  const meant = destination && (await resolveDestination(project, destination.to).catch(() => undefined));
+  return meant ? (await listDestinations(project)).find((one) => isSameDestination(one, meant)) : undefined;
+}
+
 /** Brings a request that is `extracting` into step with its run. */
-export async function followExtraction({ store }: Project, request: StoredRequest) {
+export async function followExtraction(project: Project, request: StoredRequest) {
+  const { store } = project;
   const standing = store.read((db) => standingOf(db, request));
   if (standing.kind === "going" && standing.reason === request.reason) return;
+  const known = standing.kind === "reported" ? await ifOnOffer(project, standing.reported) : undefined;
   const actor = standing.kind === "reported" ? ({ kind: "agent", id: standing.agent } as const) : MUSTER;
   await store.write(actor, (writer) => {
     const now = storedRequest(writer.db, request.id, true);
     // A person has edited, answered or discarded it meanwhile.
     if (now.state !== "extracting" || now.run !== request.run || now.deletedAt !== null) return;
-    if (standing.kind === "reported") takeReport(writer, now, standing.reported, standing.offered);
+    if (standing.kind === "reported") takeReport(writer, now, standing.reported, known);
     else if (standing.kind === "failed") failExtraction(writer, now, standing.errors);
     else moveTo(writer, now, { state: "extracting", reason: standing.reason });
   });

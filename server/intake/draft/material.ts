@@ -58,8 +58,3 @@ export function materialFor(db: Db, request: StoredRequest, destinations: Destin
     `With its answers and draft, this request has ${kb(bytes)}, and a model can be given ${kb(MAX_MATERIAL_BYTES)}. Fill in the draft yourself, or add a shorter request.`,
   );
 }
-
-/** The destinations that an extraction was offered. */
-export const offeredIn = ({
-  destinations = "[]",
-}: Record<string, string>): Pick<Destination, "to" | "name">[] => JSON.parse(destinations);

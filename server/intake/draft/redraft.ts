@@ -2,6 +2,7 @@ import { MusterError } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
 import type { NewExtraction } from "../../../shared/request-draft.ts";
 import type { Project } from "../../agents/project.ts";
+import { userSettings } from "../../config/settings.ts";
 import type { Writer } from "../../store/history.ts";
 import { audit, moveTo } from "../audit.ts";
 import { openRequest, type StoredRequest } from "../queries.ts";
@@ -18,7 +19,7 @@ export async function extractAgain(project: Project, person: Actor, prefix: stri
   const env = await project.environment();
   const ask = (writer: Writer) => {
     const request = openRequest(writer.db, prefix);
-    const named = asked.provider ?? request.provider;
+    const named = asked.provider ?? request.provider ?? userSettings(project.home).intakeProvider;
     if (!named)
       throw new MusterError(
         "invalid",

@@ -1,10 +1,10 @@
 import { byField, type Citation, type FieldName } from "../../../shared/request-draft.ts";
+import type { Destination } from "../../../shared/request-work.ts";
 import { headline } from "../../../shared/text.ts";
 import type { Writer } from "../../store/history.ts";
 import { draftsOf, partsOf, type StoredRequest } from "../queries.ts";
 import { proposeQuestions } from "../questions.ts";
 import { citingFrom } from "./citations.ts";
-import type { offeredIn } from "./material.ts";
 import type { Reported } from "./reported.ts";
 import {
   addVersion,
@@ -19,12 +19,15 @@ import { writtenByPerson } from "./written-by-person.ts";
 
 const REASON_CHARS = 1000;
 
-/** Makes a version of a model's data. What a person wrote gives way only to a later answer that the model cites. */
+/**
+ * Makes a version of a model's data. What a person wrote gives way only to a later answer that the model cites.
+ * `known` is the destination that it proposes, if that is on offer.
+ */
 export function takeReport(
   writer: Writer,
   request: StoredRequest,
   reported: Reported,
-  offered: ReturnType<typeof offeredIn>,
+  known: Destination | undefined,
 ) {
   const { db } = writer;
   const [old, drafts, parts] = [
@@ -55,7 +58,6 @@ export function takeReport(
   const title = (titled?.writer !== "person" && tidyTitle(reported.title)) || old.title;
 
   const aim = reported.destination;
-  const known = offered.find(({ to, name }) => to === aim?.to || name === aim?.to);
   const reason = headline(aim?.reason.replace(/\s+/g, " ") ?? "", REASON_CHARS);
   const proposal = known ? { to: known.to, reason } : aim === undefined ? old.proposal : null;
 

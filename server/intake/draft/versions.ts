@@ -82,7 +82,7 @@ export function addVersion(writer: Writer, request: StoredRequest, content: Cont
     ...{ id: randomUUID(), request: request.id, version, at: writer.now, title, fields, citations, proposal },
     ...{ writer: isPerson ? "person" : "model", author: authorOf(writer.actor) },
   });
-  settle(writer, request, fields, { draft: version, title, approval: null });
+  settle(writer, request, fields, { draft: version, title, approval: null, failure: null });
   audit(writer, request.id, isPerson ? "edited" : "drafted", `Wrote version ${version}${told}`);
   if (request.approval)
     audit(
