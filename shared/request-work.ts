@@ -1,5 +1,7 @@
 import * as v from "valibot";
 import type { ForgeKind } from "./forge.ts";
+import type { RequestState } from "./request.ts";
+import { type DraftFields, FIELD_NAMES, missingFields } from "./request-draft.ts";
 
 // As long as a path can be.
 const MAX_TO_CHARS = 4096;
@@ -31,11 +33,29 @@ export type WorkAction = {
   digest: string;
 };
 
-export const Version = v.pipe(v.number("give a version's number"), v.safeInteger("give a version's number"));
+const Version = v.pipe(v.number("give a version's number"), v.safeInteger("give a version's number"));
 
 /** With the `digest` of the action that was shown, any other action is refused. */
 export const Approve = v.strictObject({ draft: Version, to: To, digest: v.optional(v.string()) });
 export type Approve = v.InferOutput<typeof Approve>;
+
+/** What keeps a version of an open request from being approved. */
+export function whyUnready(
+  { state, draft, fields }: { state: RequestState; draft: number; fields: DraftFields },
+  version: number,
+) {
+  if (draft === 0) return "This request has no draft yet. Wait for it, or fill it in.";
+  if (version !== draft)
+    return `Version ${version} is not the latest. Read version ${draft}, and approve that.`;
+  if (state === "received" || state === "extracting")
+    return "A new version is being drafted. Wait for it, and approve that.";
+  if (state === "validation_failed")
+    return "The latest extraction failed. Retry it, or edit the draft, and then approve.";
+  const missing = missingFields(fields).map((name) => FIELD_NAMES[name].toLowerCase());
+  return missing.length > 0
+    ? `Version ${version} lacks: ${missing.join(", ")}. Complete it, or ask the requester.`
+    : undefined;
+}
 
 /** `isAbsent` is a person's word that no earlier attempt made the work, for where Muster cannot look. */
 export const RetryWork = v.strictObject({ isAbsent: v.optional(v.boolean()) });

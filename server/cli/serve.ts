@@ -70,7 +70,8 @@ export async function serve(home: string) {
 export async function stopWithoutServer(home: string) {
   const options = await takeHome(home);
   if (!options) return false;
-  const fleet = await openFleet(options);
+  // It serves no page, and drives nothing that would link to one.
+  const fleet = await openFleet({ ...options, origin: "" });
   await fleet.stopEverything();
   await fleet.close();
   return true;

@@ -114,10 +114,15 @@ export async function actionFor(
 export async function previewAction(
   project: Project,
   prefix: string,
-  asked: { draft?: number; to?: string },
+  asked: { draft?: string; to?: string },
 ) {
   const request = project.store.read((db) => storedRequest(db, prefix));
   const to = asked.to ?? request.destination?.to;
   if (!to) throw new MusterError("invalid", "This request has no destination yet. Name one with --to.");
-  return actionFor(project, request, asked.draft ?? request.draft, await resolveDestination(project, to));
+  return actionFor(
+    project,
+    request,
+    Number(asked.draft ?? request.draft),
+    await resolveDestination(project, to),
+  );
 }

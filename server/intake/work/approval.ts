@@ -1,8 +1,14 @@
 import { MusterError } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
 import type { RequestState } from "../../../shared/request.ts";
-import { FIELD_NAMES, missingFields, NO_FIELDS } from "../../../shared/request-draft.ts";
-import type { Approve, Destination, RetryWork, WorkAction } from "../../../shared/request-work.ts";
+import { NO_FIELDS } from "../../../shared/request-draft.ts";
+import {
+  type Approve,
+  type Destination,
+  type RetryWork,
+  type WorkAction,
+  whyUnready,
+} from "../../../shared/request-work.ts";
 import type { Project } from "../../agents/project.ts";
 import type { Db } from "../../store/database.ts";
 import type { Writer } from "../../store/history.ts";
@@ -52,20 +58,10 @@ const isRepeat = (project: Project, request: StoredRequest, draft: number, desti
   isSameDestination(request.approval.destination, destination);
 
 function refuseUnready(project: Project, db: Db, request: StoredRequest, draft: number) {
-  const isTakenUp = isStranded(project, request);
-  if (!isTakenUp) openRequest(db, request.id);
-  if (request.draft === 0) throw refused("This request has no draft yet. Wait for it, or fill it in.");
-  if (draft !== request.draft)
-    throw refused(`Version ${draft} is not the latest. Read version ${request.draft}, and approve that.`);
-  const missing = missingFields(draftOf(db, request.id, draft)?.fields ?? NO_FIELDS);
-  if (missing.length > 0) {
-    const names = missing.map((name) => FIELD_NAMES[name].toLowerCase()).join(", ");
-    throw refused(`Version ${draft} has no ${names}. Complete it, or ask the requester.`);
-  }
-  if (request.state === "validation_failed")
-    throw refused("The latest extraction failed. Retry it, or edit the draft, and then approve.");
-  if (!APPROVABLE.includes(request.state) && !isTakenUp)
-    throw refused("A new version is being drafted. Wait for it, and approve that.");
+  if (!isStranded(project, request)) openRequest(db, request.id);
+  const fields = draftOf(db, request.id, request.draft)?.fields ?? NO_FIELDS;
+  const why = whyUnready({ ...request, fields }, draft);
+  if (why) throw refused(why);
 }
 
 function begin(project: Project, writer: Writer, request: StoredRequest, action: WorkAction) {
