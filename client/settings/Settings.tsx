@@ -3,6 +3,7 @@ import { Alerts } from "./Alerts.tsx";
 import { Checks } from "./Checks.tsx";
 import { Devices } from "./Devices.tsx";
 import { Forges } from "./Forges.tsx";
+import { Intake } from "./Intake.tsx";
 import { McpLines } from "./McpLines.tsx";
 import { Presets } from "./Presets.tsx";
 import { Providers } from "./Providers.tsx";
@@ -22,6 +23,7 @@ export const Settings = () => (
       <Checks />
       <WorktreeSettings />
       <Forges />
+      <Intake />
       <Presets />
       <Skills />
       <McpLines />

@@ -40,5 +40,5 @@ export const ticketPrompt = (ticket: TicketContext, typed: string, hasMcp: boole
     describeRecord(ticket, hasMcp),
     !typed.includes("{{ticket}}") && typed,
     hasMcp &&
-      "Call Muster's claim_ticket with its id before you begin. Keep what you decide, and each approach that you reject, with record_decision. When the work is ready for a person, call update_ticket with the status in_review.",
+      "Call Muster's claim_ticket with its id before you begin. Keep what you decide, and each approach that you reject, with record_decision. Hand work that you find outside this ticket to submit_request. When the work is ready for a person, call update_ticket with the status in_review.",
   );

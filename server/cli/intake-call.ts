@@ -20,7 +20,7 @@ export const fetchRequest = (call: Call, prefix: string) =>
   });
 
 /** The request, once nothing can go on without a person. */
-async function settled(call: Call, id: string) {
+export async function settledRequest(call: Call, id: string) {
   const [{ storedRequest }, { storedMessages }, { param }] = await Promise.all([
     import("../intake/queries.ts"),
     import("../intake/questions.ts"),
@@ -45,7 +45,7 @@ export async function printWhenSettled(
   request: IntakeRequest & { isRepeat?: boolean },
   wait = false,
 ) {
-  const shown = wait ? { ...(await settled(call, request.id)), isRepeat: request.isRepeat } : request;
+  const shown = wait ? { ...(await settledRequest(call, request.id)), isRepeat: request.isRepeat } : request;
   const note = request.isRepeat ? "This was received before, so nothing was added.\n\n" : "";
   call.print<IntakeRequest>(shown, (request) => note + requestDetails(request));
   if (wait && ["validation_failed", "integration_failed"].includes(shown.state)) process.exitCode = 1;

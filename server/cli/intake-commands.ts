@@ -4,6 +4,7 @@ import { MusterError } from "../../shared/error.ts";
 import { WEBHOOK_PATH, webhookExample } from "../../shared/request-source.ts";
 import { type Call, callOf } from "./call.ts";
 import { brief } from "./format.ts";
+import { addAskCommands } from "./intake-ask-commands.ts";
 import { fetchRequest, printWhenSettled, requestRoute } from "./intake-call.ts";
 import { intakeSettingsDetails, requestDetails, requestList, wholeRequest } from "./intake-format.ts";
 import { arrivalFrom } from "./intake-input.ts";
@@ -147,5 +148,6 @@ function addSettingsCommands(intake: Command) {
 export function addIntakeCommands(program: Command) {
   const intake = program.command("intake").description("turn a loose request into approved work");
   addSourceCommands(intake);
+  addAskCommands(intake);
   addSettingsCommands(intake);
 }

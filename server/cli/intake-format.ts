@@ -3,6 +3,7 @@ import { type Draft, FIELD_NAMES, FIELDS, isSupported } from "../../shared/reque
 import { CHANNEL_NAMES, type IntakeSettings, type SourcePart } from "../../shared/request-source.ts";
 import { headline } from "../../shared/text.ts";
 import { brief, columns, fields, table } from "./format.ts";
+import { messageLine } from "./intake-ask-format.ts";
 
 const TITLE_CHARS = 70;
 
@@ -57,9 +58,14 @@ export function requestDetails(request: IntakeRequest) {
       created: created && `${created.name}, ${created.url ?? created.ticket}`,
     }),
     section("Errors", request.errors.join("\n")),
-    failure !== null && section("Failure", `${failure.message}\n${failure.response}`),
+    failure !== null &&
+      section(
+        `Failure${failure.status === null ? "" : `, status ${failure.status}`}`,
+        `${failure.message}\n${failure.response}`,
+      ),
     ...(draft ? draftFields(draft) : []),
     section("Questions", columns(request.questions.map(({ id, state, text }) => [brief(id), state, text]))),
+    request.messages.map(messageLine).join("\n"),
   ]);
 }
 

@@ -19,6 +19,7 @@ const UPGRADE = {
   "sec-websocket-key": Buffer.alloc(16).toString("base64"),
 };
 const PAIRING = "POST /api/pair";
+const WEBHOOK = "POST /api/webhook";
 const THE_PAGE = ["GET /*", "GET /assets/*"];
 
 /** Every route that an app has, as "METHOD /path". Middleware is listed under ALL. */
@@ -51,7 +52,8 @@ test("every route and socket is closed without a token, from a foreign Origin an
   const { token, call } = await muster.device();
   const [project] = (await call("GET", "/projects")).body;
   const all = routesOf(createWebApp({ api: createApi({}), pageFolder: muster.root }));
-  const guarded = all.filter((route) => route !== PAIRING && !THE_PAGE.includes(route));
+  const guarded = all.filter((route) => ![PAIRING, WEBHOOK, ...THE_PAGE].includes(route));
+  const hookToken = (await call("POST", `/projects/${project.id}/requests/settings/webhook`)).body.token;
   expect(guarded.length).toBeGreaterThan(30);
 
   const { port, origin } = muster;
@@ -59,7 +61,7 @@ test("every route and socket is closed without a token, from a foreign Origin an
     authorization: `Bearer ${secret}`,
     "sec-websocket-protocol": `muster, ${secret}`,
   });
-  const unpaired = [{}, { origin }, bearing("wrong"), { cookie: `token=${token}` }];
+  const unpaired = [{}, { origin }, bearing("wrong"), bearing(hookToken), { cookie: `token=${token}` }];
   const foreign = [
     ...[
       "http://evil.example",
@@ -72,7 +74,8 @@ test("every route and socket is closed without a token, from a foreign Origin an
       { host },
       { host, origin: `http://${host}` },
     ]),
-  ].map((headers) => ({ ...bearing(token), ...headers }));
+  ];
+  const foreignWith = (secret) => foreign.map((headers) => ({ ...bearing(secret), ...headers }));
 
   const address = (route) => route.replace(":project", project.id).replace(/:\w+|\*/g, "abcd");
   async function expectStatus(route, attempts, status) {
@@ -84,7 +87,10 @@ test("every route and socket is closed without a token, from a foreign Origin an
     }
   }
   for (const route of guarded) await expectStatus(route, unpaired, 401);
-  for (const route of all) await expectStatus(route, foreign, 403);
+  for (const route of all) await expectStatus(route, foreignWith(token), 403);
+  await expectStatus(WEBHOOK, [{}, { origin }, bearing("wrong"), bearing(token)], 401);
+  await expectStatus(WEBHOOK, foreignWith(hookToken), 403);
+  await expectStatus(WEBHOOK, [bearing(hookToken)], 415);
 
   // The same requests pass with a token, so it was the guard that turned them away.
   const sockets = [];
@@ -170,6 +176,7 @@ test("a device outlasts a restart, but not a stranger on the port, whom the CLI 
   const device = await muster.device();
   await muster.json("restart");
   expect((await device.call("GET", "/projects")).status).toBe(200);
+  await muster.json("intake", "webhook", "token");
 
   await muster.killServer();
   let calls = 0;
@@ -186,6 +193,7 @@ test("a device outlasts a restart, but not a stranger on the port, whom the CLI 
 
   await muster.json("--no-open");
   expect((await device.call("GET", "/projects")).status).toBe(401);
+  expect((await muster.json("intake", "settings")).webhook).toEqual({ since: null });
 });
 
 test("state is private, and holds no token or code", async ({ muster }) => {
@@ -196,6 +204,7 @@ test("state is private, and holds no token or code", async ({ muster }) => {
   await call("POST", "/attachments?name=notes.txt", "text");
   const [{ id }] = (await call("GET", "/projects")).body;
   await call("PUT", `/projects/${id}/presets`, { scope: "project", value: { name: "p", provider: "shell" } });
+  const hookToken = (await call("POST", `/projects/${id}/requests/settings/webhook`)).body.token;
 
   const folders = [muster.home, join(muster.project, ".muster"), dirname(socketPath(muster.home, "server"))];
   const paths = folders.flatMap((folder) => [
@@ -217,6 +226,7 @@ test("state is private, and holds no token or code", async ({ muster }) => {
   for (const entry of readdirSync(muster.home, { recursive: true })) {
     const path = join(muster.home, entry);
     if (!lstatSync(path).isFile()) continue;
-    for (const secret of [token, code]) expect(readFileSync(path).includes(secret), path).toBe(false);
+    for (const secret of [token, code, hookToken])
+      expect(readFileSync(path).includes(secret), path).toBe(false);
   }
 });

@@ -1,19 +1,29 @@
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
 import * as v from "valibot";
+import { WEBHOOK_PATH } from "../../shared/request-source.ts";
 import { Title } from "../../shared/text.ts";
 import { pair } from "../config/devices.ts";
+import type { Fleet } from "../fleet/fleet.ts";
 import type { Database } from "../store/database.ts";
 import type { Api } from "./api.ts";
 import { pairedOnly, sameOriginOnly, strictHeaders, tokenOf } from "./guard.ts";
 import { answerWithError, body, limitBody } from "./requests.ts";
+import { webhookRoute } from "./webhook.ts";
 
-type Options = { api: Api; homeDb: Database; port: number; pageFolder: string; log(error: unknown): void };
+type Options = {
+  api: Api;
+  fleet: Fleet;
+  homeDb: Database;
+  port: number;
+  pageFolder: string;
+  log(error: unknown): void;
+};
 
 const Pairing = v.object({ code: v.string(), name: v.optional(Title, "Browser") });
 
-/** What the port serves: the page and the pairing exchange to anyone, and the rest to paired devices. */
-export const createWebApp = ({ api, homeDb, port, pageFolder, log }: Options) =>
+/** What the port serves: the page and the pairing exchange to anyone, the webhook to its token, and the rest to paired devices. */
+export const createWebApp = ({ api, fleet, homeDb, port, pageFolder, log }: Options) =>
   new Hono()
     .onError(answerWithError(log))
     .use(strictHeaders, sameOriginOnly(port))
@@ -27,6 +37,7 @@ export const createWebApp = ({ api, homeDb, port, pageFolder, log }: Options) =>
       const { code, name } = c.req.valid("json");
       return c.json({ token: await pair(homeDb, code, name, Date.now(), tokenOf(c)) });
     })
+    .route(WEBHOOK_PATH, webhookRoute(fleet, log))
     .use("/api/*", pairedOnly(homeDb))
     .route("/api", api)
     .all("/api/*", (c) => c.json({ error: "There is no such route. Reload the page." }, 404))

@@ -9,7 +9,7 @@ test("an agent in a bare terminal works the whole record with AuricIDE's words",
     (await muster.json("proposal", "accept", (await use(name, input)).proposal.id)).item;
 
   const epic = await use("create_epic", { name: "Checkout" });
-  await use("update_epic", { id: epic.id, name: "Cart" });
+  await use("create_epic", { id: epic.id, name: "Cart" });
   const top = await use("create_goal", { name: "Sell", successCriteria: "One order" });
   const goal = await use("create_goal", { name: "Take money", parentId: top.id });
   const requirement = await accepted("create_requirement", {
@@ -76,7 +76,7 @@ test("an agent in a bare terminal works the whole record with AuricIDE's words",
     author: { kind: "outside" },
     after: { status: "in_review" },
   });
-  expect([...used, "get_ticket_context", "read_handoff"].sort()).toEqual(
+  expect([...used, "get_ticket_context", "read_handoff", "submit_request"].sort()).toEqual(
     (await client.listTools()).tools.map(({ name }) => name).sort(),
   );
 });

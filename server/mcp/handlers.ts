@@ -147,6 +147,11 @@ export function createHandlers(home: string, store: ProjectStore, actor: Actor):
         ),
       ),
     add_comment: create("comment"),
+    async submit_request({ text }) {
+      const { receiveFromAgent } = await import("../intake/source/from-agent.ts");
+      const receipt = await receiveFromAgent(home, store, actor, text);
+      return { ...receipt, note: "A person decides on it. Go on with your own work." };
+    },
     async create_dependency({ sourceId, targetId }) {
       const dependency = await write((writer) => setDependency(writer, sourceId, targetId, true));
       served.forget(dependency.source, "dependsOn");
@@ -157,8 +162,7 @@ export function createHandlers(home: string, store: ProjectStore, actor: Actor):
       const { items, nextCursor } = await read((db) => pageOfItems(db, "epic", undefined, cursor));
       return { epics: items.map(({ id, title }) => show({ id, title })), nextCursor };
     },
-    create_epic: create("epic"),
-    update_epic: update("epic"),
+    create_epic: ({ id, ...input }) => (id ? update("epic")({ id, ...input }) : create("epic")(input)),
 
     list_goals: ({ status, parentId, cursor }) =>
       read((db) => {

@@ -96,12 +96,17 @@ export const TOOLS = {
     },
   ),
   add_comment: tool("Comments on a ticket.", { ticketId: id, text: NewComment.entries.text }),
+  submit_request: tool(
+    "Hands work that you found outside your ticket to a person, who decides whether and where it is done. Say the problem, the outcome wanted and the evidence.",
+    { text: Text },
+  ),
   create_dependency: tool("Makes source wait for target. Only a ticket waiting for a ticket is blocked.", {
     ...{ sourceId: id, targetId: id },
     ...optional({ sourceType: End, targetType: End }),
   }),
   list_epics: tool("Lists epics.", { cursor }),
-  create_epic: tool("Adds an epic, which groups tickets.", {
+  create_epic: tool("Adds an epic, which groups tickets. With id, changes that one.", {
+    id: v.optional(id),
     name: Title,
     description: NewEpic.entries.description,
   }),
@@ -115,7 +120,6 @@ export const TOOLS = {
     ...{ id, name: v.optional(Title), ...goalFields, reason },
   }),
   get_goal: tool("Gets a goal with its progress.", { id }),
-  update_epic: tool("Changes an epic.", { id, name: v.optional(Title), description }),
   list_requirements: tool("Lists requirements with counts of their test cases.", {
     status: requirementStatus,
     cursor,

@@ -1,8 +1,8 @@
 import type { Actor } from "../../../shared/history.ts";
-import type { Arrival, NewRequest } from "../../../shared/request-source.ts";
+import type { NewRequest } from "../../../shared/request-source.ts";
 import type { Project } from "../../agents/project.ts";
 import { userSettings } from "../../config/settings.ts";
-import { type Declared, readArrival } from "./read.ts";
+import { type Reading, readArrival } from "./read.ts";
 import { receive } from "./receive.ts";
 import { providerFor } from "./settings.ts";
 
@@ -12,8 +12,8 @@ export async function addRequest(project: Project, person: Actor, channel: "app"
 }
 
 /** The sender cannot mend a provider that has gone. So the request is kept, and its extraction fails in sight. */
-export const receiveByWebhook = async ({ store, home, id }: Project, arrival: Arrival, declared: Declared) =>
-  receive(store, { kind: "muster", via: "the webhook" }, await readArrival(arrival, declared), {
+export const receiveByWebhook = ({ store, home, id }: Project, reading: Reading) =>
+  receive(store, { kind: "muster", via: "the webhook" }, reading, {
     channel: "webhook",
     driver: id,
     provider: userSettings(home).intakeProvider ?? null,

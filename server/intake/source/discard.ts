@@ -2,7 +2,6 @@ import { desc, isNotNull } from "drizzle-orm";
 import { MusterError } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
 import type { Project } from "../../agents/project.ts";
-import { stopRun } from "../../runs/control.ts";
 import type { Db } from "../../store/database.ts";
 import type { Writer } from "../../store/history.ts";
 import { requests } from "../../store/project-tables.ts";
@@ -19,19 +18,15 @@ function refuseWhileLeaving({ db }: Writer, { id, state }: StoredRequest) {
 }
 
 /** Takes it off the list, and ends its extraction. Its source, drafts and log stay. */
-export async function discardRequest(project: Project, actor: Actor, prefix: string) {
-  const run = await project.store.write(actor, (writer) => {
+export const discardRequest = ({ store }: Project, actor: Actor, prefix: string) =>
+  store.write(actor, (writer) => {
     const request = storedRequest(writer.db, prefix, true);
-    if (request.deletedAt !== null) return null;
+    if (request.deletedAt !== null) return;
     refuseWhileLeaving(writer, request);
     writer.update("request", request, { deletedAt: writer.now });
+    if (request.state === "extracting") moveTo(writer, request, { state: "received" });
     audit(writer, request.id, "discarded", "Discarded the request.");
-    if (request.state !== "extracting") return null;
-    moveTo(writer, request, { state: "received", run: null });
-    return request.run;
   });
-  if (run) await stopRun(project, run);
-}
 
 /** One that still lacks its extraction gets it here. */
 export function restore(writer: Writer, request: StoredRequest, driver: string | null) {

@@ -8,18 +8,26 @@ import { ticketsInHand } from "../../record/claims.ts";
 import type { Db } from "../../store/database.ts";
 import type { Writer } from "../../store/history.ts";
 import type { ProjectStore } from "../../store/project-store.ts";
-import { requestEvents, requests } from "../../store/project-tables.ts";
+import { requestEvents, requestParts, requests } from "../../store/project-tables.ts";
+import { joinAnswer, requestAskedBy } from "../ask/answer.ts";
 import { audit } from "../audit.ts";
-import type { StoredRequest } from "../queries.ts";
+import { partsOf, type StoredRequest, storedRequest } from "../queries.ts";
 import { restore } from "./discard.ts";
 import type { Reading } from "./read.ts";
 
-// Each new request may cost a model call, and each repeat a line of the audit log.
+// Each new request or answer may cost a model call, and each repeat a line of the audit log.
 export const MAX_OPEN_UNATTENDED = 100;
+export const MAX_ANSWERS_UNATTENDED = 20;
 export const MAX_REPEATS_LOGGED = 100;
 
 export type Delivery = Pick<StoredRequest, "driver" | "provider"> & { channel: Channel };
 export type Receipt = { id: string; isRepeat: boolean };
+
+export class TooManyRequests extends MusterError {
+  constructor(message: string) {
+    super("refused", message);
+  }
+}
 
 /** No person is there to see what such a sender does. */
 const isUnattended = (channel: Channel) => channel === "webhook" || channel === "agent";
@@ -57,8 +65,7 @@ function noteRepeat(writer: Writer, request: StoredRequest, { channel, driver }:
 function insert(writer: Writer, { title, fingerprint, mail, part }: Reading, delivery: Delivery) {
   const { channel, driver, provider } = delivery;
   if (isUnattended(channel) && openFrom(writer.db, channel) >= MAX_OPEN_UNATTENDED) {
-    throw new MusterError(
-      "refused",
+    throw new TooManyRequests(
       `${MAX_OPEN_UNATTENDED} requests from ${CHANNEL_NAMES[channel]} are open, which is the limit. A person must complete or discard some first.`,
     );
   }
@@ -75,19 +82,52 @@ function insert(writer: Writer, { title, fingerprint, mail, part }: Reading, del
   return id;
 }
 
+/** A reply may have joined a request that takes no more answers by now. */
+function requestWith(db: Db, { fingerprint, repliesTo, part }: Reading) {
+  const same = db.select().from(requests).where(eq(requests.fingerprint, fingerprint)).get();
+  if (same || repliesTo.length === 0) return same;
+  const joined = db
+    .select({ request: requestParts.request })
+    .from(requestParts)
+    .where(and(eq(requestParts.kind, "answer"), eq(requestParts.text, part.text)))
+    .get();
+  return joined && storedRequest(db, joined.request, true);
+}
+
+function takeReply(writer: Writer, asked: StoredRequest, reading: Reading, delivery: Delivery): Receipt {
+  if (reading.isAutomatic) {
+    // An out-of-office note or a bounce answers nothing, and is not worth a model's call.
+    const id = insert(writer, reading, { ...delivery, provider: null });
+    audit(
+      writer,
+      asked.id,
+      "automatic-reply",
+      `Kept an automatic reply apart, as request ${shortId(id)}: ${reading.title}`,
+    );
+    return { id, isRepeat: false };
+  }
+  const isByPerson = !isUnattended(delivery.channel);
+  if (!isByPerson && partsOf(writer.db, asked.id).length > MAX_ANSWERS_UNATTENDED)
+    throw new TooManyRequests(
+      `That request has ${MAX_ANSWERS_UNATTENDED} answers, which is the limit. A person can add more.`,
+    );
+  const { isRepeat } = joinAnswer(writer, asked, reading, (isByPerson && delivery.driver) || undefined);
+  if (isRepeat) noteRepeat(writer, asked, delivery);
+  return { id: asked.id, isRepeat };
+}
+
+function take(writer: Writer, reading: Reading, delivery: Delivery): Receipt {
+  const known = requestWith(writer.db, reading);
+  if (known) {
+    noteRepeat(writer, known, delivery);
+    return { id: known.id, isRepeat: true };
+  }
+  // An agent cannot answer in a requester's name.
+  const asked = delivery.channel !== "agent" && requestAskedBy(writer.db, reading.repliesTo);
+  if (asked) return takeReply(writer, asked, reading, delivery);
+  return { id: insert(writer, reading, delivery), isRepeat: false };
+}
+
 /** The one way in, for every channel. It looks for a repeat under the write lock, so that two at once give one request. */
 export const receive = (store: ProjectStore, actor: Actor, reading: Reading, delivery: Delivery) =>
-  store.write(
-    actor,
-    (writer): Receipt => {
-      const same = writer.db
-        .select()
-        .from(requests)
-        .where(eq(requests.fingerprint, reading.fingerprint))
-        .get();
-      if (!same) return { id: insert(writer, reading, delivery), isRepeat: false };
-      noteRepeat(writer, same, delivery);
-      return { id: same.id, isRepeat: true };
-    },
-    { durable: true },
-  );
+  store.write(actor, (writer) => take(writer, reading, delivery), { durable: true });

@@ -3,7 +3,7 @@ import type { IntakeSettings } from "../../../shared/request-source.ts";
 import type { Project } from "../../agents/project.ts";
 import { saveSettings, userSettings } from "../../config/settings.ts";
 import { webhookOf } from "../../config/webhooks.ts";
-import { findProvider } from "../../providers/registry.ts";
+import { findExtractor } from "../draft/extractor.ts";
 
 function chosenProvider(home: string) {
   const { intakeProvider, error } = userSettings(home);
@@ -19,7 +19,7 @@ export const intakeSettings = ({ home, homeDb, id }: Project): IntakeSettings =>
 /** Who drafts what a person adds: the provider that they name, else their chosen one. Null is the person. */
 export async function providerFor(project: Project, named?: string | null) {
   const provider = named === undefined ? chosenProvider(project.home) : named;
-  if (provider !== null) findProvider(project, provider);
+  if (provider !== null) findExtractor(project, await project.environment(), provider);
   return provider;
 }
 
