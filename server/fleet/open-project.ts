@@ -10,6 +10,7 @@ import { attentionIn } from "../attention/attention.ts";
 import { finishesIn } from "../attention/finishes.ts";
 import type { KnownProject } from "../config/known-projects.ts";
 import { type Place, watchConfig } from "../config/place.ts";
+import { watchMessages } from "../intake/ask/watch-messages.ts";
 import { watchExtractions } from "../intake/draft/watch-extractions.ts";
 import { watchWork } from "../intake/work/watch-work.ts";
 import { endDeadClaims } from "../record/claims.ts";
@@ -41,6 +42,7 @@ const WATCHERS = [
   watchPulls,
   watchCarryOvers,
   watchWaves,
+  watchMessages,
   watchWork,
   watchExtractions,
 ];

@@ -50,6 +50,7 @@ export function getRequest(db: Db, prefix: string): IntakeRequest {
     ...summaryOf(db, request),
     ...{ source: parts[0]?.text ?? "", parts, fields: drafts.at(-1)?.fields ?? NO_FIELDS, drafts },
     ...{
+      driver,
       provider,
       run,
       errors,
