@@ -6,6 +6,7 @@ import { type Call, callOf } from "./call.ts";
 import { brief } from "./format.ts";
 import { addAskCommands } from "./intake-ask-commands.ts";
 import { fetchRequest, printWhenSettled, requestRoute } from "./intake-call.ts";
+import { addDraftCommands } from "./intake-draft-commands.ts";
 import { intakeSettingsDetails, requestDetails, requestList, wholeRequest } from "./intake-format.ts";
 import { arrivalFrom } from "./intake-input.ts";
 
@@ -149,5 +150,6 @@ export function addIntakeCommands(program: Command) {
   const intake = program.command("intake").description("turn a loose request into approved work");
   addSourceCommands(intake);
   addAskCommands(intake);
+  addDraftCommands(intake);
   addSettingsCommands(intake);
 }
