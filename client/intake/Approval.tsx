@@ -66,10 +66,15 @@ export function Approval(props: Props) {
   return (
     <>
       <Show when={props.request.failure}>{(failure) => <FailureReport failure={failure()} />}</Show>
+      <Show when={props.request.state === "creating_issue"}>
+        <p class="notice">
+          Another copy of this project began to create the work. Nothing goes on here until you retry.
+        </p>
+      </Show>
       <DestinationChoice request={props.request} onChosen={setNoticed} />
       <Show when={action()}>{(shown) => <ExactAction heading="Approving will" action={shown()} />}</Show>
       <Problem>{preview.error()}</Problem>
-      <div class="intake-decision-part">
+      <div class="intake-decision-part intake-decision-foot">
         <button
           type="button"
           class="button primary intake-decision-act"

@@ -2,6 +2,7 @@ import { A } from "@solidjs/router";
 import { Match, Show, Switch } from "solid-js";
 import type { IntakeRequest } from "../../shared/request.ts";
 import type { Created } from "../../shared/request-work.ts";
+import { useProject } from "../api/project.ts";
 import { State } from "../ui/State.tsx";
 import { Approval } from "./Approval.tsx";
 import { ExactAction } from "./ExactAction.tsx";
@@ -22,7 +23,8 @@ const CreatedLink = (props: { created: Created }) => (
 
 /** `shownVersion` is the version in sight. `held` says why nothing may be approved just now. */
 export function Decision(props: { request: IntakeRequest; shownVersion: number; held?: string }) {
-  const isUnderWay = () => props.request.state === "creating_issue";
+  const project = useProject();
+  const isUnderWay = () => props.request.state === "creating_issue" && props.request.driver === project.id;
   return (
     <section class="intake-decision" aria-label="Decision">
       <h2>Decision</h2>

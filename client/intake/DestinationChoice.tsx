@@ -24,7 +24,7 @@ const Place = (props: { destination: Destination }) => (
 export function DestinationChoice(props: { request: IntakeRequest; onChosen(to: string): void }) {
   const project = useProject();
   const choosing = createAction();
-  const proposal = () => props.request.drafts.findLast((draft) => draft.proposal)?.proposal;
+  const proposal = () => props.request.drafts.at(-1)?.proposal;
   const proposed = createFetched(
     () => proposal()?.to,
     async () => {

@@ -6,7 +6,7 @@ export const ExactAction = (props: { heading: string; action: WorkAction }) => (
   <section class="intake-decision-part" aria-label="Exact action">
     <h3>{props.heading}</h3>
     <p>{props.action.summary}</p>
-    <div class="intake-decision-text" tabindex="0">
+    <div class="intake-decision-text">
       <strong>{props.action.title}</strong>
       <pre>{props.action.body}</pre>
       <Show when={props.action.assignee}>

@@ -18,11 +18,7 @@ const withoutReferences = (text: string) => text.replace(REFERENCE, `$&${JOINER}
 /** A title is not Markdown, so it takes no escapes, but a forge reads mentions and references in it. */
 export const inertTitle = (title: string) =>
   withoutReferences(withoutMentions(withoutClosing(title)))
-    .replace(
-      LINKED,
-      (name) =>
-        `${name.slice(0, 3)}${JOINER}${name.slice(3).replace(/[\da-f]{6}(?=[\da-f])/gi, `$&${JOINER}`)}`,
-    )
+    .replace(LINKED, (name) => name.replace(/[/.]|[\da-f]{6}(?=[\da-f])/gi, `$&${JOINER}`))
     .replace(/^\//, `${JOINER}/`);
 
 /** Addresses and commits become code, where they link nothing and can still be copied. */
