@@ -17,6 +17,28 @@ const kindOf = ({ added, removed }: { added: boolean; removed: boolean }) =>
 const piecesOf = (kind: Piece["kind"], value: string | string[]) =>
   [value].flat().flatMap((text) => (text ? { kind, text } : []));
 
+/** Changed words with only spaces between them become one removal and one addition. */
+function inPhrases(pieces: Piece[]) {
+  const joined: Piece[] = [];
+  let [removed, added] = ["", ""];
+  function endPhrase() {
+    joined.push(...piecesOf("removed", removed), ...piecesOf("added", added));
+    [removed, added] = ["", ""];
+  }
+  for (const [at, { kind, text }] of pieces.entries()) {
+    const isGap = at > 0 && at < pieces.length - 1 && /^ +$/.test(text);
+    if (kind === "same" && !isGap) {
+      endPhrase();
+      joined.push({ kind, text });
+      continue;
+    }
+    if (kind !== "added") removed += text;
+    if (kind !== "removed") added += text;
+  }
+  endPhrase();
+  return joined;
+}
+
 function compare(before: string | string[], after: string | string[]): Piece[] {
   const options = { maxEditLength: MAX_EDITS };
   const changes =
@@ -24,7 +46,8 @@ function compare(before: string | string[], after: string | string[]): Piece[] {
       ? diffWordsWithSpace(before, after, options)
       : diffArrays([before].flat(), [after].flat(), options);
   if (!changes) return [...piecesOf("removed", before), ...piecesOf("added", after)];
-  return changes.flatMap((change) => piecesOf(kindOf(change), change.value));
+  const pieces = changes.flatMap((change) => piecesOf(kindOf(change), change.value));
+  return typeof before === "string" ? inPhrases(pieces) : pieces;
 }
 
 /** The fields that differ. Without `before`, all of `after` is new. */

@@ -133,6 +133,8 @@ const Mode = v.strictObject({
   description: v.optional(v.string()),
   args: v.optional(Words, []),
   env: v.optional(Variables),
+  /** In place of `args` and `env`, for a headless agent that reads untrusted text: they leave it only Muster's tools. */
+  sealed: v.optional(v.strictObject({ args: v.optional(Words, []), env: v.optional(Variables) })),
   /** Arguments after `command` that run a program, given last, with no more rights than this mode has. */
   sandbox: v.optional(Words),
   /** Other names that choose this mode. */

@@ -16,7 +16,7 @@ import { writeSupportFiles } from "../providers/support-files.ts";
 import { type Values, withVariables } from "../providers/variables.ts";
 import { ensurePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../store/home.ts";
 import { stateFolder } from "../store/project-folder.ts";
-import { attempts } from "../store/project-tables.ts";
+import { attempts, runs } from "../store/project-tables.ts";
 import type { StartRequest } from "../terminals/protocol.ts";
 import { portVariables } from "../worktrees/ports.ts";
 import { findWorktreeRow } from "../worktrees/queries.ts";
@@ -98,6 +98,21 @@ const isReviewer = ({ store }: Project, { id, run }: AgentRow) =>
 const onlyReports = (project: Project, agent: AgentRow) =>
   isInEmptyFolder(project, agent) || isReviewer(project, agent);
 
+const readsRequest = ({ store }: Project, { run }: AgentRow) =>
+  run !== null &&
+  Boolean(
+    store.read((db) => db.select({ request: runs.request }).from(runs).where(eq(runs.id, run)).get())
+      ?.request,
+  );
+
+/** One that drafts a request gets the sealed form of its mode. */
+function providerOf(project: Project, agent: AgentRow): Provider {
+  const provider = findProvider(project, agent.provider);
+  const [name, mode] = [agent.mode ?? "", provider.modes[agent.mode ?? ""]];
+  if (!mode?.sealed || !agent.headless || !readsRequest(project, agent)) return provider;
+  return { ...provider, modes: { [name]: { ...mode, env: undefined, ...mode.sealed } } };
+}
+
 function treeVariables(project: Project, agent: AgentRow, { trust }: Provider, env: Environment) {
   const { home, root } = project;
   const { id, cwd } = agent;
@@ -138,7 +153,7 @@ export function startRequest(
 ): StartRequest {
   const { home, root } = project;
   const { cwd, headless } = agent;
-  const provider = findProvider(project, agent.provider);
+  const provider = providerOf(project, agent);
   if (resume && !canResume(provider, headless)) {
     throw new MusterError("invalid", `${provider.name} cannot continue a conversation. Start a new one.`);
   }

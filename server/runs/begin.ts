@@ -187,7 +187,7 @@ export function beginAttempt(
     rowOfRun(db, run),
     isFix ? `fix ${step}` : step,
     label,
-    (run.isReview || run.wave) && run.subject,
+    (run.isReview || run.wave || run.request) && run.subject,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -26,7 +26,7 @@ const QUESTIONS_TOLD = 5;
 function failExtraction(writer: Writer, request: StoredRequest, all: string[], run = request.run) {
   const errors = all.map((error) => headline(error.replace(/\s+/g, " "), ERROR_CHARS));
   moveTo(writer, request, { state: "validation_failed", errors, reason: errors[0], run });
-  audit(writer, request.id, "extraction-failed", `No draft was made. ${errors.join(" ")}`);
+  audit(writer, request.id, "extraction-failed", `The extraction failed. ${errors.join(" ")}`);
 }
 
 /** The run and the request's state are written together, so a crash neither repeats nor skips an extraction. */
@@ -98,7 +98,11 @@ function standingOf(db: Db, request: StoredRequest): Standing {
   const asked = (result?.questions ?? []).slice(0, QUESTIONS_TOLD).map((text) => `The model asked: ${text}`);
   return {
     kind: "failed",
-    errors: [...faults, `The extraction ended: ${why?.replace(/\.?$/, ".")}`, ...asked],
+    errors: [
+      ...faults,
+      `No draft came from its agent. ${why?.replace(/[.?!]?$/, (end) => end || ".")}`,
+      ...asked,
+    ],
   };
 }
 
