@@ -1,7 +1,7 @@
 import { For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import type { IntakeRequest } from "../../shared/request.ts";
-import { isOpen, isOut } from "../../shared/request-question.ts";
+import { isOpen } from "../../shared/request-question.ts";
 import { counted } from "../../shared/text.ts";
 import { routes, useProject } from "../api/project.ts";
 import { AddField } from "../ui/AddField.tsx";
@@ -22,7 +22,7 @@ export function Questions(props: { request: IntakeRequest }) {
   const unsent = () => (isSettled() ? [] : props.request.questions.filter(({ message }) => !message));
   const open = () => unsent().filter(isOpen);
   const messages = () => props.request.messages.filter(({ state }) => state !== "withdrawn");
-  const isAnswerDue = () => props.request.questions.some(isOut);
+  const isFirstDraftDue = () => props.request.waitsFor === "model" && props.request.questions.length === 0;
 
   const add = (text: string) =>
     answerOf(routes.requests[":id"].questions.$post({ param: param(), json: { text } }));
@@ -39,7 +39,7 @@ export function Questions(props: { request: IntakeRequest }) {
   }
 
   return (
-    <Show when={!isSettled() || messages().length > 0}>
+    <Show when={isSettled() ? messages().length > 0 : !isFirstDraftDue()}>
       <section
         class="intake-questions"
         aria-label="Questions"
@@ -93,12 +93,7 @@ export function Questions(props: { request: IntakeRequest }) {
                     Send {counted(open().length, "question")}…
                   </button>
                 </Show>
-                <button
-                  type="button"
-                  class="button"
-                  classList={{ quiet: !isAnswerDue() }}
-                  onClick={() => takeAnswer()}
-                >
+                <button type="button" class="button" onClick={() => takeAnswer()}>
                   Add an answer…
                 </button>
               </div>

@@ -18,7 +18,7 @@ export function QuestionRow(props: OnRequest & { question: RequestQuestion }) {
         json,
       }),
     );
-  const writer = () => (props.question.writer === "model" ? "Model" : "You");
+  const writer = () => (props.question.writer === "model" ? "Proposed" : "Yours");
 
   return (
     <li class="intake-question">
