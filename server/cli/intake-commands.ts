@@ -9,6 +9,7 @@ import { fetchRequest, printWhenSettled, requestRoute } from "./intake-call.ts";
 import { addDraftCommands } from "./intake-draft-commands.ts";
 import { intakeSettingsDetails, requestDetails, requestList, wholeRequest } from "./intake-format.ts";
 import { arrivalFrom } from "./intake-input.ts";
+import { addWorkCommands } from "./intake-work-commands.ts";
 
 /** False for --no-provider. */
 type Drafter = { provider?: string | false };
@@ -151,5 +152,6 @@ export function addIntakeCommands(program: Command) {
   addSourceCommands(intake);
   addAskCommands(intake);
   addDraftCommands(intake);
+  addWorkCommands(intake);
   addSettingsCommands(intake);
 }

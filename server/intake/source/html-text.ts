@@ -15,6 +15,7 @@ export function htmlText(html: string) {
   const here = () => open.at(-1) ?? top;
   const lines: string[] = [];
   let words: string[] = [];
+  let hasWords = false;
   let lead = "";
 
   function endLine({ evenIfEmpty = false } = {}) {
@@ -22,6 +23,7 @@ export function htmlText(html: string) {
     const text = isVerbatim ? words.join("") : words.join("").replace(/\s+/g, " ").trim();
     const marks = "> ".repeat(Math.min(quotes, MAX_QUOTE_MARKS));
     words = [];
+    hasWords = false;
     if (text) {
       for (const line of (lead + text).split("\n")) lines.push((marks + line).trimEnd());
       lead = "";
@@ -42,7 +44,7 @@ export function htmlText(html: string) {
         breakAt(tag);
         if (tag === "br") endLine({ evenIfEmpty: true });
         if (tag === "li") lead = "- ";
-        if (CELLS.has(tag) && words.some((word) => word.trim())) words.push(" | ");
+        if (CELLS.has(tag) && hasWords) words.push(" | ");
       }
       open.push({
         isHidden,
@@ -58,7 +60,11 @@ export function htmlText(html: string) {
       breakAt(tag);
       open.pop();
     },
-    ontext: (text) => here().isHidden || words.push(text),
+    ontext(text) {
+      if (here().isHidden) return;
+      words.push(text);
+      hasWords ||= /\S/.test(text);
+    },
   });
   parser.end(html);
   endLine();

@@ -2,6 +2,8 @@ import type { Span } from "../../../shared/request-source.ts";
 
 // No line that introduces a quotation is longer, so the patterns below cost little.
 const INTRODUCTION_CHARS = 300;
+// Later quotations stay unmarked, since a page draws each span.
+const MAX_SPANS = 1000;
 const ATTRIBUTION =
   /(\b(wrote|writes|schrieb|écrit|escribió|scritto|schreef|escreveu|skrev)\b|\S@\S).*[:：]$/i;
 const ATTRIBUTION_START = /^(On|Am|Le|El|Il|Op|Em|Den) .*\d/;
@@ -33,7 +35,7 @@ export function quotedSpans(text: string, kind: Kind): Span[] {
   }
 
   const spans: Span[] = [];
-  for (let at = 0; at < lines.length; at++) {
+  for (let at = 0; at < lines.length && spans.length < MAX_SPANS; at++) {
     if (
       at > 0 &&
       (ORIGINAL_MESSAGE.test(short(at)) || OUTLOOK_HEADERS.test(`${short(at)}\n${short(at + 1)}`))
