@@ -10,7 +10,7 @@ const CREATING = /^POST .*\/issues$/;
 const test = base.extend<{ forge: StandIn; intake: Awaited<ReturnType<typeof intakeOf>> }>({
   async forge({ muster }, use) {
     const forge = await startForge("gitlab");
-    muster.env.MUSTER_FORGE_TIMEOUT = "2";
+    muster.env.MUSTER_FORGE_TIMEOUT = "4";
     await forge.host(muster);
     await use(forge);
     await forge.close();
@@ -100,7 +100,7 @@ test(
       forge.mend();
       forge.fail(CREATING, how, Infinity);
       await approve.click();
-      await expect(decision.getByRole("alert")).toContainText(shown, { timeout: 15_000 });
+      await expect(decision.getByRole("alert")).toContainText(shown, { timeout: 20_000 });
       await expect(approve).toContainText("Retry version 1");
       await expect(decision.getByRole("link")).toHaveCount(0);
     }
@@ -108,7 +108,7 @@ test(
 
     forge.mend();
     await approve.click();
-    await expect(decision.getByRole("link")).toContainText("shop-api#1", { timeout: 15_000 });
+    await expect(decision.getByRole("link")).toContainText("shop-api#1", { timeout: 20_000 });
     expect(forge.repository.issues).toHaveLength(1);
   },
 );

@@ -72,7 +72,7 @@ export function Approval(props: Props) {
         </p>
       </Show>
       <DestinationChoice request={props.request} onChosen={setNoticed} />
-      <Show when={action()}>{(shown) => <ExactAction heading="Approving will" action={shown()} />}</Show>
+      <Show when={action()}>{(shown) => <ExactAction heading="What approving does" action={shown()} />}</Show>
       <Problem>{preview.error()}</Problem>
       <div class="intake-decision-part intake-decision-foot">
         <button

@@ -49,6 +49,7 @@ export function DestinationChoice(props: { request: IntakeRequest; onChosen(to: 
       const offers = await answerOf(routes.requests.destinations.$get({ param: project.param }));
       openPicker({
         title: "Choose a destination, or type gitlab:PATH or github:OWNER/REPO",
+        class: "intake-decision-picker",
         choices: offers.map((offer) => ({
           ...{ label: labelOf(offer), hint: offer.why },
           isChosen: offer.to === props.request.destination?.to,

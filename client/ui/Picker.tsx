@@ -29,6 +29,8 @@ type Options = {
   create?(text: string): Choice;
   /** The picker opens beside this, or else in the middle of the page. */
   anchor?: Element | null;
+  /** For a caller's own styles. */
+  class?: string;
 };
 
 // Past this, typing finds a choice sooner than scrolling does.
@@ -90,7 +92,7 @@ function Picker(props: Options & { onClose(): void }) {
   return (
     <dialog
       ref={dialog}
-      class="picker"
+      class={`picker ${props.class ?? ""}`}
       aria-label={props.title}
       onClose={() => props.onClose()}
       onKeyDown={onKey}

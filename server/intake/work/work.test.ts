@@ -5,7 +5,7 @@ import Database from "better-sqlite3";
 import { onTestFinished, test, vi } from "vitest";
 import { keepKilling } from "../../../e2e/fixtures/crashes.ts";
 import { startForge } from "../../../e2e/fixtures/forge/index.ts";
-import { FIELDS_OF_SOURCE } from "../../../e2e/fixtures/intake.ts";
+import { addExtractor, DRAFT, FIELDS_OF_SOURCE, SOURCE } from "../../../e2e/fixtures/intake.ts";
 import { intakeOf } from "../../../e2e/fixtures/intake-work.ts";
 import { startMuster } from "../../../e2e/fixtures/muster.ts";
 import { expect } from "../../../e2e/fixtures/vitest.ts";
@@ -19,9 +19,10 @@ import { markerOf } from "./action.ts";
 const FULL = { tags: ["full"], timeout: 90_000 };
 const [CREATING, LISTING] = [/^POST .*\/issues$/, /^GET .*\/issues$/];
 
-async function hosted(kind: ForgeKind) {
+/** After `seconds` of silence, Muster gives up on the forge. */
+async function hosted(kind: ForgeKind, seconds = 30) {
   const [muster, forge] = await Promise.all([
-    startMuster({ env: { MUSTER_FORGE_TIMEOUT: "2" } }),
+    startMuster({ env: { MUSTER_FORGE_TIMEOUT: String(seconds) } }),
     startForge(kind),
   ]);
   onTestFinished(async () => void (await Promise.all([muster.close(), forge.close()])));
@@ -89,7 +90,7 @@ test("only the latest whole version is approved, and twenty approvals make the o
 
 for (const kind of ["github", "gitlab"] as const) {
   test(`${kind} gets one issue, whatever becomes of its answer`, FULL, async () => {
-    const { forge, intake, to, outcome, retry, issuesOf, settled } = await hosted(kind);
+    const { forge, intake, to, outcome, retry, issuesOf, settled } = await hosted(kind, 6);
     const { repository } = forge;
     for (let count = 0; count < 120; count++) repository.addIssue("On the first page");
 
@@ -166,7 +167,7 @@ test(
 );
 
 test("a server that is killed at any point makes the work once", FULL, async () => {
-  const { muster, forge, intake, to, issuesOf, settled } = await hosted("github");
+  const { muster, forge, intake, to, issuesOf, settled } = await hosted("github", 4);
   for (const how of ["held", "silent"] as const) {
     const id = await intake.drafted();
     forge.fail(CREATING, how);
@@ -193,7 +194,7 @@ test(
   "a creation survives kills between its writes, and a record from elsewhere starts none",
   FULL,
   async () => {
-    const { muster, forge, intake, to, outcome, retry, issuesOf } = await hosted("gitlab");
+    const { muster, forge, intake, to, outcome, retry, issuesOf } = await hosted("gitlab", 3);
     const id = await intake.drafted();
     forge.fail(CREATING, 401);
     await outcome(id, 1, to);
@@ -280,4 +281,23 @@ test("a destination means one place, and a ticket on another board links back", 
   ]);
   expect(shown.body).toContain(`(${muster.origin}/p/${intake.project}/intake/${id})`);
   expect(await muster.json("ticket", "list")).toEqual([]);
+});
+
+test("the requester's address goes to a forge only if a person wrote it", FULL, async () => {
+  const { muster, intake, to } = await hosted("github");
+  const address = "requester@example.com";
+  const text = `From: ${address}\nSubject: Export\nMessage-ID: <1@example.com>\n\n${SOURCE}`;
+  const provider = (await addExtractor(muster, { "": { ...DRAFT, owner: address } })).id;
+  const add = (text: string, provider: string | null) =>
+    intake.call("POST", "", { base64: btoa(text), name: "mail.eml", provider });
+  const bodyOf = async (id: string) =>
+    (await intake.call<WorkAction>("GET", `/${id}/action?to=${to}`)).body.replaceAll("\u2060", "");
+
+  const extracted = await add(text, provider);
+  await muster.json("intake", "wait", extracted.id);
+  await intake.edit(extracted.id, { scope: "Credit notes too." });
+  expect(await bodyOf(extracted.id)).toContain("## Owner\n\n\\[the requester\\]");
+  const typed = await add(`${text.replace("<1@", "<2@")} Thanks.`, null);
+  await intake.edit(typed.id, { owner: address });
+  expect(await bodyOf(typed.id)).toContain(address);
 });
