@@ -28,7 +28,7 @@ async function openLacking(page: Page, muster: Muster, input: string) {
   const { id, state } = JSON.parse(added.stdout) as IntakeRequest;
   expect(state).toBe("needs_clarification");
   await openApp(page, muster);
-  await page.waitForURL(/\/p\//);
+  await page.getByRole("banner").getByRole("link", { name: "Intake" }).click();
   await page.goto(page.url().replace(/(\/p\/[^/]+).*/, `$1/intake/${id}`));
   const questions = page.getByRole("region", { name: "Questions" });
   return {

@@ -97,7 +97,10 @@ test("the message that was shown goes out once, in the thread, and its reply joi
   expect((await request()).parts.map(({ kind }) => kind)).toEqual(["request", "answer"]);
   expect(await questions()).toEqual(["answered: Who owns it?", expect.stringMatching(/^answered: Größe/)]);
 
-  await on("POST", "/questions", { text: "By when?" });
+  const { body } = await on("POST", "/questions", { text: "When?" });
+  for (const text of ["By when?", "How soon?"])
+    await on("PATCH", `/questions/${body.questions[2].id}`, { text, base: "When?" });
+  expect((await questions()).slice(2)).toEqual(["proposed: By when?", "proposed: How soon?"]);
   const edits = { to: "lead@example.com", subject: "Frist für =?utf-8?q?x?=", text: "Bis wann?\n.\nDanke" };
   await send({ edits });
   await expect

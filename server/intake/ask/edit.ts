@@ -40,11 +40,8 @@ export function changeQuestion(
   if (!["proposed", "rejected", "replaced"].includes(question.state))
     throw new MusterError("refused", "That question is in a message already. Write a new one.");
   const isEdited = text !== undefined && text !== question.text;
-  if (isEdited && base !== undefined && base !== question.text)
-    throw new MusterError(
-      "refused",
-      `That question was changed meanwhile, to ${quoted(question.text)} Cancel, and edit that.`,
-    );
+  // Of two edits at once, neither is lost.
+  if (isEdited && base !== undefined && base !== question.text) return addQuestion(writer, request, text);
   if (isEdited) {
     writer.update("requestQuestion", question, { text, writer: "person", state: state ?? "proposed" });
     audit(
