@@ -104,10 +104,10 @@ test("a dropped mail is drafted, edited and approved into a ticket", async ({ pa
   await app.approve.click();
   await expect(app.state).toHaveText("Completed");
   await expect(await app.auditLog()).toContainText(/Approved.*version 2.*Wrote version 2.*Wrote version 1.*Received/s);
-  await app.region("Decision").getByRole("link").click();
+  const address = page.url();
+ await app.region("Decision").getByRole("link").click();
   await expect(app.panel()).toContainText("The receipts page only.");
-  await app.panel().getByRole("link", { name: /request/i }).click();
-  await expect(app.state).toHaveText("Completed");
+  await expect(app.panel().getByRole("link", { name: /^request/i })).toHaveAttribute("href", address);
 });
 
 test("invalid structure shows its errors, and a retry gives the draft", FULL, async ({ page, muster }) => {

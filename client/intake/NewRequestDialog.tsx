@@ -100,9 +100,6 @@ function NewRequestDialog(props: { adding: Adding; pasted?: string; onClose(): v
       </Show>
       <ProviderSelect
         offersNone
-        hint={
-          provider() ? "It drafts from the text, read-only in an empty folder." : "No model sees the text."
-        }
         value={provider() ?? null}
         onChange={(id) => setChosen({ id })}
       />

@@ -1,3 +1,5 @@
+import type { ProviderSummary } from "../../shared/provider.ts";
+import { hasNoModes } from "../launch/ChoiceFields.tsx";
 import { useProject } from "../api/project.ts";
 import { type Option, Select } from "../ui/Field.tsx";
 
@@ -5,8 +7,13 @@ type Props = {
   value: string | null;
   onChange(provider: string | null): void;
   offersNone?: boolean;
-  hint?: string;
+  
 };
+
+export const describeLimits = (provider: ProviderSummary | undefined) =>
+  hasNoModes(provider)
+    ? "It works in an empty folder. It has no read-only mode, so it runs as it is."
+    : "It works read-only in an empty folder, and can only report.";
 
 /** Who drafts a request. Null is nobody. */
 export function ProviderSelect(props: Props) {
@@ -27,7 +34,7 @@ export function ProviderSelect(props: Props) {
   return (
     <Select
       label="Provider"
-      hint={props.hint}
+      hint={props.value ? describeLimits(project.provider(props.value)) : props.offersNone ? "No model sees the text." : undefined}
       options={[none(), ...providers()]}
       value={props.value ?? ""}
       onChange={(id) => props.onChange(id || null)}

@@ -81,7 +81,7 @@ function Requests({ queue, onNew }: Props) {
           <Tab view="completed" name="Completed" />
           <Tab view="discarded" name="Discarded" />
         </nav>
-        <nav class="intake-tabs" aria-label="Waits for">
+        <nav class="intake-tabs intake-awaited" aria-label="Waits for">
           <span class="dim">Waits for</span>
           <For each={Object.entries(AWAITED_NAMES)}>
             {([view, name]) => <Tab view={view as View} name={name} />}
@@ -162,7 +162,7 @@ function Row(props: { request: RequestSummary; onFocus(): void }) {
       <span classList={{ dim: request.waitsFor !== "approver" }}>
         {request.waitsFor && AWAITED_NAMES[request.waitsFor]}
       </span>
-      <span class="clip dim" title={request.origin.address}>
+      <span class="clip dim" title={request.origin.from}>
         {senderOf(request.origin)}
       </span>
       <Age at={request.createdAt} />

@@ -24,5 +24,6 @@ export const AWAITED_NAMES: Record<NonNullable<Awaited>, string> = {
   destination: "Destination",
 };
 
+/** A mail's sender goes by name, where there is one. */
 export const senderOf = ({ from, address, channel }: Origin) =>
-  from || address || `via ${CHANNEL_NAMES[channel]}`;
+  from?.split("<", 1)[0]?.trim() || address || `via ${CHANNEL_NAMES[channel]}`;

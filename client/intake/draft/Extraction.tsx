@@ -6,7 +6,7 @@ import { routes, useProject } from "../../api/project.ts";
 import { Age } from "../../ui/Age.tsx";
 import { createAction, Problem } from "../../ui/action.tsx";
 import { Mark } from "../../ui/State.tsx";
-import { ProviderSelect } from "../ProviderSelect.tsx";
+import { describeLimits, ProviderSelect } from "../ProviderSelect.tsx";
 
 type Props = { request: IntakeRequest; onFillIn?(): void; onKeep(): unknown };
 
@@ -14,7 +14,8 @@ type Props = { request: IntakeRequest; onFillIn?(): void; onKeep(): unknown };
 export function Extraction(props: Props) {
   const project = useProject();
   const [isOffered, setOffered] = createSignal(false);
-  const name = () => project.provider(props.request.provider ?? undefined)?.name ?? props.request.provider;
+  const provider = () => project.provider(props.request.provider ?? undefined);
+ const name = () => provider()?.name ?? props.request.provider;
   const isUnderWay = () => ["received", "extracting"].includes(props.request.state) && props.request.provider;
 
   const Ways = () => (
@@ -54,7 +55,7 @@ export function Extraction(props: Props) {
             <Age at={props.request.since} />
           </div>
           <p class="dim">
-            {props.request.reason ?? "It works read-only in an empty folder, and can only report."}
+            {props.request.reason ?? describeLimits(provider())}
           </p>
           <div class="line">
             <Ways />

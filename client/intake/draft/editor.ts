@@ -1,8 +1,9 @@
-import { batch, createComputed, createSignal } from "solid-js";
+import { batch, createComputed, createEffect, createSignal, onCleanup } from "solid-js";
 import { answerOf } from "../../../shared/answer.ts";
 import type { IntakeRequest, RequestState } from "../../../shared/request.ts";
 import { type Project, routes } from "../../api/project.ts";
 import { createAction } from "../../ui/action.tsx";
+import { offerUndo, withdrawUndo } from "../../ui/toasts.tsx";
 import { createTyped } from "../typed.ts";
 import { ENTRIES, type Entry, editOf, textOf } from "./texts.ts";
 
@@ -15,7 +16,8 @@ export function createEditor(
   onChange: (request: IntakeRequest) => void,
 ) {
   const { id } = request();
-  const saving = createAction();
+  const undoName = `edit/${id}`;
+ const saving = createAction();
   const typed = Object.fromEntries(
     ENTRIES.map((entry) => [entry, createTyped(`request/${id}/${entry}`)]),
   ) as Record<Entry, ReturnType<typeof createTyped>>;
@@ -25,6 +27,11 @@ export function createEditor(
   const saved = (entry: Entry) => textOf(request(), entry);
   const text = (entry: Entry) => typed[entry].value()?.text ?? saved(entry);
   const edited = () => ENTRIES.filter((entry) => text(entry) !== saved(entry));
+
+  // The server may have taken a save whose answer was lost.
+  createEffect(() => {
+    for (const entry of ENTRIES) if (typed[entry].value()?.text === saved(entry)) typed[entry].set(undefined);
+  });
 
   // A version that replaces one that could be approved must not slip in under a click.
   const [seen, setSeen] = createSignal(request().draft);
@@ -39,6 +46,13 @@ export function createEditor(
     const base = typed[entry].value()?.base ?? saved(entry);
     typed[entry].set(next === saved(entry) ? undefined : { text: next, base });
   }
+
+  function drop() {
+    const dropped = edited().map((entry) => ({ entry, edit: typed[entry].value() }));
+    for (const { entry } of dropped) typed[entry].set(undefined);
+    offerUndo("Dropped your edit.", async () => dropped.map(({ entry, edit }) => typed[entry].set(edit)), undoName);
+  }
+  onCleanup(() => withdrawUndo(undoName));
 
   async function save() {
     const sent = edited().map((entry) => ({ entry, text: text(entry) }));
@@ -57,11 +71,11 @@ export function createEditor(
   }
 
   return {
-    ...{ isLocked, saved, text, edited, type, seen, hasUnseen },
+    ...{ isLocked, saved, text, edited, type, seen, hasUnseen, drop },
     save: () => saving.run(save),
     isSaving: saving.isBusy,
     error: saving.error,
-    drop: () => batch(() => ENTRIES.map((entry) => typed[entry].set(undefined))),
+    
     markSeen: () => setSeen(request().draft),
 
     /** Whether a newer version changed this entry after the typing began. */
