@@ -1,6 +1,6 @@
 import { A } from "@solidjs/router";
 import Keyboard from "lucide-solid/icons/keyboard";
-import { createSignal, For, onMount, Show } from "solid-js";
+import { createEffect, createSignal, For, on, onMount, Show } from "solid-js";
 import { VList, type VListHandle } from "virtua/solid";
 import type { RequestSummary } from "../../shared/request.ts";
 import { useProject } from "../api/project.ts";
@@ -32,6 +32,8 @@ function Requests({ queue, onNew }: Props) {
   // A row that is still to be drawn cannot have the focus yet, so the place is kept here.
   let current = queue.lastOpened();
   const position = () => queue.shown().findIndex(({ id }) => id === current);
+
+  createEffect(on([queue.view, queue.search], () => list()?.scrollTo(0), { defer: true }));
 
   function goTo(wanted: number) {
     const index = Math.max(0, Math.min(queue.shown().length - 1, wanted));

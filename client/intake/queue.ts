@@ -1,4 +1,4 @@
-import { createMemo, createSignal } from "solid-js";
+import { createMemo, createSignal, mapArray } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { groupBy } from "../../shared/collections.ts";
 import type { Awaited, RequestSummary } from "../../shared/request.ts";
@@ -12,13 +12,17 @@ type Place = Pick<RequestSummary, "id" | "createdAt">;
 const newestFirst = (one: Place, other: Place) =>
   other.createdAt - one.createdAt || one.id.localeCompare(other.id);
 
-function matches(request: RequestSummary, words: string[]) {
-  const { id, title, origin, created } = request;
-  const text = [title, senderOf(origin), origin.address, requestLook(request).word, created?.name]
-    .join(" ")
-    .toLowerCase();
-  return words.every((word) => text.includes(word) || (word.length >= 4 && id.startsWith(word)));
+/** What sorting and filtering need, as plain values: reading thousands of rows from the store on each key is slow. */
+function entryOf(request: RequestSummary) {
+  const { id, createdAt, deletedAt, waitsFor, title, origin, created } = request;
+  const words = [title, senderOf(origin), origin.address, requestLook(request).word, created?.name];
+  const view: View = deletedAt === null ? (waitsFor ?? "completed") : "discarded";
+  return { request, id, createdAt, view, text: words.join(" ").toLowerCase() };
 }
+type Entry = ReturnType<typeof entryOf>;
+
+const matches = ({ id, text }: Entry, words: string[]) =>
+  words.every((word) => text.includes(word) || (word.length >= 4 && id.startsWith(word)));
 
 /** The requests that the filters let through. An open request steps through the same ones. */
 export function createQueue(project: Project) {
@@ -26,14 +30,12 @@ export function createQueue(project: Project) {
   const [search, setSearch] = createSignal("");
   const [lastOpened, setLastOpened] = createSignal<string>();
 
+  const entries = mapArray(project.requests.all, (request) => createMemo(() => entryOf(request)));
   const all = createMemo(() =>
-    project.requests
-      .all()
-      .filter(({ deletedAt }) => deletedAt === null)
-      // Read once, since each read of a store is tracked.
-      .map((request) => ({ request, id: request.id, createdAt: request.createdAt }))
-      .sort(newestFirst)
-      .map(({ request }) => request),
+    entries()
+      .map((entry) => entry())
+      .filter(({ view }) => view !== "discarded")
+      .sort(newestFirst),
   );
   // The page is not sent these, so it asks when they are wanted.
   const discarded = createFetched(
@@ -42,28 +44,22 @@ export function createQueue(project: Project) {
       view() === "discarded" ? answerOf(routes.requests.discarded.$get({ param: project.param })) : [],
   );
 
-  function searched(requests: RequestSummary[]) {
-    const words = search().toLowerCase().split(/\s+/).filter(Boolean);
-    return words.length > 0 ? requests.filter((request) => matches(request, words)) : requests;
-  }
   const views = createMemo(() => {
-    const found = searched(all());
-    return groupBy(found, ({ waitsFor }): View => waitsFor ?? "completed")
-      .set(
-        "open",
-        found.filter(({ waitsFor }) => waitsFor !== null),
-      )
-      .set("discarded", searched(discarded.value() ?? []).toSorted(newestFirst));
+    const words = search().toLowerCase().split(/\s+/).filter(Boolean);
+    const gone = (discarded.value() ?? []).map(entryOf).sort(newestFirst);
+    const found = [...all(), ...gone].filter((entry) => matches(entry, words));
+    const open = found.filter(({ view }) => view !== "completed" && view !== "discarded");
+    return groupBy(found, ({ view }): View => view).set("open", open);
   });
   const within = (name: View) => views().get(name) ?? [];
-  const shown = createMemo(() => within(view()));
+  const shown = createMemo(() => within(view()).map(({ request }) => request));
 
   return {
     ...{ view, setView, search, setSearch, lastOpened, setLastOpened, all, within, shown },
     error: discarded.error,
     /** Also for a request that the filters no longer let through. */
-    after: (place: Place) => shown().find((other) => newestFirst(other, place) > 0),
-    before: (place: Place) => shown().findLast((other) => newestFirst(other, place) < 0),
+    after: (place: Place) => within(view()).find((other) => newestFirst(other, place) > 0)?.request,
+    before: (place: Place) => within(view()).findLast((other) => newestFirst(other, place) < 0)?.request,
   };
 }
 
