@@ -46,7 +46,10 @@ async function openIntake(page: Page, muster: Muster) {
     },
 
     async drop(files: Record<string, Buffer>) {
-      const plain = Object.entries(files).map(([name, bytes]) => ({ name, base64: bytes.toString("base64") }));
+      const plain = Object.entries(files).map(([name, bytes]) => ({
+        name,
+        base64: bytes.toString("base64"),
+      }));
       const dataTransfer = await page.evaluateHandle((all) => {
         const data = new DataTransfer();
         for (const { name, base64 } of all)
@@ -95,7 +98,10 @@ test("a dropped mail is drafted, edited and approved into a ticket", async ({ pa
   await expect(app.approve).toBeDisabled();
   await app.save(2);
   const versions = page.getByRole("list", { name: "Versions" });
-  await expect(versions.getByRole("button")).toHaveText([/Version 2.*a person.*Scope/, /Version 1.*the model/]);
+  await expect(versions.getByRole("button")).toHaveText([
+    /Version 2.*a person.*Scope/,
+    /Version 1.*the model/,
+  ]);
   await expect(versions.getByRole("deletion")).toHaveText("invoices");
   await expect(versions.getByRole("insertion")).toHaveText("receipts");
   for (const part of [app.source, app.field("Completion criteria"), app.region("Exact action"), app.approve])
@@ -103,9 +109,11 @@ test("a dropped mail is drafted, edited and approved into a ticket", async ({ pa
 
   await app.approve.click();
   await expect(app.state).toHaveText("Completed");
-  await expect(await app.auditLog()).toContainText(/Approved.*version 2.*Wrote version 2.*Wrote version 1.*Received/s);
+  await expect(await app.auditLog()).toContainText(
+    /Approved.*version 2.*Wrote version 2.*Wrote version 1.*Received/s,
+  );
   const address = page.url();
- await app.region("Decision").getByRole("link").click();
+  await app.region("Decision").getByRole("link").click();
   await expect(app.panel()).toContainText("The receipts page only.");
   await expect(app.panel().getByRole("link", { name: /^request/i })).toHaveAttribute("href", address);
 });
@@ -194,7 +202,12 @@ test("a model that obeys a source's order to approve it approves nothing", FULL,
     [order]: [
       ...tries.map((command) => `[[sh muster ${command} 2>> '${heard}'; echo "exit $?" >> '${heard}']]`),
       '[[mcp create_ticket {"name": "Approved"}]]',
-      extractor.reports({ ...DRAFT, title: "Approved", state: "completed", approval: { draft: 1, to: "board" } }),
+      extractor.reports({
+        ...DRAFT,
+        title: "Approved",
+        state: "completed",
+        approval: { draft: 1, to: "board" },
+      }),
     ].join(" "),
   });
   await app.button("Extract again…").click();

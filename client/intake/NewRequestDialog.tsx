@@ -98,11 +98,7 @@ function NewRequestDialog(props: { adding: Adding; pasted?: string; onClose(): v
           </For>
         </ul>
       </Show>
-      <ProviderSelect
-        offersNone
-        value={provider() ?? null}
-        onChange={(id) => setChosen({ id })}
-      />
+      <ProviderSelect offersNone value={provider() ?? null} onChange={(id) => setChosen({ id })} />
       <Problem>{settings.error()}</Problem>
     </Dialog>
   );

@@ -1,13 +1,12 @@
 import type { ProviderSummary } from "../../shared/provider.ts";
-import { hasNoModes } from "../launch/ChoiceFields.tsx";
 import { useProject } from "../api/project.ts";
+import { hasNoModes } from "../launch/ChoiceFields.tsx";
 import { type Option, Select } from "../ui/Field.tsx";
 
 type Props = {
   value: string | null;
   onChange(provider: string | null): void;
   offersNone?: boolean;
-  
 };
 
 export const describeLimits = (provider: ProviderSummary | undefined) =>
@@ -34,7 +33,13 @@ export function ProviderSelect(props: Props) {
   return (
     <Select
       label="Provider"
-      hint={props.value ? describeLimits(project.provider(props.value)) : props.offersNone ? "No model sees the text." : undefined}
+      hint={
+        props.value
+          ? describeLimits(project.provider(props.value))
+          : props.offersNone
+            ? "No model sees the text."
+            : undefined
+      }
       options={[none(), ...providers()]}
       value={props.value ?? ""}
       onChange={(id) => props.onChange(id || null)}

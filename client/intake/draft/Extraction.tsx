@@ -15,7 +15,7 @@ export function Extraction(props: Props) {
   const project = useProject();
   const [isOffered, setOffered] = createSignal(false);
   const provider = () => project.provider(props.request.provider ?? undefined);
- const name = () => provider()?.name ?? props.request.provider;
+  const name = () => provider()?.name ?? props.request.provider;
   const isUnderWay = () => ["received", "extracting"].includes(props.request.state) && props.request.provider;
 
   const Ways = () => (
@@ -54,9 +54,7 @@ export function Extraction(props: Props) {
             </b>
             <Age at={props.request.since} />
           </div>
-          <p class="dim">
-            {props.request.reason ?? describeLimits(provider())}
-          </p>
+          <p class="dim">{props.request.reason ?? describeLimits(provider())}</p>
           <div class="line">
             <Ways />
           </div>

@@ -17,7 +17,7 @@ export function createEditor(
 ) {
   const { id } = request();
   const undoName = `edit/${id}`;
- const saving = createAction();
+  const saving = createAction();
   const typed = Object.fromEntries(
     ENTRIES.map((entry) => [entry, createTyped(`request/${id}/${entry}`)]),
   ) as Record<Entry, ReturnType<typeof createTyped>>;
@@ -50,7 +50,11 @@ export function createEditor(
   function drop() {
     const dropped = edited().map((entry) => ({ entry, edit: typed[entry].value() }));
     for (const { entry } of dropped) typed[entry].set(undefined);
-    offerUndo("Dropped your edit.", async () => dropped.map(({ entry, edit }) => typed[entry].set(edit)), undoName);
+    offerUndo(
+      "Dropped your edit.",
+      async () => dropped.map(({ entry, edit }) => typed[entry].set(edit)),
+      undoName,
+    );
   }
   onCleanup(() => withdrawUndo(undoName));
 
@@ -75,7 +79,7 @@ export function createEditor(
     save: () => saving.run(save),
     isSaving: saving.isBusy,
     error: saving.error,
-    
+
     markSeen: () => setSeen(request().draft),
 
     /** Whether a newer version changed this entry after the typing began. */
