@@ -207,6 +207,8 @@ export type RunSummary = {
   ticket?: string;
   /** It is the run of one of this wave's rows. */
   wave?: string;
+  /** It drafts this request. */
+  request?: string;
   worktree?: string;
   startedAt: number;
   steps: StepSummary[];

@@ -26,15 +26,15 @@ function spentReviewers(project: Project) {
   return ofReviews.filter((agent) => !needy.includes(tileOf(agent)));
 }
 
-/** A wave's row needs its tile only while its run is at work or has gone wrong. */
-const spentRows = (project: Project) =>
+/** A wave's row needs its tile only while its run is at work or has gone wrong. A request speaks for its ended run. */
+const spentErrands = (project: Project) =>
   project.agents.all().filter((agent) => {
     const run = project.runs.get(agent.run);
-    return run?.wave && run.state === "succeeded";
+    return run?.request ? !isActive(run) : run?.wave && run.state === "succeeded";
   });
 
 /** The tiles that leave the wall and the sidebar by themselves. */
 export const spentTiles = (project: Project) =>
   new Set(
-    [...spentCommands(project.agents.all()), ...spentReviewers(project), ...spentRows(project)].map(tileOf),
+    [...spentCommands(project.agents.all()), ...spentReviewers(project), ...spentErrands(project)].map(tileOf),
   );

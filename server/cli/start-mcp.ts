@@ -9,7 +9,9 @@ export async function startMcp(options: McpOptions) {
     throw new MusterError("refused", "An agent cannot act as another. Leave out --agent.");
   }
   const id = options.agent ?? own;
-  await serveMcp(options.only, async () => {
+  // Whatever such an agent starts itself has no more than the server that it was given.
+  const only = process.env.MUSTER_ONLY_REPORTS ? "report_result" : options.only;
+  await serveMcp(only, async () => {
     const [{ settingOf }, { openSession }] = await Promise.all([
       import("./setting.ts"),
       import("../mcp/session.ts"),

@@ -66,6 +66,7 @@ function summarize(run: RunRow, standing: Outline[], exits: Map<string, Exit>): 
     ...{ ticket: run.ticket ?? undefined, worktree: run.worktree ?? undefined },
     subject: run.subject ?? undefined,
     wave: run.wave ?? undefined,
+    request: run.request ?? undefined,
     reviews: run.isReview ? "only" : hasReviewers ? "also" : undefined,
     isRejected: (state === "failed" && run.reason?.startsWith(rejectionBy(name))) || undefined,
     steps: run.combo.steps.map((step) => ofStep(step)),
