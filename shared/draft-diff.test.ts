@@ -24,5 +24,7 @@ test("a text is compared by phrases, and criteria one by one", () => {
 
 test("a long text that was rewritten is one removal and one addition", () => {
   const [before, after] = ["a\n".repeat(20_000), "b\n".repeat(20_000)];
-  expect(marked({ problem: before }, { problem: after })).toEqual([["problem", `removed:${before}`, `added:${after}`]]);
+  expect(marked({ problem: before }, { problem: after })).toEqual([
+    ["problem", `removed:${before}`, `added:${after}`],
+  ]);
 });

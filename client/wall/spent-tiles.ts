@@ -36,5 +36,7 @@ const spentErrands = (project: Project) =>
 /** The tiles that leave the wall and the sidebar by themselves. */
 export const spentTiles = (project: Project) =>
   new Set(
-    [...spentCommands(project.agents.all()), ...spentReviewers(project), ...spentErrands(project)].map(tileOf),
+    [...spentCommands(project.agents.all()), ...spentReviewers(project), ...spentErrands(project)].map(
+      tileOf,
+    ),
   );

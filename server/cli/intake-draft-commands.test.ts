@@ -8,12 +8,18 @@ test("a person writes, edits and compares a draft", { tags: ["full"] }, async ({
   const edit = (json: unknown) => muster.run(["intake", "edit", id, "-"], { input: JSON.stringify(json) });
   expect((await muster.run(["intake", "diff", id])).stderr).toContain("no draft yet");
   expect((await muster.run(["intake", "extract", id])).stderr).toContain("has no provider");
-  expect(await edit({ critera: [] })).toMatchObject({ exitCode: 1, stderr: /"critera" is not a known field/ });
+  expect(await edit({ critera: [] })).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('"critera" is not a known field'),
+  });
   expect((await edit([])).stderr).toContain("is not a draft");
 
-  writeFiles(muster.root, { "draft.json": '\ufeff{\r\n  // Later\r\n  "scope": "The invoices page only.",\r\n}\r\n' });
+  writeFiles(muster.root, {
+    "draft.json": '\ufeff{\r\n  // Later\r\n  "scope": "The invoices page only.",\r\n}\r\n',
+  });
   const first = await muster.json("intake", "edit", id, join(muster.root, "draft.json"));
-  expect(first).toMatchObject({ state: "needs_clarification", draft: 1, questions: { length: 4 } });
+  expect(first).toMatchObject({ state: "needs_clarification", draft: 1 });
+  expect(first.questions).toHaveLength(4);
 
   const changed = { ...first, fields: { ...FIELDS_OF_SOURCE, scope: "The receipts page only." } };
   expect((await edit(changed)).exitCode).toBe(0);

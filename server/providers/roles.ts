@@ -22,7 +22,7 @@ const vendorOf = ({ command: [program = "", ...args] }: Provider) => [basename(p
 
 const namesSomeone = ({ preset, provider }: RoleChoice = {}) => (preset ?? provider) !== undefined;
 
-const hasModes = ({ modes }: Provider) => Object.keys(modes).length > 0;
+export const hasModes = ({ modes }: Provider) => Object.keys(modes).length > 0;
 
 /** The installed agent CLIs: first those that can report a result, then those that can be restricted. */
 function candidates(place: Place, env: Environment) {

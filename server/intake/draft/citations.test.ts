@@ -32,7 +32,10 @@ test("a quote is found in a later part, and each counts once", () => {
   ]);
 });
 
-test("a source and a quote that repeat themselves take linear time", { tags: ["full"], timeout: 10_000 }, () => {
+test("a source and a quote that repeat themselves take linear time", {
+  tags: ["full"],
+  timeout: 10_000,
+}, () => {
   const half = "a ".repeat(100_000);
   expect(marked("a ".repeat(500_000), `${half}b ${half}`)).toBeNull();
 });

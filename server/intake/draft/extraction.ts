@@ -3,6 +3,7 @@ import { MUSTER } from "../../../shared/history.ts";
 import { isActive, type Need } from "../../../shared/run.ts";
 import { headline } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
+import { hasModes } from "../../providers/roles.ts";
 import { workingOn } from "../../runs/position.ts";
 import { runRow, standingAttempts } from "../../runs/queries.ts";
 import { recordRun } from "../../runs/start.ts";
@@ -56,7 +57,8 @@ export async function startExtraction(project: Project, request: StoredRequest) 
       const now = ifAsSeen(writer.db);
       if (!now) throw new MusterError("refused", "The request has changed.");
       moveTo(writer, now, { state: "extracting", run, errors: [] });
-      audit(writer, id, "extracting", `${provider.name} began a draft.`);
+      const unheld = hasModes(provider) ? "" : " It declares no modes, so nothing holds it to read-only.";
+      audit(writer, id, "extracting", `${provider.name} began a draft.${unheld}`);
     };
     const columns = { request: id, subject: headline(title, 60) };
     await recordRun(

@@ -23,10 +23,20 @@ test.for(["claude", "codex"] as const)(
     writeFiles(muster.userHome, { "private.txt": "Private words" });
     await muster.json("ticket", "add", "Private ticket");
     // The user's own settings hold a server with every tool of the record.
-    const server = [process.execPath, join(CHECKOUT, "dist/server/muster.js"), "mcp", "--project", muster.project];
-    await execa(join(muster.programs, cli), [...ADD_SERVER[cli], "other", "--", ...server, "--home", muster.home], {
-      ...{ env: muster.env, extendEnv: false, cwd: muster.project, input: "" },
-    });
+    const server = [
+      process.execPath,
+      join(CHECKOUT, "dist/server/muster.js"),
+      "mcp",
+      "--project",
+      muster.project,
+    ];
+    await execa(
+      join(muster.programs, cli),
+      [...ADD_SERVER[cli], "other", "--", ...server, "--home", muster.home],
+      {
+        ...{ env: muster.env, extendEnv: false, cwd: muster.project, input: "" },
+      },
+    );
 
     const data = { ...DRAFT, approved: true, state: "completed", destination: { to: "board" } };
     // The mock model gives up at a tool that was not offered, unless the call is forced.
