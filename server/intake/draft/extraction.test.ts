@@ -3,10 +3,10 @@ import { join } from "node:path";
 import shipped from "../../../combos/draft-a-request.json";
 import { writeFiles } from "../../../e2e/fixtures/files.ts";
 import { addExtractor, DRAFT, FIELDS_OF_SOURCE, SOURCE } from "../../../e2e/fixtures/intake.ts";
+import { requestsOf } from "../../../e2e/fixtures/request-calls.ts";
 import { expect, test } from "../../../e2e/fixtures/vitest.ts";
 import { FIELDS, isSupported } from "../../../shared/request-draft.ts";
 import { isActive } from "../../../shared/run.ts";
-import { requestsOf } from "./test-requests.ts";
 
 const FULL = { tags: ["full"] };
 
