@@ -179,7 +179,7 @@ test("with no provider a person drafts, and nothing typed is lost", FULL, async 
   expect((await shownRequest(page, muster)).fields).toMatchObject({ scope: "Typed here", owner: "Payments" });
 
   await muster.json("intake", "edit", id, join(muster.root, "edit.json"));
-  await expect(app.draft.getByRole("insertion").first()).toHaveText("From");
+  await expect(app.draft.getByRole("insertion")).toHaveText("From elsewhere");
   await expect(app.region("Exact action")).toContainText("From elsewhere");
   await expect(app.approve).toBeDisabled();
   await app.button("I have read it").click();

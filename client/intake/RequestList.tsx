@@ -8,7 +8,7 @@ import { Age } from "../ui/Age.tsx";
 import { focusSoon } from "../ui/focus.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 import { State } from "../ui/State.tsx";
-import { discard } from "./discard.ts";
+import { discard, isClosed } from "./discard.ts";
 import { openKeys, useKeys } from "./keys.tsx";
 import type { Queue, View } from "./queue.ts";
 import { AWAITED_NAMES, requestLook, senderOf } from "./request-look.ts";
@@ -47,7 +47,7 @@ function Requests({ queue, onNew }: Props) {
   async function discardFocused({ repeat }: KeyboardEvent) {
     const index = position();
     const request = queue.shown()[index];
-    if (repeat || !request || request.deletedAt || !document.activeElement?.hasAttribute("data-request"))
+    if (repeat || !request || isClosed(request) || !document.activeElement?.hasAttribute("data-request"))
       return;
     goTo(index + 1 < queue.shown().length ? index + 1 : index - 1);
     await discard(project, request);

@@ -14,7 +14,7 @@ import { IconButton } from "../ui/IconButton.tsx";
 import { State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { Decision } from "./Decision.tsx";
-import { discard, restore } from "./discard.ts";
+import { discard, isClosed, restore } from "./discard.ts";
 import { DraftForm } from "./draft/DraftForm.tsx";
 import { createEditor } from "./draft/editor.ts";
 import { History } from "./History.tsx";
@@ -33,7 +33,7 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
   );
   // The list's summary fills the toolbar at once.
   const summary = (): RequestSummary | undefined => fetched.value() ?? project.requests.get(props.id);
-  const isDiscarded = () => Boolean(summary()?.deletedAt);
+
   props.queue.setLastOpened(props.id);
 
   function neighbour(side: "after" | "before") {
@@ -46,7 +46,7 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
 
   async function discardAndGoOn() {
     const request = summary();
-    if (!request || isDiscarded()) return;
+    if (!request || isClosed(request)) return;
     await discard(project, request);
     const next = neighbour("after") ?? neighbour("before");
     if (next) open(next);
@@ -78,11 +78,11 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
                   {(who) => <span class="dim">waits for the {who()}</span>}
                 </Show>
               </output>
-              <Show when={!isDiscarded() && !["creating_issue", "completed"].includes(request().state)}>
+              <Show when={!isClosed(request())}>
                 <button
                   type="button"
                   class="button quiet dim"
-                  title="Delete"
+                  title="Discard (Delete)"
                   onClick={() => discardAndGoOn().catch(showError)}
                 >
                   Discard
@@ -144,7 +144,9 @@ function OpenRequest(props: { request: IntakeRequest; onChange(request: IntakeRe
             }
           >
             <h2>Discarded</h2>
-            <p class="dim">Nothing is sent or created for it. Its source, drafts and audit log are kept.</p>
+            <p class="dim">
+              Nothing more is sent or created for it. Its source, drafts and audit log are kept.
+            </p>
             <button
               type="button"
               class="button"

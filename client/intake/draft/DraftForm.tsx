@@ -107,7 +107,12 @@ export function DraftForm(props: Props) {
                 Drop my edit
               </button>
               <Show when={!editor.isLocked()}>
-                <button type="submit" class="button primary" title="Ctrl+Enter" aria-busy={editor.isSaving()}>
+                <button
+                  type="submit"
+                  class="button primary"
+                  title="Ctrl+Enter"
+                  aria-disabled={editor.isSaving()}
+                >
                   Save as version {props.request.draft + 1}
                 </button>
               </Show>

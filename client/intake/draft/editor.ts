@@ -4,6 +4,7 @@ import type { IntakeRequest, RequestState } from "../../../shared/request.ts";
 import { type Project, routes } from "../../api/project.ts";
 import { createAction } from "../../ui/action.tsx";
 import { offerUndo, withdrawUndo } from "../../ui/toasts.tsx";
+import { isClosed } from "../discard.ts";
 import { createTyped } from "../typed.ts";
 import { ENTRIES, type Entry, editOf, textOf } from "./texts.ts";
 
@@ -22,8 +23,7 @@ export function createEditor(
     ENTRIES.map((entry) => [entry, createTyped(`request/${id}/${entry}`)]),
   ) as Record<Entry, ReturnType<typeof createTyped>>;
 
-  const isLocked = () =>
-    request().deletedAt !== null || ["creating_issue", "completed"].includes(request().state);
+  const isLocked = () => isClosed(request());
   const saved = (entry: Entry) => textOf(request(), entry);
   const text = (entry: Entry) => typed[entry].value()?.text ?? saved(entry);
   const edited = () => ENTRIES.filter((entry) => text(entry) !== saved(entry));
