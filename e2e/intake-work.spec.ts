@@ -17,7 +17,7 @@ const test = base.extend<{ forge: StandIn; intake: Awaited<ReturnType<typeof int
   },
   async intake({ muster, page, forge: _first }, use) {
     await openApp(page, muster);
-    await page.waitForURL(/\/p\//);
+    await page.getByRole("banner").waitFor();
     await use(await intakeOf(muster));
   },
 });

@@ -12,12 +12,14 @@ const CreatedLink = (props: { created: Created }) => (
   <Show
     when={props.created.ticket}
     fallback={
-      <a href={props.created.url?.match(/^https?:.*/)?.[0]} target="_blank" rel="noreferrer">
+      <a class="link" href={props.created.url?.match(/^https?:.*/)?.[0]} target="_blank" rel="noreferrer">
         {props.created.name}
       </a>
     }
   >
-    <A href={`/p/${props.created.project}/board/${props.created.ticket}`}>{props.created.name}</A>
+    <A class="link" href={`/p/${props.created.project}/board/${props.created.ticket}`}>
+      {props.created.name}
+    </A>
   </Show>
 );
 

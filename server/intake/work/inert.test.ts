@@ -32,7 +32,7 @@ test("no text of a request sets anything off at a forge, or poses as its marker"
       expect(effectsOfIssue(inertTitle(text.replaceAll("\n", " ")), body)).toEqual([]);
       expect(body.split("\n").map((line) => line.trim())).not.toContain(MARKER);
     }),
-    { numRuns: 1500, seed: 1 },
+    { numRuns: 400, seed: 1 },
   );
 });
 

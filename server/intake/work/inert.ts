@@ -4,21 +4,21 @@ import { asProse, JOINER, withoutClosing, withoutMentions } from "../../review/o
 const REFERENCE = /[#!%~&$](?=[\w"#])|@(?=\.)|\b(?:[gG][hH]|[A-Z][A-Z\d_]{1,30})-(?=\d)/g;
 
 // A forge leaves a note on the issue or the commit that these name.
-const ADDRESS = /(?:https?:\/\/|www\.)[^\s`|<>]*[^\s`|<>.,;:!?)]/;
-const COMMIT = /(?<![\w-])(?=\d{0,39}[a-f])[\da-f]{7,40}(?![\w-])/;
-const LINKED = new RegExp(`${ADDRESS.source}|${COMMIT.source}`, "gi");
-const CODE_OR_LINKED = new RegExp(`(\`[^\`|<]+\`|${LINKED.source})`, "i");
+const ADDRESS = /(?:https?:\/\/|www\.)[^\s`|<>]*[^\s`|<>.,;:!?)]/gi;
+const COMMIT = /\b(?=\d{0,39}[a-f])[\da-f]{7,40}\b/gi;
+const CODE_OR_LINKED = new RegExp(`(\`[^\`|<]+\`|${ADDRESS.source}|(?<!-)${COMMIT.source}(?!-))`, "i");
 
 // From four spaces on, Markdown would show the escapes.
 const DEEP_INDENT = /^(?: {4}| {0,3}\t)[ \t]*/;
 const NO_BREAK_SPACE = "\u00a0";
 
-const withoutReferences = (text: string) => text.replace(REFERENCE, `$&${JOINER}`);
+const withoutReferences = (text: string) =>
+  text.replace(REFERENCE, `$&${JOINER}`).replace(COMMIT, (sha) => sha.replace(/.{6}(?=.)/g, `$&${JOINER}`));
 
 /** A title is not Markdown, so it takes no escapes, but a forge reads mentions and references in it. */
 export const inertTitle = (title: string) =>
   withoutReferences(withoutMentions(withoutClosing(title)))
-    .replace(LINKED, (name) => name.replace(/[/.]|[\da-f]{6}(?=[\da-f])/gi, `$&${JOINER}`))
+    .replace(ADDRESS, (address) => address.replace(/[/.]/g, `$&${JOINER}`))
     .replace(/^\//, `${JOINER}/`);
 
 /** Addresses and commits become code, where they link nothing and can still be copied. */
