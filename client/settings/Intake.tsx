@@ -35,8 +35,7 @@ function Webhook(props: { isOn: boolean; onChange(): void }) {
   return (
     <li class="stack">
       <div class="line">
-        <span>Webhook</span>
-        <span class="grow clip dim">Lets a program on this machine add requests here, and nothing else.</span>
+        <span class="grow">Webhook</span>
         <State look={props.isOn ? { tone: "ok", word: "On" } : { tone: "waiting", word: "Off" }} />
         <Show when={props.isOn}>
           <button
@@ -53,6 +52,7 @@ function Webhook(props: { isOn: boolean; onChange(): void }) {
           {props.isOn ? "Replace token…" : "Make a token"}
         </button>
       </div>
+      <p class="dim">Lets a program on this machine add requests to this project, and nothing else.</p>
       <Show when={token()}>
         {(token) => (
           <>

@@ -32,7 +32,7 @@ export async function listenOnPort(port: number, homeDb: Database, fetch: Fetch)
     await revokeEveryDevice(homeDb);
     throw new MusterError(
       "unavailable",
-      `Port ${port} is in use by another program. End it, or set MUSTER_PORT; browsers will need to pair again.`,
+      `Port ${port} is in use by another program. End it, or set MUSTER_PORT; webhooks will need new tokens, and browsers will need to pair again.`,
     );
   }
   return server;

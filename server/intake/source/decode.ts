@@ -11,7 +11,7 @@ export const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
 export function decode(bytes: Buffer, what: string, charset = "utf-8") {
   const encoding = utf16Of(bytes) ?? charset;
   const isBinary = () =>
-    new MusterError("invalid", `${what} is not text. Give text, Markdown or an .eml file.`);
+    new MusterError("invalid", `${what} is not text: it has NUL bytes. Give text, Markdown or an .eml file.`);
   let text: string;
   try {
     text = new TextDecoder(encoding, { fatal: true }).decode(bytes);

@@ -20,6 +20,7 @@ export type Letter = Passage & {
 export const evened = (text: string) =>
   text
     .normalize("NFC")
+    .replaceAll("\u00a0", " ")
     .split("\n")
     .map((line) => line.trimEnd())
     .join("\n")

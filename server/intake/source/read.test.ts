@@ -135,7 +135,7 @@ test("only what a request says, and who says it, make it another", async () => {
     Date: "Mon, 4 Jan 2027 10:00 +0000",
   };
   expect(await print(mail("It stops.", resent))).toBe(await print(mail("It stops.")));
-  expect(await print("\nMa\u0308rz  \nfails")).toBe(await print("März\nfails\n\n"));
+  expect(await print("\nMa\u0308rz  \nit\u00a0fails")).toBe(await print("März\nit fails\n\n"));
   const different = [
     ...["It stops.", "It  stops.", "it stops.", mail("It stops."), mail("It hangs.")],
     ...["From", "Subject", "In-Reply-To"].map((name) => mail("It stops.", { [name]: "<other@example.com>" })),

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { stripVTControlCharacters } from "node:util";
 import { MusterError, messageOf } from "../../../shared/error.ts";
 import { MAX_TEXT_BYTES } from "../../../shared/limits.ts";
 import { type Arrival, type SourcePart, tooLarge } from "../../../shared/request-source.ts";
@@ -66,7 +67,7 @@ async function letterIn(bytes: Buffer, arrival: Arrival, what: string, declared:
 function titleOf({ mail, text }: Letter) {
   const body = mail.from ? text.slice(text.indexOf("\n\n") + 1) : text;
   const line = body.split("\n").find((line) => /[\p{L}\p{N}]/u.test(line)) ?? body;
-  return headline(mail.subject ?? line.replace(/^\s*#+ /, ""), TITLE_CHARS).trim();
+  return headline(mail.subject ?? stripVTControlCharacters(line).replace(/^\s*#+\s/, ""), TITLE_CHARS).trim();
 }
 
 /** Reads text, Markdown or a mail, with or without a file name. Line ends become "\n"; `original` keeps the bytes. */

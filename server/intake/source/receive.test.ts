@@ -15,7 +15,16 @@ test("a reply joins its request once, unless a program or an agent sent it", asy
   const shown = (id) => store.read((db) => getRequest(db, id));
   const { id } = await send("The export stops.");
   await store.write(MUSTER, ({ db }) => {
-    const sent = { id: "message", request: id, driver: "here", state: "sent", code: "", attempt: 1, at: 0 };
+    const sent = {
+      id: "message",
+      request: id,
+      driver: "here",
+      state: "sent",
+      code: "",
+      isHandedOver: true,
+      attempt: 1,
+      at: 0,
+    };
     const mail = { subject: "Export", text: "Which?", messageId: "<question@example.com>", references: [] };
     db.insert(requestMessages)
       .values({ ...sent, ...mail })
