@@ -74,6 +74,12 @@ export function MessageCard(props: Props) {
       ruling("resend"),
     );
 
+  function takeBack() {
+    if (state() !== "unknown") return action.run(ruling("withdraw"));
+    const text = "Its questions are open again. If the mail did go out, this does not recall it.";
+    confirmThen({ title: "Take it back?", text, submit: "Take back" }, ruling("withdraw"));
+  }
+
   return (
     <article class="card intake-question-message" aria-label="Message">
       <div class="line">
@@ -106,7 +112,7 @@ export function MessageCard(props: Props) {
           <Show when={state() === "copied"}>
             <span class="grow dim">Send it yourself, then add the answer.</span>
           </Show>
-          <Choice when onClick={() => action.run(ruling("withdraw"))}>
+          <Choice when onClick={takeBack}>
             Take back
           </Choice>
         </div>

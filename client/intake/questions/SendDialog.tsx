@@ -1,6 +1,8 @@
 import { createSignal, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import { answerOf } from "../../../shared/answer.ts";
+import { parse } from "../../../shared/error.ts";
+import { Address } from "../../../shared/mail.ts";
 import type { MessageApproval, MessageOffer } from "../../../shared/request-question.ts";
 import { createFetched } from "../../api/fetched.ts";
 import { routes } from "../../api/project.ts";
@@ -33,7 +35,8 @@ export function SendDialog(props: OnRequest & { onClose(): void }) {
 
   async function approve(by: MessageApproval["by"]) {
     const code = offer.value()?.code ?? "";
-    const edits = { to: shown("to").trim() || null, subject: shown("subject"), text: shown("text") };
+    const to = shown("to").trim() ? parse(Address, shown("to"), "The recipient") : null;
+    const edits = { to, subject: shown("subject"), text: shown("text") };
     try {
       await answerOf(route.messages.$post({ param, json: { code, by, edits } }));
     } catch (error) {

@@ -147,6 +147,17 @@ test(
       messages: [{ state: "copied", to: "lead@example.com" }],
     });
     expect(smtp.seen.recipients).toBe(0);
+    await muster.json("intake", "message", "withdraw", id);
+    expect(await muster.run(["intake", "ask", id, "--to", "lead@example.com", "--copy", code])).toMatchObject(
+      { exitCode: 1 },
+    );
+    await muster.json(
+      "intake",
+      "ask",
+      id,
+      "--copy",
+      (await muster.json<MessageOffer>("intake", "ask", id)).code,
+    );
 
     answers({ "": DRAFT });
     const reply = emlOf(
@@ -172,6 +183,7 @@ test(
   FULL,
   async ({ muster }) => {
     const { smtp, account, id, api, on, offer, latest } = await asking(muster);
+    await on("PUT", "/draft", { problem: DRAFT.problem });
     const other = await startSmtp();
     onTestFinished(other.close);
     const { password, ...rest } = account;
@@ -194,6 +206,9 @@ test(
       state: "failed",
       failure: { status: 550, response: "550 Not for [password]" },
     });
+    expect(await muster.json("attention")).toMatchObject([
+      { reason: expect.stringMatching(/^A mail was not sent/) },
+    ]);
     smtp.failOnce("text", 451);
     await muster.run(["intake", "message", "resend", id]);
     const second = await latest();
@@ -206,6 +221,7 @@ test(
     });
     expect(await muster.run(["intake", "message", "resend", id])).toMatchObject({ exitCode: 1 });
     expect(smtp.mails).toHaveLength(1);
+    expect((await on("GET", "")).body.reason).toBeNull();
     expect([muster.home, muster.project].flatMap((folder) => filesWith(folder, password))).toEqual([
       "mail.json",
     ]);

@@ -3,6 +3,7 @@ import { domainToASCII } from "node:url";
 import { MusterError } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
 import type { MessageApproval, MessageRuling, MessageState } from "../../../shared/request-question.ts";
+import type { Failure } from "../../../shared/request-work.ts";
 import { counted } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
 import type { Writer } from "../../store/history.ts";
@@ -22,12 +23,17 @@ export const offerMessage = ({ store, home }: Project, prefix: string, to?: stri
 export const unansweredIn = (writer: Writer, { id, request }: StoredMessage) =>
   storedQuestions(writer.db, request).filter(({ message, state }) => message === id && state !== "answered");
 
+const reasonOf = (state: MessageState | undefined, { message }: Failure) =>
+  state === "failed" ? `A mail was not sent. ${message}` : message;
+
 /** A failure is the request's reason while it lasts, and so shows afresh under Needs you. */
-function showTrouble(writer: Writer, message: StoredMessage, trouble: string | undefined) {
+function showTrouble(writer: Writer, message: StoredMessage, { state, failure }: Partial<StoredMessage>) {
+  const trouble = failure && reasonOf(state, failure);
   const request = storedRequest(writer.db, message.request, true);
   if (trouble && ["needs_clarification", "review_ready", "awaiting_approval"].includes(request.state))
     writer.update("request", request, { reason: trouble, since: writer.now });
-  else if (request.reason === message.failure?.message) writer.update("request", request, { reason: null });
+  else if (message.failure && request.reason === reasonOf(message.state, message.failure))
+    writer.update("request", request, { reason: null });
 }
 
 /** Its questions go with it. */
@@ -38,7 +44,7 @@ export function moveMessage(
 ) {
   const { state } = fields;
   writer.update("requestMessage", message, fields);
-  showTrouble(writer, message, fields.failure?.message);
+  showTrouble(writer, message, fields);
   for (const question of unansweredIn(writer, message))
     writer.update(
       "requestQuestion",

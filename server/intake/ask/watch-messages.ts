@@ -76,6 +76,8 @@ async function carryOut({ id, home, store }: Project, message: StoredMessage, si
   let discarded: MusterError | undefined;
   const beforeText = () =>
     record((writer, current) => {
+      // After a stop, another watcher may have taken the message up.
+      signal.throwIfAborted();
       if (storedRequest(writer.db, message.request, true).deletedAt !== null) {
         discarded = new MusterError("refused", "Its request was discarded first.");
         throw discarded;
