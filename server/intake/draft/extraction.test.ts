@@ -8,7 +8,8 @@ import { expect, test } from "../../../e2e/fixtures/vitest.ts";
 import { FIELDS, isSupported } from "../../../shared/request-draft.ts";
 import { isActive } from "../../../shared/run.ts";
 
-const FULL = { tags: ["full"] };
+// Each of these starts up to a dozen agents, one after another.
+const FULL = { tags: ["full"], timeout: 180_000 };
 
 test("a request is drafted, edited, answered and drafted again", async ({ muster }) => {
   const { owner: _owner, ...partial } = DRAFT;

@@ -98,14 +98,10 @@ function standingOf(db: Db, request: StoredRequest): Standing {
   // The engine's reason repeats the faults in the schema's words.
   const [why] = (attempt?.reason ?? run.reason ?? "It gave no data").split(". Its data was refused", 1);
   const asked = (result?.questions ?? []).slice(0, QUESTIONS_TOLD).map((text) => `The model asked: ${text}`);
-  return {
-    kind: "failed",
-    errors: [
-      ...faults,
-      `No draft came from its agent. ${why?.replace(/[.?!]?$/, (end) => end || ".")}`,
-      ...asked,
-    ],
-  };
+  const ending = `No draft came from its agent. ${why?.replace(/[.?!]?$/, (end) => end || ".")}`;
+  // Without a later result, the refused data is the whole story.
+  const isTold = faults.length > 0 && !result && agent?.state === "finished";
+  return { kind: "failed", errors: isTold ? faults : [...faults, ending, ...asked] };
 }
 
 /** A source must not get a stranger's repository in front of the approver. */
