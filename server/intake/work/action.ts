@@ -28,9 +28,10 @@ const sections = (texts: Partial<Record<keyof typeof FIELD_NAMES, string>>) =>
 function ticketText(project: Project, request: StoredRequest, { version, title, fields }: Written) {
   const { problem, outcome, scope, owner, criteria } = fields;
   const isName = owner.length <= MAX_TITLE_CHARS && !owner.includes("\n");
-  // First, where no open code fence of the text can swallow it.
   const link = `From [request ${shortId(request.id)}](${project.origin}/p/${project.id}/intake/${request.id}), version ${version}.`;
-  const parts = [link, ...sections({ problem, outcome, scope, owner: isName ? "" : owner })];
+  const text = sections({ problem, outcome, scope, owner: isName ? "" : owner });
+  // A code fence that is left open would swallow a link below it.
+  const parts = text.some((section) => /```|~~~/.test(section)) ? [link, ...text] : [...text, link];
   return {
     title: headline(oneLine(title), MAX_TITLE_CHARS),
     body: withoutControls(parts.join("\n\n")),
