@@ -10,6 +10,7 @@ const SUITES = {
   steps: "e2e/bench/steps.ts",
   review: "e2e/bench/review/main.ts",
   waves: "e2e/bench/waves.ts",
+  intake: "e2e/bench/intake.ts",
 };
 
 // `npm run bench -- record` runs that suite alone. Options with no name before them are the wall's.

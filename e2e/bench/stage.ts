@@ -25,7 +25,7 @@ export const onStage = <Kind extends Contender>(
 ) => cleaningUp(async (defer) => use(await setUp(contender, tiles, defer)));
 
 /** Does what `work` has deferred when it ends, fails or is interrupted. */
-export async function cleaningUp(work: (defer: Setting["defer"]) => Promise<void>) {
+export async function cleaningUp<T>(work: (defer: Setting["defer"]) => Promise<T>) {
   const cleanUps: (() => unknown)[] = [];
   async function cleanUpAll() {
     for (const cleanUp of cleanUps.splice(0)) await cleanUp();
@@ -37,7 +37,7 @@ export async function cleaningUp(work: (defer: Setting["defer"]) => Promise<void
   };
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
-    await work((cleanUp) => cleanUps.unshift(cleanUp));
+    return await work((cleanUp) => cleanUps.unshift(cleanUp));
   } finally {
     await (interrupted ?? cleanUpAll());
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);

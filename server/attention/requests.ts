@@ -1,7 +1,7 @@
 import type { Attention } from "../../shared/attention.ts";
 import type { RequestState } from "../../shared/request.ts";
 import { requestsIn } from "../intake/queries.ts";
-import { summaryOf } from "../intake/view.ts";
+import { awaitedBy } from "../intake/view.ts";
 import type { Db } from "../store/database.ts";
 
 type Item = Omit<Attention, "project">;
@@ -16,11 +16,18 @@ const NEEDS = {
 } satisfies Partial<Record<RequestState, [Item["kind"], string]>>;
 type Needy = keyof typeof NEEDS;
 
-/** The requests that wait for the approver. */
-export const requestItems = (db: Db): Item[] =>
-  requestsIn(db, Object.keys(NEEDS) as Needy[]).flatMap((request) => {
-    const { id, title, state, since, reason, dismissedAt } = request;
-    if (since <= (dismissedAt ?? 0) || summaryOf(db, request).waitsFor !== "approver") return [];
-    const [kind, usualReason] = NEEDS[state as Needy];
-    return { kind, request: id, name: title, since, reason: reason ?? usualReason };
-  });
+// A full inbox must not bury an agent that is waiting.
+const LATEST_LISTED = 5;
+
+/** The requests that wait for the approver: each that has failed, and the latest of the rest. */
+export function requestItems(db: Db): Item[] {
+  const items = requestsIn(db, Object.keys(NEEDS) as Needy[])
+    .filter((request) => request.since > (request.dismissedAt ?? 0) && awaitedBy(db, request) === "approver")
+    .map(({ id, title, state, since, reason }): Item => {
+      const [kind, usualReason] = NEEDS[state as Needy];
+      return { kind, request: id, name: title, since, reason: reason ?? usualReason };
+    })
+    .sort((a, b) => b.since - a.since);
+  const ofKind = (kind: Item["kind"]) => items.filter((item) => item.kind === kind);
+  return [...ofKind("error"), ...ofKind("input").slice(0, LATEST_LISTED)];
+}

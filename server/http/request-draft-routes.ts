@@ -1,25 +1,23 @@
 import { Hono } from "hono";
 import { DraftEdit, NewExtraction } from "../../shared/request-draft.ts";
-import type { Fleet } from "../fleet/fleet.ts";
 import { editDraft } from "../intake/draft/edit.ts";
 import { extractAgain } from "../intake/draft/redraft.ts";
 import { getRequest } from "../intake/view.ts";
 import type { Acting } from "./acting.ts";
 import { body } from "./requests.ts";
 
-export const requestDraftRoutes = (_fleet: Fleet) =>
-  new Hono<Acting>()
-    .put("/:id/draft", body(DraftEdit), async (c) => {
-      const { store } = c.var.project;
-      const id = await store.write(
-        c.var.person,
-        (writer) => editDraft(writer, c.req.param("id"), c.req.valid("json")),
-        { durable: true },
-      );
-      return c.json(store.read((db) => getRequest(db, id)));
-    })
-    .post("/:id/extract", body(NewExtraction), async (c) => {
-      const { project, person } = c.var;
-      const id = await extractAgain(project, person, c.req.param("id"), c.req.valid("json"));
-      return c.json(project.store.read((db) => getRequest(db, id)));
-    });
+export const requestDraftRoutes = new Hono<Acting>()
+  .put("/:id/draft", body(DraftEdit), async (c) => {
+    const { store } = c.var.project;
+    const id = await store.write(
+      c.var.person,
+      (writer) => editDraft(writer, c.req.param("id"), c.req.valid("json")),
+      { durable: true },
+    );
+    return c.json(store.read((db) => getRequest(db, id)));
+  })
+  .post("/:id/extract", body(NewExtraction), async (c) => {
+    const { project, person } = c.var;
+    const id = await extractAgain(project, person, c.req.param("id"), c.req.valid("json"));
+    return c.json(project.store.read((db) => getRequest(db, id)));
+  });

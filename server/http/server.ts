@@ -22,7 +22,7 @@ export async function startServer({ port, pageFolder, exit, ...options }: Option
 
   const fleet = await openFleet({ ...options, origin: originOf(port) });
   const api = createApi(fleet);
-  serveWith(createWebApp({ api, ...{ fleet, homeDb }, port, pageFolder, log }));
+  serveWith(createWebApp({ api, fleet, homeDb, port, pageFolder, log }));
   await fleet.drive();
   const { fetch } = createControlApp({ api, fleet, port, exit, log });
   const stopListening = await listenPrivately(socketPath(home, "server"), () =>

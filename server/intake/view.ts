@@ -1,5 +1,6 @@
 import { type IntakeRequest, type RequestSummary, WAITS_FOR } from "../../shared/request.ts";
 import { NO_FIELDS } from "../../shared/request-draft.ts";
+import type { QuestionState } from "../../shared/request-question.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds } from "../store/ids.ts";
 import { requestEvents } from "../store/project-tables.ts";
@@ -15,12 +16,13 @@ import {
 import { messagesOf, questionsOf } from "./questions.ts";
 
 /** With no model to draft it, or with a question that has not gone out, the next move is the approver's. */
-function awaitedBy(db: Db, { id, state, provider, deletedAt }: StoredRequest) {
+export function awaitedBy(db: Db, { id, state, provider, deletedAt }: StoredRequest) {
   if (deletedAt !== null) return null;
   if (state === "received" && !provider) return "approver";
   if (state !== "needs_clarification") return WAITS_FOR[state];
-  const isAsked = questionsOf(db, id).some(({ state }) => ["sending", "sent", "copied"].includes(state));
-  return isAsked ? "requester" : "approver";
+  const questions = questionsOf(db, id);
+  const has = (...states: QuestionState[]) => questions.some(({ state }) => states.includes(state));
+  return has("sending", "sent", "copied") && !has("failed", "unknown") ? "requester" : "approver";
 }
 
 export function summaryOf(db: Db, request: StoredRequest): RequestSummary {
