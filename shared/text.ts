@@ -25,8 +25,15 @@ export function named(names: string[], shown = NAMES_SHOWN) {
   return `${names.slice(0, shown).join(", ")}${more}`;
 }
 
+export const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
+
 /** Drops every control character but line feed and tab, so that the text cannot drive a terminal. */
-export const withoutControls = (text: string) => text.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "");
+export const withoutControls = (text: string) => withLineFeeds(text).replace(/[^\P{Cc}\n\t]/gu, "");
+
+export const oneLine = (text = "") => withoutControls(text).replace(/\s+/g, " ").trim();
+
+/** The source of a pattern that matches just this text. */
+export const asPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** The first line, cut to fit a list. */
 export function headline(text: string, chars = 160) {

@@ -6,11 +6,11 @@ import {
   tallyFindings,
   tallyMutations,
 } from "../../shared/agent-review.ts";
-import { headline, shortSha } from "../../shared/text.ts";
+import { headline, shortSha, withLineFeeds } from "../../shared/text.ts";
 import { columns } from "./format.ts";
 
 /** So that no line of a model's text can pass for one of Muster's. */
-export const indented = (text: string) => text.replace(/\r\n?/g, "\n").replace(/^/gm, "    ");
+export const indented = (text: string) => withLineFeeds(text).replace(/^/gm, "    ");
 
 function describeFinding({
   number,

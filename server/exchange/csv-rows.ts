@@ -1,5 +1,6 @@
 import { addTo } from "../../shared/collections.ts";
 import type { ColumnField } from "../../shared/exchange.ts";
+import { withLineFeeds } from "../../shared/text.ts";
 import type { Db } from "../store/database.ts";
 import type { Table } from "./csv-table.ts";
 import type { CsvSource } from "./csv-words.ts";
@@ -26,7 +27,7 @@ export function rowsOf({ header, fields, rows }: Table, source: CsvSource) {
   const byField = placesOf(fields);
   const byName = placesOf(header.map(wordOf));
   // Our own cells hold the record's text exactly. Others have the line ends and padding of whatever saved them.
-  const clean = (cell: string) => (source === "Muster CSV" ? cell : cell.replace(/\r\n?/g, "\n").trim());
+  const clean = (cell: string) => (source === "Muster CSV" ? cell : withLineFeeds(cell).trim());
   return rows.map(({ row, cells }) => {
     const filled = (places: number[] = []) =>
       places.map((at) => clean(cells[at] ?? "")).filter((cell) => cell.trim());

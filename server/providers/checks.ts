@@ -1,3 +1,4 @@
+import { asPattern } from "../../shared/text.ts";
 import type { Values } from "./variables.ts";
 
 const PLAIN_COMMAND = /^(?!(cd|pushd|export|source|set|\.)\s)[\w@%+=:,./ -]+$/;
@@ -8,12 +9,10 @@ function withParts(command: string) {
   return parts.every((part) => PLAIN_COMMAND.test(part)) ? [command, ...parts] : [command];
 }
 
-const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** The variables that let a provider allow these commands, and nothing that merely starts like one. */
 export function checkValues(commands: string[]): Values {
   const allowed = [...new Set(commands.flatMap(withParts))];
   // Each as JSON writes it, from after the opening quote through the closing one.
-  const pattern = allowed.map((command) => escapeForPattern(JSON.stringify(command).slice(1))).join("|");
+  const pattern = allowed.map((command) => asPattern(JSON.stringify(command).slice(1))).join("|");
   return { checks: { json: allowed }, "checks.pattern": { json: pattern || '"' } };
 }

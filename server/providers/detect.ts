@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { promisify } from "node:util";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import type { Provider, ProviderSummary } from "../../shared/provider.ts";
-import { headline } from "../../shared/text.ts";
+import { headline, oneLine } from "../../shared/text.ts";
 import { findProgram } from "./command.ts";
 import type { Environment } from "./environment.ts";
 import type { ProviderEntry } from "./registry.ts";
@@ -26,7 +26,7 @@ function checkVersion(provider: Provider, path: string, env: Environment, cwd: s
         versions.delete(key);
         // Out of time on a busy machine, which says nothing against the CLI.
         if (cause.killed) return undefined;
-        const why = headline(messageOf(cause).replace(/\s+/g, " "));
+        const why = headline(oneLine(messageOf(cause)));
         throw new MusterError(
           "unavailable",
           `${provider.name} fails its version check (${why}). Install it again.`,

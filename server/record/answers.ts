@@ -1,6 +1,6 @@
 import { choiceOf, type Question } from "../../shared/grill.ts";
 import { MAX_TITLE_CHARS } from "../../shared/limits.ts";
-import { headline } from "../../shared/text.ts";
+import { headline, oneLine } from "../../shared/text.ts";
 import type { Writer } from "../store/history.ts";
 import { newStamp } from "./edits.ts";
 
@@ -18,7 +18,7 @@ function groundsOf(question: Question, answer: string) {
 /** Without a ticket it is told to no agent, until a wave gives it one. */
 export function recordAnswer(writer: Writer, question: Question, answer: string, ticket: string | null) {
   const whole = `${question.text} ${answer}`;
-  const title = headline(whole.replace(/\s+/g, " "), MAX_TITLE_CHARS / 2);
+  const title = headline(oneLine(whole), MAX_TITLE_CHARS / 2);
   const reason = [title !== whole && `${question.text}\n${answer}\n`, ...groundsOf(question, answer)]
     .filter(Boolean)
     .join("\n");

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { asPattern } from "../../shared/text.ts";
 import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { savedSites } from "../forge/saved.ts";
@@ -46,8 +47,7 @@ export const withoutSecrets = (text: string, secrets: string[]) =>
       SECRET_NAME.test(name) && !/^"?\$/.test(value) ? `${name}=${HIDDEN}` : all,
     );
 
-const wholePath = (path: string) =>
-  new RegExp(`(?<![\\w.-])${path.replace(/[^\w/]/g, "\\$&")}(?![\\w-])`, "g");
+const wholePath = (path: string) => new RegExp(`(?<![\\w.-])${asPattern(path)}(?![\\w-])`, "g");
 
 /** Paths in the project become relative, and other folders of the user's lose their names. */
 export function withoutPaths(

@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { parse as parseYaml } from "yaml";
 import { MusterError, messageOf, parse } from "../../shared/error.ts";
 import { MAX_TEXT_BYTES, MAX_TITLE_CHARS } from "../../shared/limits.ts";
-import { headline } from "../../shared/text.ts";
+import { headline, oneLine, withLineFeeds } from "../../shared/text.ts";
 import { readText } from "../config/json-file.ts";
 
 const MAX_FRONT_MATTER_CHARS = 32_000;
@@ -25,7 +25,7 @@ const Label = v.fallback(
         v.transform((words) => `[${words.join(", ")}]`),
       ),
     ]),
-    v.transform((text) => headline(text.replace(/\s+/g, " ").trim(), MAX_TITLE_CHARS)),
+    v.transform((text) => headline(oneLine(text), MAX_TITLE_CHARS)),
   ),
   "",
 );
@@ -57,7 +57,7 @@ function fromMarkdown(text: string, file: string) {
 }
 
 function fieldsOf(file: string) {
-  const text = readSmallText(file).replace(/\r\n?/g, "\n");
+  const text = withLineFeeds(readSmallText(file));
   const extension = extname(file).toLowerCase();
   // Its text goes to a model, and a repository can link a skill to any of the user's files.
   if (extname(realpathSync(file)).toLowerCase() !== extension)

@@ -1,4 +1,5 @@
 import { createMemo, createSignal } from "solid-js";
+import { asPattern } from "../../../shared/text.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Row } from "./rows.ts";
 
@@ -6,7 +7,7 @@ import type { Row } from "./rows.ts";
 export function createSearch(rows: () => Row[], cursor: Cursor) {
   const [text, setText] = createSignal<string>();
   const pattern = createMemo(() => {
-    const literal = text()?.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    const literal = asPattern(text() ?? "");
     return literal ? new RegExp(literal, "gi") : undefined;
   });
   const found = createMemo(() => {

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { MusterError } from "../../../shared/error.ts";
 import { Address } from "../../../shared/mail.ts";
 import { isOpen, isOut, type MessageOffer } from "../../../shared/request-question.ts";
-import { headline } from "../../../shared/text.ts";
+import { headline, oneLine } from "../../../shared/text.ts";
 import { sha256 } from "../../config/json-file.ts";
 import type { Db } from "../../store/database.ts";
 import type { StoredRequest } from "../queries.ts";
@@ -12,11 +12,11 @@ const SUBJECT_CHARS = 200;
 const CODE_CHARS = 12;
 const MAX_REFERENCES = 20;
 
-const oneLine = (text: string) => headline(text.replace(/\s+/g, " "), SUBJECT_CHARS).trim();
+const asSubject = (text: string) => headline(oneLine(text), SUBJECT_CHARS);
 
 function subjectFor({ origin, title }: StoredRequest) {
-  const subject = oneLine(origin.subject ?? "");
-  if (!subject) return `About your request: ${oneLine(title)}`;
+  const subject = asSubject(origin.subject ?? "");
+  if (!subject) return `About your request: ${asSubject(title)}`;
   return /^re:/i.test(subject) ? subject : `Re: ${subject}`;
 }
 

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { eq } from "drizzle-orm";
 import { MusterError, messageOf } from "../../../shared/error.ts";
 import { MUSTER } from "../../../shared/history.ts";
@@ -8,6 +7,7 @@ import { present } from "../../store/ids.ts";
 import { prepared } from "../../store/prepared.ts";
 import { requestMessages } from "../../store/project-tables.ts";
 import { audit } from "../audit.ts";
+import { watchEffects } from "../effects.ts";
 import { storedRequest } from "../queries.ts";
 import { type StoredMessage, storedMessages } from "../questions.ts";
 import { NO_ACCOUNT, usableAccount } from "./account.ts";
@@ -98,31 +98,13 @@ async function carryOut({ id, home, store }: Project, message: StoredMessage, si
 }
 
 /** Sends each approved message, at most once. Returns the way to stop. */
-export function watchMessages(project: Project, onError: (error: unknown) => void) {
-  const underWay = new Map<string, Promise<void>>();
-  const stopping = new AbortController();
-
-  function look() {
-    try {
-      for (const message of project.store.read((db) => waiting(db).all())) {
-        if (underWay.has(message.id)) continue;
-        const sending = carryOut(project, message, stopping.signal).catch(onError);
-        underWay.set(
-          message.id,
-          sending.finally(() => underWay.delete(message.id)),
-        );
-      }
-    } catch (error) {
-      // A lost record is reported where the project is opened.
-      if (!(error instanceof MusterError)) onError(error);
-    }
-  }
-
-  const stopWatching = project.store.watch(look);
-  look();
-  return async () => {
-    stopWatching();
-    await Promise.race([Promise.all(underWay.values()), delay(GRACE_MS, undefined, { ref: false })]);
-    stopping.abort();
-  };
-}
+export const watchMessages = (project: Project, onError: (error: unknown) => void) =>
+  watchEffects(
+    project.store,
+    {
+      due: (db) => waiting(db).all(),
+      carryOut: (message, stop) => carryOut(project, message, stop),
+      graceMs: GRACE_MS,
+    },
+    onError,
+  );

@@ -1,7 +1,7 @@
 import { MusterError, messageOf, parse } from "../../../shared/error.ts";
 import { MUSTER } from "../../../shared/history.ts";
 import { isActive, type Need } from "../../../shared/run.ts";
-import { headline } from "../../../shared/text.ts";
+import { headline, oneLine } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
 import { hasModes } from "../../providers/roles.ts";
 import { workingOn } from "../../runs/position.ts";
@@ -25,7 +25,7 @@ const ERROR_CHARS = 500;
 const QUESTIONS_TOLD = 5;
 
 function failExtraction(writer: Writer, request: StoredRequest, all: string[], run = request.run) {
-  const errors = all.map((error) => headline(error.replace(/\s+/g, " "), ERROR_CHARS));
+  const errors = all.map((error) => headline(oneLine(error), ERROR_CHARS));
   moveTo(writer, request, { state: "validation_failed", errors, reason: errors[0], run });
   audit(writer, request.id, "extraction-failed", `The extraction failed. ${errors.join(" ")}`);
 }

@@ -1,6 +1,6 @@
 import { byField, type Citation, type FieldName } from "../../../shared/request-draft.ts";
 import type { Destination } from "../../../shared/request-work.ts";
-import { headline } from "../../../shared/text.ts";
+import { headline, oneLine } from "../../../shared/text.ts";
 import type { Writer } from "../../store/history.ts";
 import { draftsOf, partsOf, type StoredRequest } from "../queries.ts";
 import { proposeQuestions } from "../questions.ts";
@@ -58,7 +58,7 @@ export function takeReport(
   const title = (titled?.writer !== "person" && tidyTitle(reported.title)) || old.title;
 
   const aim = reported.destination;
-  const reason = headline(aim?.reason.replace(/\s+/g, " ") ?? "", REASON_CHARS);
+  const reason = headline(oneLine(aim?.reason), REASON_CHARS);
   const proposal = known ? { to: known.to, reason } : aim === undefined ? old.proposal : null;
 
   const notes = [

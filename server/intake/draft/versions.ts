@@ -13,7 +13,7 @@ import {
   NO_FIELDS,
 } from "../../../shared/request-draft.ts";
 import type { Destination } from "../../../shared/request-work.ts";
-import { headline, withoutControls } from "../../../shared/text.ts";
+import { headline, oneLine, withoutControls } from "../../../shared/text.ts";
 import type { Db } from "../../store/database.ts";
 import { authorOf, type Writer } from "../../store/history.ts";
 import { audit, moveTo } from "../audit.ts";
@@ -42,7 +42,7 @@ export const latestContent = (db: Db, { id, draft, title }: StoredRequest): Cont
 
 const tidy = (text: string) => withoutControls(text).trim();
 
-export const tidyTitle = (title = "") => headline(title.replace(/\s+/g, " "), MAX_TITLE_CHARS).trim();
+export const tidyTitle = (title = "") => headline(oneLine(title), MAX_TITLE_CHARS);
 
 /** What is not given stays as it was. */
 export function withFields(old: DraftFields, given: Partial<DraftFields>): DraftFields {

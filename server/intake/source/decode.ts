@@ -1,11 +1,10 @@
 import { MusterError } from "../../../shared/error.ts";
+import { withLineFeeds } from "../../../shared/text.ts";
 
 const UTF_16: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** What Notepad calls Unicode, and what Windows PowerShell writes. */
 export const utf16Of = (bytes: Buffer): string | undefined => UTF_16[bytes.toString("hex", 0, 2)];
-
-export const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
 
 /** Never a guess: bytes that are not in the encoding are refused. `what` names them in the error. */
 export function decode(bytes: Buffer, what: string, charset = "utf-8") {

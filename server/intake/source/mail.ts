@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import PostalMime, { type Address, type Attachment, addressParser, type Email } from "postal-mime";
 import { MAX_TITLE_CHARS } from "../../../shared/limits.ts";
-import { headline, withoutControls } from "../../../shared/text.ts";
-import { withLineFeeds } from "./decode.ts";
+import { headline, oneLine, withLineFeeds } from "../../../shared/text.ts";
 import { htmlText } from "./html-text.ts";
 import { evened, headerLines, joined, type Letter } from "./letter.ts";
 import { quotedSpans } from "./quoted.ts";
@@ -12,7 +11,6 @@ const MAX_FORWARDS = 5;
 const MAX_REFERENCES = 50;
 const FORWARD = /^(fwd?|wg|tr|rv):/i;
 
-const oneLine = (text = "") => withoutControls(text).replace(/\s+/g, " ").trim();
 const brief = (text?: string) => headline(oneLine(text), MAX_TITLE_CHARS) || undefined;
 
 const mailboxes = (addresses: Address[] = []) => addresses.flatMap((one) => one.group ?? [one]);

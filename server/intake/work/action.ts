@@ -3,7 +3,7 @@ import { FORGE_NAMES, type ForgeKind } from "../../../shared/forge.ts";
 import { MAX_TEXT_BYTES, MAX_TITLE_CHARS } from "../../../shared/limits.ts";
 import { type Draft, FIELD_NAMES, FIELDS } from "../../../shared/request-draft.ts";
 import type { Destination, WorkAction } from "../../../shared/request-work.ts";
-import { headline, shortId, withoutControls } from "../../../shared/text.ts";
+import { asPattern, headline, oneLine, shortId, withoutControls } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
 import { sha256 } from "../../config/json-file.ts";
 import { knownSecrets, withoutPaths, withoutSecrets } from "../../review/outgoing.ts";
@@ -19,8 +19,6 @@ type Written = Pick<Draft, "version" | "writer" | "title" | "fields">;
 
 /** A line of the issue by which it is found again. No request's text can become one, since "<" is escaped. */
 export const markerOf = (request: string) => `<!-- muster-request: ${request} -->`;
-
-const oneLine = (text: string) => withoutControls(text).replace(/\s+/g, " ").trim();
 
 const sections = (texts: Partial<Record<keyof typeof FIELD_NAMES, string>>) =>
   FIELDS.flatMap((name) => (texts[name] ? `## ${FIELD_NAMES[name]}\n\n${texts[name]}` : []));
@@ -43,7 +41,7 @@ function ticketText(project: Project, request: StoredRequest, { version, title, 
 /** The requester's address leaves only if it was a person who put it into the draft. */
 function addressToHide({ origin: { address } }: StoredRequest, drafts: Written[]) {
   if (!address) return undefined;
-  const pattern = new RegExp(address.replace(/[^\w@]/g, "\\$&"), "gi");
+  const pattern = new RegExp(asPattern(address), "gi");
   const first = drafts.find(({ title, fields }) => JSON.stringify([title, fields]).search(pattern) >= 0);
   return first?.writer === "person" ? undefined : pattern;
 }

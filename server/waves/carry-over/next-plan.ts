@@ -1,6 +1,6 @@
 import type { Check } from "../../../shared/check.ts";
 import { MAX_TITLE_CHARS } from "../../../shared/limits.ts";
-import { headline } from "../../../shared/text.ts";
+import { headline, oneLine } from "../../../shared/text.ts";
 import type { LeftRow } from "../../../shared/wave-carry-over.ts";
 import { GOAL_LIMIT, goalLength, goalText } from "../../../shared/wave-goal.ts";
 import type { PlanRow, WavePlan } from "../../../shared/wave-plan.ts";
@@ -35,7 +35,7 @@ function withLastTime(plan: WavePlan, row: PlanRow, happened: string, checks: Ch
     goal: { ...row.goal, context: `${own.join("\n").trim()}\n${LAST_TIME}${words}`.trimStart() },
   });
   const room = Math.min(MOST_CHARS, GOAL_LIMIT - 1 - goalLength(goalText(plan, saying(""), checks)));
-  return room < FEWEST_CHARS ? row : saying(headline(happened.replace(/\s+/g, " "), room));
+  return room < FEWEST_CHARS ? row : saying(headline(oneLine(happened), room));
 }
 
 /** The plan for what a wave has left. */
