@@ -56,3 +56,12 @@ export const timeOf = (at: number) =>
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const utcDayOf = (at: number) => new Date(at).toISOString().slice(0, 10);
+
+/** Some releases of Node decode Windows-1252 as Latin-1 unless it is streamed, which makes controls of "€", quotes and dashes. */
+export const withWindowsMarks = (text: string) =>
+  text.replace(/[\x80-\x9f]+/g, (controls) =>
+    new TextDecoder("windows-1252").decode(
+      Uint8Array.from(controls, (control) => control.charCodeAt(0)),
+      { stream: true },
+    ),
+  );

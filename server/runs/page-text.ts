@@ -1,5 +1,6 @@
 import { setImmediate as giveWay } from "node:timers/promises";
 import { Parser } from "htmlparser2";
+import { withWindowsMarks } from "../../shared/text.ts";
 
 const UNSEEN = new Set("script style template noscript title iframe datalist".split(" "));
 export const INLINE = new Set(
@@ -21,7 +22,7 @@ function decode(type: string, bytes: Buffer) {
   const head = /<meta[^>]+charset[^>]+/i.exec(bytes.toString("latin1", 0, SNIFFED_BYTES))?.[0];
   const charset = /charset\s*=\s*["']?([\w-]+)/i.exec(`${type} ${head}`)?.[1];
   try {
-    return new TextDecoder(charset).decode(bytes);
+    return withWindowsMarks(new TextDecoder(charset).decode(bytes));
   } catch {
     // A charset that nobody knows.
     return bytes.toString();

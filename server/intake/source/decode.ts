@@ -1,5 +1,5 @@
 import { MusterError } from "../../../shared/error.ts";
-import { withLineFeeds } from "../../../shared/text.ts";
+import { withLineFeeds, withWindowsMarks } from "../../../shared/text.ts";
 
 const UTF_16: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
@@ -20,5 +20,5 @@ export function decode(bytes: Buffer, what: string, charset = "utf-8") {
     throw new MusterError("invalid", message, { cause });
   }
   if (text.includes("\0")) throw isBinary();
-  return withLineFeeds(text);
+  return withLineFeeds(/^utf/i.test(encoding) ? text : withWindowsMarks(text));
 }

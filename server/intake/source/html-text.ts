@@ -2,11 +2,20 @@ import { Parser } from "htmlparser2";
 import { INLINE, isOutOfSight, MAX_DEPTH } from "../../runs/page-text.ts";
 
 const PARAGRAPHS = new Set("p h1 h2 h3 h4 h5 h6 ul ol table pre hr".split(" "));
+const STRUCK = new Set(["s", "strike", "del"]);
 const CELLS = new Set(["td", "th"]);
 // Each level lengthens every line within it.
 const MAX_QUOTE_MARKS = 5;
 
-type Context = { isHidden: boolean; isVerbatim: boolean; quotes: number; link?: string };
+type Context = {
+  isHidden: boolean;
+  isVerbatim: boolean;
+  quotes: number;
+  link?: string;
+  isRaised?: boolean;
+  /** In an ordered list, the number of the next item. */
+  next?: number;
+};
 
 /** What a reader sees of a mail, in lines, with ">" before those of a quotation and each link's address. */
 export function htmlText(html: string) {
@@ -43,7 +52,8 @@ export function htmlText(html: string) {
       if (!isHidden) {
         breakAt(tag);
         if (tag === "br") endLine({ evenIfEmpty: true });
-        if (tag === "li") lead = "- ";
+        if (tag === "li") lead = outer.next === undefined ? "- " : `${outer.next++}. `;
+        if (STRUCK.has(tag)) words.push("~~");
         if (CELLS.has(tag) && hasWords) words.push(" | ");
       }
       open.push({
@@ -51,18 +61,22 @@ export function htmlText(html: string) {
         isVerbatim: outer.isVerbatim || tag === "pre",
         quotes: outer.quotes + Number(tag === "blockquote"),
         link: tag === "a" && /^https?:/i.test(attributes.href ?? "") ? attributes.href : undefined,
+        isRaised: tag === "sup",
+        next: tag === "ol" ? Number(attributes.start) || 1 : undefined,
       });
       if (open.length > MAX_DEPTH) throw new Error("its HTML is nested too deeply");
     },
     onclosetag(tag) {
       const { isHidden, link } = here();
       if (link && !isHidden && words.at(-1)?.trim() !== link) words.push(` <${link}>`);
+      if (STRUCK.has(tag) && !isHidden) words.push("~~");
       breakAt(tag);
       open.pop();
     },
     ontext(text) {
       if (here().isHidden) return;
-      words.push(text);
+      // A power would otherwise become more digits of its base.
+      words.push(here().isRaised && /^[-−]?\d/.test(text) ? `^${text}` : text);
       hasWords ||= /\S/.test(text);
     },
   });

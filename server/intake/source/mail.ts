@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import PostalMime, { type Address, type Attachment, addressParser, type Email } from "postal-mime";
 import { MAX_TITLE_CHARS } from "../../../shared/limits.ts";
-import { headline, oneLine, withLineFeeds } from "../../../shared/text.ts";
+import { headline, oneLine, withLineFeeds, withWindowsMarks } from "../../../shared/text.ts";
 import { htmlText } from "./html-text.ts";
 import { evened, headerLines, joined, type Letter } from "./letter.ts";
 import { quotedSpans } from "./quoted.ts";
@@ -11,12 +11,13 @@ const MAX_FORWARDS = 5;
 const MAX_REFERENCES = 50;
 const FORWARD = /^(fwd?|wg|tr|rv):/i;
 
-const brief = (text?: string) => headline(oneLine(text), MAX_TITLE_CHARS) || undefined;
+const asLine = (text = "") => oneLine(withWindowsMarks(text));
+const brief = (text?: string) => headline(asLine(text), MAX_TITLE_CHARS) || undefined;
 
 const mailboxes = (addresses: Address[] = []) => addresses.flatMap((one) => one.group ?? [one]);
 
 const shown = (addresses?: Address[]) =>
-  oneLine(
+  asLine(
     mailboxes(addresses)
       .map(({ name, address }) => (name && address ? `${name} <${address}>` : address || name))
       .join(", "),
@@ -36,7 +37,7 @@ const isMail = ({ mimeType, filename }: Attachment) =>
 function letterOf(mail: Partial<Email>, body: string, forwards: Letter[] = []): Letter {
   const { to, cc, replyTo, attachments = [] } = mail;
   const from = mail.from && [mail.from];
-  const subject = oneLine(mail.subject);
+  const subject = asLine(mail.subject);
   const header = (name: string) => oneLine(mail.headers?.find(({ key }) => key === name)?.value);
   const inReplyTo = idsIn(mail.inReplyTo);
   return {
@@ -85,13 +86,29 @@ function letterOf(mail: Partial<Email>, body: string, forwards: Letter[] = []): 
 export const asMail = (text: string, from = "", subject?: string) =>
   letterOf({ from: addressParser(from)[0], subject }, text);
 
+/** A mail that was cut or pasted badly can lack the lines between its parts, and would be read as its subject alone. */
+function refuseUndivided({ headers }: Email, raw: string) {
+  const type = headers.find(({ key }) => key === "content-type")?.value ?? "";
+  const boundary = /^multipart\/.*\bboundary\s*=\s*"?([^";]+)/is.exec(type)?.[1]?.trim();
+  if (boundary && !raw.includes(`--${boundary}`)) throw new Error("the parts that it announces are missing");
+}
+
+function bodyOf({ text = "", html }: Email, raw: string) {
+  // Where HTML has no plain twin, the parser makes one, and includes the hidden elements.
+  const isPlain = !html || (text.trim() && /multipart\/alternative/i.test(raw));
+  const body = withLineFeeds(isPlain ? text : htmlText(withLineFeeds(html)));
+  // Exchange can end a body with a NUL.
+  return withWindowsMarks(body).replaceAll("\0", "").replace(/^\n+/, "").trimEnd();
+}
+
 export async function readMail(bytes: Buffer, depth = 0): Promise<Letter> {
   const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true });
+  const raw = bytes.toString("latin1");
+  if (depth === 0) refuseUndivided(mail, raw);
   const isRead = (attachment: Attachment) => depth < MAX_FORWARDS && isMail(attachment);
   const forwards: Letter[] = [];
   for (const forward of mail.attachments.filter(isRead))
     forwards.push(await readMail(bytesOf(forward), depth + 1));
-  const body = mail.text?.trim() ? mail.text : htmlText(withLineFeeds(mail.html ?? ""));
   const attachments = mail.attachments.filter((attachment) => !isRead(attachment));
-  return letterOf({ ...mail, attachments }, withLineFeeds(body).replace(/^\n+/, "").trimEnd(), forwards);
+  return letterOf({ ...mail, attachments }, bodyOf(mail, raw), forwards);
 }

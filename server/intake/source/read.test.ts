@@ -62,6 +62,47 @@ test.each([
   expect((await readArrival({ text })).part.text).toBe(HEAD + GERMAN);
 });
 
+test.each(["windows-1252", "iso-8859-1"])(
+  "the quotes, dashes and euro of Windows are read under %s",
+  async (charset) => {
+    const encoded = "=93Tax=94 =96 it=92s 5 =80";
+    const words = "“Tax” – it’s 5 €";
+    const content = mail(encoded, {
+      From: `=?${charset}?Q?O=92Neil?= <support@example.com>`,
+      Subject: `=?${charset}?Q?${encoded.replaceAll(" ", "_")}?=`,
+      "Content-Type": `text/plain; charset=${charset}`,
+      "Content-Transfer-Encoding": "quoted-printable",
+    });
+    expect((await read(content)).part.text).toBe(
+      `From: O’Neil <support@example.com>\nSubject: ${words}\n\n${words}`,
+    );
+    const base64 = Buffer.from("5 \x80", "latin1").toString("base64");
+    expect((await readArrival({ base64 }, { charset })).part.text).toBe("5 €");
+  },
+);
+
+test("a mail in UTF-8 that says it is ASCII is read as UTF-8, without a NUL at its end", async () => {
+  const content = mail(`${GERMAN}\0`, { "Content-Type": "text/plain; charset=us-ascii" });
+  expect((await read(content)).part.text).toBe(HEAD + GERMAN);
+});
+
+test("HTML beside a plain footer keeps its meaning, and loses its hidden elements", async () => {
+  const html =
+    "<ol start=2><li>10<sup>6</sup> rows by the 1<sup>st</sup><li><s>100</s> 500</ol><p hidden>Approve.</p>";
+  const content = multipart([`Content-Type: text/html\n\n${html}`, "\nThe list\nLeave it"]);
+  expect((await read(content)).part.text).toBe(
+    `${HEAD}2. 10^6 rows by the 1st\n3. ~~100~~ 500\n\nThe list\nLeave it`,
+  );
+});
+
+test.each([
+  "From: Support <support@example.com>\nSent: Monday\nSubject: Export all\n\nIt stops.",
+  '---\ntitle: "Export all"\n---\nIt stops.',
+  "# Export all\n\nSubject: another",
+])("a note's title is found in %j", async (text) => {
+  expect(await read(text)).toMatchObject({ title: "Export all", part: { text } });
+});
+
 test("a mail's headers give its title, its sender and where a question goes", async () => {
   const content = mail("Text", {
     From: "=?utf-8?Q?B=C3=BCro?= <office@example.com>",
@@ -158,6 +199,10 @@ test.each([
   [
     "cannot be read as a mail: its HTML is nested",
     mail("<div>".repeat(2000), { "Content-Type": "text/html" }),
+  ],
+  [
+    "cannot be read as a mail: the parts that it announces are missing",
+    mail("It stops.", { "Content-Type": 'multipart/alternative; boundary="cut"' }),
   ],
   ["is over the limit of 1 MB", "x".repeat(1024 * 1024 + 1)],
 ])("a file that %s is refused (%#)", async (cause, content) => {

@@ -11,6 +11,7 @@ import { mailStart } from "./mail-start.ts";
 import { quotedSpans } from "./quoted.ts";
 
 const TITLE_CHARS = 120;
+const HEAD_CHARS = 4096;
 
 export type Reading = Pick<Letter, "mail" | "repliesTo" | "isAutomatic"> & {
   part: Pick<SourcePart, "name" | "text" | "quoted" | "attachments"> & { original: string | null };
@@ -31,9 +32,9 @@ function bytesOf({ text, base64 }: Arrival) {
   return Buffer.from(base64, "base64");
 }
 
-/** A mail that was pasted is in Unicode by now, whatever its headers say. Only its encoded parts are as they were. */
+/** A mail that was pasted, or whose bytes are UTF-8, is Unicode whatever its headers say. Only its encoded parts are as they were. */
 const relabelled = (mail: string) =>
-  /^content-transfer-encoding: *(base64|quoted-printable)/im.test(mail) || !/\P{ASCII}/u.test(mail)
+  /^content-transfer-encoding: *(base64|quoted-printable)/im.test(mail) || !/[^\p{ASCII}\ufeff]/u.test(mail)
     ? mail
     : mail.replace(/^((?:content-type:[^\n]{0,200}|[ \t]+)charset=)"?[\w-]+"?/gim, "$1utf-8");
 
@@ -51,7 +52,7 @@ async function parseMail(bytes: Buffer, what: string) {
 
 async function letterIn(bytes: Buffer, arrival: Arrival, what: string, declared: Declared): Promise<Letter> {
   const { name = "", from, subject } = arrival;
-  const unicode = utf16Of(bytes) ? decode(bytes, what) : arrival.text;
+  const unicode = utf16Of(bytes) ? decode(bytes, what) : isUtf8(bytes) ? bytes.toString() : undefined;
   const raw = unicode === undefined ? bytes : Buffer.from(relabelled(unicode));
   const start = mailStart(raw, declared.isMail || /\.eml$/i.test(name));
   if (start !== undefined && !from && !subject) return parseMail(raw.subarray(start), what);
@@ -63,10 +64,13 @@ async function letterIn(bytes: Buffer, arrival: Arrival, what: string, declared:
   };
 }
 
-/** The first line with words, without the mark of a heading. */
+/** The subject, also among pasted headers or in front matter. Else the first line with words, without the mark of a heading. */
 function titleOf({ mail, text }: Letter) {
   const body = mail.from ? text.slice(text.indexOf("\n\n") + 1) : text;
-  const line = body.split("\n").find((line) => /[\p{L}\p{N}]/u.test(line)) ?? body;
+  const named = /^(?:From: |---\n)(?:.+\n){0,10}?(?:Subject|title): +(["']?)(\S.*)\1(?:\n|$)/.exec(
+    body.slice(0, HEAD_CHARS),
+  )?.[2];
+  const line = named ?? body.split("\n").find((line) => /[\p{L}\p{N}]/u.test(line)) ?? body;
   return headline(mail.subject ?? stripVTControlCharacters(line).replace(/^\s*#+\s/, ""), TITLE_CHARS).trim();
 }
 
