@@ -45,7 +45,11 @@ export const isSupported = ({ citations }: Draft, field: FieldName) =>
 export const MAX_QUOTES = 10;
 
 const Quotes = v.optional(
-  v.pipe(v.array(Text), v.maxLength(MAX_QUOTES, `a field has at most ${MAX_QUOTES} citations`)),
+  v.pipe(
+    v.union([Text, v.array(Text)]),
+    v.transform((quotes) => [quotes].flat()),
+    v.maxLength(MAX_QUOTES, `a field has at most ${MAX_QUOTES} citations`),
+  ),
 );
 
 /** What is left out stays as it was. `base` is the version that the person saw. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { InvalidArgumentError } from "commander";
 import { MusterError } from "../../shared/error.ts";
 import { MAX_TEXT_BYTES } from "../../shared/limits.ts";
@@ -16,12 +17,23 @@ export async function bytesWithinLimit(stream: AsyncIterable<Buffer>) {
   return Buffer.concat(chunks);
 }
 
+async function stdinBytes() {
+  const bytes = await bytesWithinLimit(process.stdin);
+  if (bytes) return bytes;
+  throw new MusterError("invalid", "The text is over the limit of 1 MB. Put it in a file, and name that.");
+}
+
 /** The argument itself, or standard input for "-". */
 export async function textOrStdin(argument: string) {
-  if (argument !== "-") return argument;
-  const bytes = await bytesWithinLimit(process.stdin);
-  if (bytes) return new TextDecoder().decode(bytes);
-  throw new MusterError("invalid", "The text is over the limit of 1 MB. Put it in a file, and name that.");
+  return argument === "-" ? new TextDecoder().decode(await stdinBytes()) : argument;
+}
+
+/** The JSON in a file, or on standard input for "-". */
+export async function jsonFileOrStdin(file: string) {
+  if (file !== "-") return (await import("../config/json-file.ts")).readJson(file);
+  const [{ parseJson }, bytes] = await Promise.all([import("../../shared/json.ts"), stdinBytes()]);
+  if (!isUtf8(bytes)) throw new MusterError("invalid", "The input is not UTF-8 text. Give it as UTF-8.");
+  return parseJson(new TextDecoder().decode(bytes), "The input");
 }
 
 /** People write "In review" for in_review. */

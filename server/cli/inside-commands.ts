@@ -3,7 +3,7 @@ import { parse } from "../../shared/error.ts";
 import { Report } from "../../shared/result.ts";
 import { IdPrefix } from "../../shared/text.ts";
 import { callOf } from "./call.ts";
-import { asKeyword } from "./input.ts";
+import { asKeyword, jsonFileOrStdin } from "./input.ts";
 
 type ReportOptions = { summary: string; question?: string[]; data?: string };
 
@@ -17,13 +17,10 @@ export function addInsideCommands(program: Command) {
       ...all,
       text,
     ])
-    .option("--data <file>", "a JSON file to hand on")
+    .option("--data <file>", 'a JSON file to hand on; "-" reads standard input')
     .action(async (status: string, options: ReportOptions, command: Command) => {
       const call = callOf(command);
-      const data =
-        options.data === undefined
-          ? undefined
-          : (await import("../config/json-file.ts")).readJson(options.data);
+      const data = options.data === undefined ? undefined : await jsonFileOrStdin(options.data);
       const report = parse(
         Report,
         { status: asKeyword(status), summary: options.summary, questions: options.question, data },

@@ -45,6 +45,23 @@ test("a request is added, drafted by the provider that is asked for, and shown",
   expect((await add(saved)).stdout).toContain("received before");
 });
 
+test("a repeat that names a new provider is drafted, unless it has a draft", FULL, async ({ muster }) => {
+  const piped = (data) => ({ "": `[[sh echo '${JSON.stringify(data)}' | muster report done --data -]]` });
+  await addExtractor(muster, piped({ owner: 5 }), "wrong");
+  await addExtractor(muster, piped({ owner: "Billing team" }), "right");
+  const add = async (...flags) =>
+    JSON.parse(
+      (await muster.run(["--json", "intake", "add", "-", "--wait", ...flags], { input: SOURCE })).stdout,
+    );
+  const { id } = await add();
+  const failed = await add("--provider", "wrong");
+  expect(failed).toMatchObject({ id, state: "validation_failed", errors: ['"owner" must be text.'] });
+  expect((await add("--provider", "wrong")).run).toBe(failed.run);
+  const drafted = await add("--provider", "right");
+  expect(drafted).toMatchObject({ id, isRepeat: true, draft: 1, fields: { owner: "Billing team" } });
+  expect(await add("--provider", "wrong")).toMatchObject({ draft: 1, run: drafted.run, provider: "right" });
+});
+
 test("discarding ends an extraction, and restoring starts it again", FULL, async ({ muster }) => {
   const extractor = await addExtractor(muster, { "": "[[say reading]] [[hang]]" });
   const added = await muster.run(["--json", "intake", "add", "-", "--provider", extractor.id], {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { answerOf } from "../../shared/answer.ts";
 import { MusterError } from "../../shared/error.ts";
+import type { RequestSummary } from "../../shared/request.ts";
 import { WEBHOOK_PATH, webhookExample } from "../../shared/request-source.ts";
 import { type Call, callOf } from "./call.ts";
 import { brief } from "./format.ts";
@@ -15,6 +16,12 @@ import { addWorkCommands } from "./intake-work-commands.ts";
 type Drafter = { provider?: string | false };
 
 const providerIn = ({ provider }: Drafter) => (provider === false ? null : provider);
+
+/** The server lists only what a row shows. A script gets each request as `show` gives it. */
+async function wholeRequests(call: Call, listed: RequestSummary[]) {
+  const { getRequest } = await import("../intake/view.ts");
+  return call.withStore((store) => store.read((db) => listed.map(({ id }) => getRequest(db, id))));
+}
 
 async function writeOriginal(call: Call, id: string, number: number) {
   const { parts } = await fetchRequest(call, id);
@@ -55,7 +62,7 @@ function addSourceCommands(intake: Command) {
       const empty = discarded
         ? "No request is discarded."
         : 'No requests. Add one with "muster intake add FILE".';
-      call.print(all, (all) => requestList(all, empty));
+      call.print(call.json ? await wholeRequests(call, all) : all, (all) => requestList(all, empty));
     });
 
   intake

@@ -31,4 +31,10 @@ test("a person writes, edits and compares a draft", { tags: ["full"] }, async ({
   expect(stdout).toContain("Scope\n  The [-invoices-]{+receipts+} page only.");
   expect(stdout).toContain("Completion criteria\n  + A file with");
   expect(await muster.json("intake", "diff", id, "--from", "2")).toMatchObject({ to: 2, changes: [] });
+
+  expect((await edit({ citations: { owner: "The billing team" } })).exitCode).toBe(0);
+  const [listed] = await muster.json("intake", "list");
+  expect(listed).toEqual(await muster.json("intake", "show", id));
+  expect(listed).toMatchObject({ source: SOURCE, draft: 3, fields: changed.fields });
+  expect(listed.drafts[2].citations.owner).toMatchObject([{ quote: "The billing team" }]);
 });

@@ -6,7 +6,7 @@ import { MusterError, parse } from "../../shared/error.ts";
 import type { IntakeRequest } from "../../shared/request.ts";
 import { DraftEdit, FIELDS } from "../../shared/request-draft.ts";
 import { callOf } from "./call.ts";
-import { textOrStdin } from "./input.ts";
+import { jsonFileOrStdin } from "./input.ts";
 import { fetchRequest, printWhenSettled, requestRoute } from "./intake-call.ts";
 
 function asVersion(word: string) {
@@ -22,12 +22,8 @@ function flattened(json: unknown) {
 }
 
 async function readEdit(file: string, id: string) {
-  const [{ parseJson }, { readJson }] = await Promise.all([
-    import("../../shared/json.ts"),
-    import("../config/json-file.ts"),
-  ]);
   const name = file === "-" ? "The input" : file;
-  const json = file === "-" ? parseJson(await textOrStdin(file), name) : readJson(file);
+  const json = await jsonFileOrStdin(file);
   if (!isObject(json))
     throw new MusterError(
       "invalid",

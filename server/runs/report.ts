@@ -11,6 +11,8 @@ import { type AttemptRow, attemptOfAgent, attemptRow, runRow } from "./queries.t
 import { grills, questionFaults } from "./questions.ts";
 import { isReviewer, underReview } from "./reviewer.ts";
 
+export const NOT_TAKEN = "The result was not taken";
+
 /** Models often send an object as its JSON text where a tool's input has no type. */
 function unwrapped(data: unknown) {
   try {
@@ -56,7 +58,7 @@ export async function submitResult(
     });
     throw new MusterError(
       "invalid",
-      `The result was not taken: ${faults}. ${asks ? "Report again" : "Correct the data, and report again"}.`,
+      `${NOT_TAKEN}: ${faults}. ${asks ? "Report again" : "Correct the data, and report again"}.`,
     );
   }
   return store.write(actor, (writer) => {

@@ -6,6 +6,7 @@ import type { Project } from "../../agents/project.ts";
 import { hasModes } from "../../providers/roles.ts";
 import { workingOn } from "../../runs/position.ts";
 import { runRow, standingAttempts } from "../../runs/queries.ts";
+import { NOT_TAKEN } from "../../runs/report.ts";
 import { recordRun } from "../../runs/start.ts";
 import type { Db } from "../../store/database.ts";
 import type { Writer } from "../../store/history.ts";
@@ -99,8 +100,8 @@ function standingOf(db: Db, request: StoredRequest): Standing {
   const [why] = (attempt?.reason ?? run.reason ?? "It gave no data").split(". Its data was refused", 1);
   const asked = (result?.questions ?? []).slice(0, QUESTIONS_TOLD).map((text) => `The model asked: ${text}`);
   const ending = `No draft came from its agent. ${why?.replace(/[.?!]?$/, (end) => end || ".")}`;
-  // Without a later result, the refused data is the whole story.
-  const isTold = faults.length > 0 && !result && agent?.state === "finished";
+  // Without a later result, the refused data is the whole story, also where a plain program ended on that refusal.
+  const isTold = faults.length > 0 && !result && (agent?.state === "finished" || why?.includes(NOT_TAKEN));
   return { kind: "failed", errors: isTold ? faults : [...faults, ending, ...asked] };
 }
 
