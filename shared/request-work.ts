@@ -41,10 +41,18 @@ export type Approve = v.InferOutput<typeof Approve>;
 
 /** What keeps a version of an open request from being approved. */
 export function whyUnready(
-  { state, draft, fields }: { state: RequestState; draft: number; fields: DraftFields },
+  {
+    state,
+    draft,
+    fields,
+    provider,
+  }: { state: RequestState; draft: number; fields: DraftFields; provider: string | null },
   version: number,
 ) {
-  if (draft === 0) return "This request has no draft yet. Wait for it, or fill it in.";
+  if (draft === 0) {
+    const isComing = provider !== null && state !== "validation_failed";
+    return `This request has no draft yet. ${isComing ? "Wait for it" : "Have a model write one"}, or fill it in.`;
+  }
   if (version !== draft)
     return `Version ${version} is not the latest. Read version ${draft}, and approve that.`;
   if (state === "received" || state === "extracting")

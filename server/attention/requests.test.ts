@@ -11,6 +11,8 @@ test("a failed request and the latest five others need the approver, and an extr
   const { id: provider } = await addExtractor(muster, { "": { problem: 7 } });
   const failed = await intake.call("POST", "", { text: "Something is wrong.", provider });
   await expect.poll(needed).toEqual([["error", failed.id]]);
+  const [{ reason }] = (await device.call("GET", "/attention")).body;
+  expect(reason).toBe('The model gave no valid draft: "problem" must be text.');
 
   const ids = [];
   for (let count = 0; count < 6; count++) ids.push(await intake.drafted());

@@ -25,7 +25,15 @@ export function requestItems(db: Db): Item[] {
     .filter((request) => request.since > (request.dismissedAt ?? 0) && awaitedBy(db, request) === "approver")
     .map(({ id, title, state, since, reason }): Item => {
       const [kind, usualReason] = NEEDS[state as Needy];
-      return { kind, request: id, name: title, since, reason: reason ?? usualReason };
+      // A fault such as a wrong type does not say whose it is.
+      const isFault = state === "validation_failed" && reason;
+      return {
+        kind,
+        request: id,
+        name: title,
+        since,
+        reason: isFault ? `${usualReason}: ${reason}` : (reason ?? usualReason),
+      };
     })
     .sort((a, b) => b.since - a.since);
   const ofKind = (kind: Item["kind"]) => items.filter((item) => item.kind === kind);

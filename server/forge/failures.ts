@@ -88,10 +88,13 @@ export function failure(site: Site, login: Login | undefined, status: number, re
   return fail("refused", `${host} refused${reason ? `: ${reason}` : ` with ${status}`}.`);
 }
 
+const MINUTE_MS = 60_000;
+
+/** The time is shown without its seconds, so it is rounded up. */
 export const limited = (site: Site, until: number) =>
   new ForgeError(
     "unavailable",
-    `The rate limit of ${hostOf(site)} is used up. Try again after ${timeOf(until)}.`,
+    `The rate limit of ${hostOf(site)} is used up. Try again after ${timeOf(Math.ceil(until / MINUTE_MS) * MINUTE_MS)}.`,
     429,
   );
 

@@ -1,6 +1,6 @@
 // As an editor or a mailbox file may put before the first header.
-const PREAMBLE = /^(?:\xef\xbb\xbf)?\s*(?:From [^\s:]+ [^\n]*\n)?/;
-const HEADER = /^([\w-]+):/;
+const PREAMBLE = /^(?:\xef\xbb\xbf)?\s*(?:From (?:[^\s:]+ |[^\s:@]+@)[^\n]*\n)?/;
+const HEADER = /^([\w.-]+):/;
 /** Only a mail program writes these. */
 const TECHNICAL = ["message-id", "mime-version", "received", "return-path", "content-type", "in-reply-to"];
 const EVERYDAY = ["from", "to", "cc", "date", "subject", "reply-to"];

@@ -98,6 +98,7 @@ test("HTML beside a plain footer keeps its meaning, and loses its hidden element
 test.each([
   "From: Support <support@example.com>\nSent: Monday\nSubject: Export all\n\nIt stops.",
   '---\ntitle: "Export all"\n---\nIt stops.',
+  "Hi team,\n\nExport all\n",
   "# Export all\n\nSubject: another",
 ])("a note's title is found in %j", async (text) => {
   expect(await read(text)).toMatchObject({ title: "Export all", part: { text } });
@@ -117,6 +118,15 @@ test("a mail's headers give its title, its sender and where a question goes", as
     repliesTo: ["<b@example.com>", "<a@example.com>"],
     isAutomatic: false,
   });
+});
+
+test.each([
+  ["a mailbox's line without a date", "From support@example.com\n"],
+  ["a dot in the name of a header", "X-Scan.Result: clean\n"],
+])("a mail is known despite %s", async (_flaw, lines) => {
+  const content = mail("M=C3=A4rz", { "Content-Transfer-Encoding": "quoted-printable" });
+  expect((await read(lines + content)).part.text).toBe(`${HEAD}März`);
+  expect((await read(`Please see this:\n${content}`)).part.text).toContain("Please see this:");
 });
 
 test("a note that only looks like headers loses no line", async () => {

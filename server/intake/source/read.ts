@@ -12,6 +12,8 @@ import { quotedSpans } from "./quoted.ts";
 
 const TITLE_CHARS = 120;
 const HEAD_CHARS = 4096;
+const GREETING =
+  /^(hi|hello|hey|dear|good (morning|afternoon|evening)|hallo|guten tag|liebe|lieber|bonjour|hola|ciao)(( [\p{L}.]+){0,3},|( \p{L}+)?[!:]?)\s*$/iu;
 
 export type Reading = Pick<Letter, "mail" | "repliesTo" | "isAutomatic"> & {
   part: Pick<SourcePart, "name" | "text" | "quoted" | "attachments"> & { original: string | null };
@@ -64,13 +66,14 @@ async function letterIn(bytes: Buffer, arrival: Arrival, what: string, declared:
   };
 }
 
-/** The subject, also among pasted headers or in front matter. Else the first line with words, without the mark of a heading. */
+/** The subject, also among pasted headers or in front matter. Else the first line with words that is no greeting, without the mark of a heading. */
 function titleOf({ mail, text }: Letter) {
   const body = mail.from ? text.slice(text.indexOf("\n\n") + 1) : text;
   const named = /^(?:From: |---\n)(?:.+\n){0,10}?(?:Subject|title): +(["']?)(\S.*)\1(?:\n|$)/.exec(
     body.slice(0, HEAD_CHARS),
   )?.[2];
-  const line = named ?? body.split("\n").find((line) => /[\p{L}\p{N}]/u.test(line)) ?? body;
+  const worded = body.split("\n").filter((line) => /[\p{L}\p{N}]/u.test(line));
+  const line = named ?? worded.find((line) => !GREETING.test(line)) ?? worded[0] ?? body;
   return headline(mail.subject ?? stripVTControlCharacters(line).replace(/^\s*#+\s/, ""), TITLE_CHARS).trim();
 }
 
