@@ -80,6 +80,8 @@ test("unsuitable questions are mended, go out as one mail, and the reply gives a
   const shown = await dialog.getByLabel("Text").inputValue();
   await dialog.getByLabel("To", { exact: true }).fill("desk@example.com");
   await page.keyboard.press("Enter");
+  await dialog.getByLabel("Text").press("Control+Enter");
+  await expect(dialog.getByRole("button", { name: "Send the mail" })).toHaveAttribute("aria-busy", "false");
   expect(smtp.seen.recipients).toBe(0);
   smtp.failOnce("text", 451);
   await dialog.getByRole("button", { name: "Send the mail" }).dblclick();

@@ -265,15 +265,19 @@ test("files, repeats, keys and discarding in the list", FULL, async ({ page, mus
   await expect(app.rows).toHaveCount(2);
   await page.getByRole("button", { name: "Model 0" }).click();
   await expect(app.region("Requests")).toContainText("Nothing waits for the model.");
+  await page.getByRole("button", { name: "Open 2" }).click();
 
   await context.grantPermissions(["clipboard-write"]);
   await page.evaluate(() => navigator.clipboard.writeText("Pasted words"));
   await page.keyboard.press("Control+v");
   await app.submit("Add");
   await expect(app.source).toContainText("Pasted words");
-  await app.button("Discard").click();
+  await app.button("Discard").dblclick({ delay: 300 });
+  await expect(app.source).toContainText("# Dark mode");
+  await page.keyboard.press("Escape");
   await app.button("Discarded").click();
-  await app.rows.filter({ hasText: "Pasted words" }).click();
+  await expect(app.rows).toHaveText([/Pasted words/]);
+  await app.rows.click();
   await app.button("Restore").click();
   await expect(app.state).toContainText("Received");
 

@@ -83,7 +83,8 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
                   type="button"
                   class="button quiet dim"
                   title="Discard (Delete)"
-                  onClick={() => discardAndGoOn().catch(showError)}
+                  // The second click of a double one would land on the next request.
+                  onClick={({ detail }) => detail > 1 || discardAndGoOn().catch(showError)}
                 >
                   Discard
                 </button>

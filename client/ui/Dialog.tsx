@@ -10,6 +10,8 @@ type Props = {
   cannotSubmit?: boolean;
   /** Enter then submits at once. */
   focusesSubmit?: boolean;
+  /** For what cannot be taken back: no key in a field submits. */
+  needsButton?: boolean;
   /** The dialog closes when this succeeds, and shows its error when it does not. */
   onSubmit?(): unknown;
   onClose(): void;
@@ -32,8 +34,11 @@ export function Dialog(props: Props) {
     if (!props.cannotSubmit && (await action.run(() => props.onSubmit?.()))) close();
   }
 
-  function submitOnChord(event: KeyboardEvent) {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  function onKey(event: KeyboardEvent) {
+    if (event.key !== "Enter") return;
+    if (!props.needsButton && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    if (props.needsButton && event.target instanceof HTMLInputElement && !event.isComposing)
+      event.preventDefault();
   }
 
   return (
@@ -43,7 +48,7 @@ export function Dialog(props: Props) {
       aria-labelledby={titleId}
       onClose={() => props.onClose()}
     >
-      <form ref={form} class="stack" onSubmit={submit} onKeyDown={submitOnChord}>
+      <form ref={form} class="stack" onSubmit={submit} onKeyDown={onKey}>
         <header class="line">
           <h1 id={titleId} class="grow clip">
             {props.title}

@@ -15,10 +15,6 @@ import type { OnRequest } from "./param.ts";
 
 type Typed = Partial<Record<"to" | "subject" | "text", string>>;
 
-function ignorePlainEnter(event: KeyboardEvent) {
-  if (event.key === "Enter" && !event.isComposing) event.preventDefault();
-}
-
 /** The message never changes under the person's eyes. One that is out of date is refused, and they ask for the new one. */
 export function SendDialog(props: OnRequest & { onClose(): void }) {
   const { param } = props;
@@ -67,6 +63,7 @@ export function SendDialog(props: OnRequest & { onClose(): void }) {
       title="Ask the requester"
       submit={sender() ? "Send the mail" : "Copy to send myself"}
       cannotSubmit={!offer.value() || newer() !== undefined}
+      needsButton
       onSubmit={() => (sender() ? approve("mail") : copy())}
       onClose={props.onClose}
       aside={
@@ -90,23 +87,20 @@ export function SendDialog(props: OnRequest & { onClose(): void }) {
         </Show>
       }
     >
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only keeps Enter in a field from sending the mail. */}
-      <div class="stack" onKeyDown={ignorePlainEnter}>
-        <TextField
-          label="To"
-          placeholder={sender() ? "name@example.com" : "Optional"}
-          hint={sender() ? `From ${sender()}` : undefined}
-          value={shown("to")}
-          onChange={(to) => setTyped({ to })}
-          autofocus
-        />
-        <TextField
-          label="Subject"
-          value={shown("subject")}
-          onChange={(subject) => setTyped({ subject })}
-          required
-        />
-      </div>
+      <TextField
+        label="To"
+        placeholder={sender() ? "name@example.com" : "Optional"}
+        hint={sender() ? `From ${sender()}` : undefined}
+        value={shown("to")}
+        onChange={(to) => setTyped({ to })}
+        autofocus
+      />
+      <TextField
+        label="Subject"
+        value={shown("subject")}
+        onChange={(subject) => setTyped({ subject })}
+        required
+      />
       <TextArea
         label="Text"
         rows={11}
