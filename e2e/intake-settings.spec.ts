@@ -7,8 +7,10 @@ test("a provider is chosen, and the webhook's token is shown once", { tag: "@ful
 }) => {
   await addExtractor(muster);
   await openApp(page, muster);
-  await page.getByRole("link", { name: "Settings" }).click();
+  await page.getByRole("banner").getByRole("link", { name: "Intake" }).click();
+  await page.getByRole("main").getByRole("link", { name: "Settings" }).click();
   const intake = page.getByRole("region", { name: "Intake" });
+  await expect(intake).toBeInViewport();
   const drafter = intake.getByLabel("Who drafts new requests");
   await drafter.selectOption({ label: "Extractor" });
   await expect.poll(() => muster.json("intake", "settings")).toMatchObject({ provider: "extractor" });

@@ -178,8 +178,8 @@ function NoRequests(props: Props) {
     <div class="empty">
       <h1>No requests</h1>
       <p>
-        A request is a mail, a chat or a note on its way to becoming a ticket or an issue. A model drafts it,
-        and nothing is created until you approve.
+        A request is a mail, a chat or a note on its way to becoming a ticket or an issue. You or a model
+        drafts it, and nothing is created until you approve.
       </p>
       <button type="button" class="button primary" onClick={() => props.onNew()}>
         New request
@@ -197,7 +197,7 @@ function NoRequests(props: Props) {
           <b>Webhook</b>
           <span>
             For a mail rule or a script. Turn it on in{" "}
-            <A class="link" href={project.href("settings")}>
+            <A class="link" href={project.href("settings#intake")}>
               Settings
             </A>
           </span>
