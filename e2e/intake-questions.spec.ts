@@ -110,7 +110,11 @@ test("without a mail server the questions are copied, and the answer is pasted",
   page,
   muster,
 }) => {
-  const { id, questions, message, dialog, press, owner } = await openLacking(page, muster, SOURCE);
+  const { id, questions, message, dialog, press, owner } = await openLacking(
+    page,
+    muster,
+    SOURCE + "\nAnd so on.".repeat(60),
+  );
   await questions.getByLabel("Add a question").fill("By when is it needed?");
   await page.keyboard.press("Enter");
   await press("Send 4 questions…");
@@ -129,4 +133,6 @@ test("without a mail server the questions are copied, and the answer is pasted",
   await press("Add to the source");
   await expect(message).toContainText("Answered");
   await expect(owner).toHaveValue(DRAFT.owner);
+  await press("Go to the answer");
+  await expect(page.getByRole("region", { name: "Source" }).getByText(ANSWER)).toBeInViewport();
 });

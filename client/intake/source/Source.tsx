@@ -1,6 +1,6 @@
 import "./source.css";
 import Download from "lucide-solid/icons/download";
-import { createEffect, createMemo, createSignal, For, Index, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, For, Index, on, Show } from "solid-js";
 import { answerOf } from "../../../shared/answer.ts";
 import type { IntakeRequest } from "../../../shared/request.ts";
 import { FIELD_NAMES, FIELDS, type FieldName } from "../../../shared/request-draft.ts";
@@ -30,11 +30,23 @@ export function Source(props: Pointing & { request: IntakeRequest }) {
       scroller.scrollBy({ top: boxes[0].top - pane.top - pane.height / 3 });
   });
 
+  const answers = createMemo(() => props.request.parts.length - 1);
+  function showLatestAnswer() {
+    const top = scroller.querySelector("article:last-of-type")?.getBoundingClientRect().top ?? 0;
+    scroller.scrollBy({ top: top - scroller.getBoundingClientRect().top });
+  }
+  createEffect(on(answers, showLatestAnswer, { defer: true }));
+
   return (
     <section class="pane intake-source" aria-label="Source">
       <div ref={scroller} class="intake-scroll">
         <Index each={props.request.parts}>{(part) => <Part {...props} part={part()} />}</Index>
       </div>
+      <Show when={answers() > 0}>
+        <button type="button" class="link intake-answers" onClick={showLatestAnswer}>
+          {answers() > 1 ? `Go to the latest of ${answers()} answers` : "Go to the answer"}
+        </button>
+      </Show>
     </section>
   );
 }
