@@ -58,7 +58,7 @@ test(
     );
     await approve.click();
     await expect(decision.getByRole("alert")).toContainText("Version 1 is not the latest");
-    await expect(action).toContainText("Credit notes too.");
+    await expect(action).toContainText(/do nothing there.*Credit notes too\./s);
     await expect(approve).toBeDisabled();
     expect(forge.repository.issues).toEqual([]);
     await page.getByRole("button", { name: "I have read it" }).click();
@@ -89,6 +89,8 @@ test(
   async ({ page, forge, intake }) => {
     test.slow();
     const id = await intake.drafted();
+    // Stacked, the outcome is a screen away from the button.
+    await page.setViewportSize({ width: 390, height: 600 });
     const { decision, approve, choose } = await openDecision(page, intake.project, id);
     await choose(`gitlab:${forge.repository.path}`);
     for (const [how, shown] of [
@@ -101,6 +103,7 @@ test(
       forge.fail(CREATING, how, Infinity);
       await approve.click();
       await expect(decision.getByRole("alert")).toContainText(shown, { timeout: 20_000 });
+      await expect(decision.getByRole("alert")).toBeInViewport({ ratio: 1 });
       await expect(approve).toContainText("Retry version 1");
       await expect(decision.getByRole("link")).toHaveCount(0);
     }
@@ -109,6 +112,7 @@ test(
     forge.mend();
     await approve.click();
     await expect(decision.getByRole("link")).toContainText("shop-api#1", { timeout: 20_000 });
+    await expect(decision.getByRole("link")).toBeInViewport();
     expect(forge.repository.issues).toHaveLength(1);
   },
 );

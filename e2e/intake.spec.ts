@@ -94,6 +94,7 @@ test("a dropped mail is drafted, edited and approved into a ticket", async ({ pa
   await expect(app.approve).toBeDisabled();
   await app.chooseBoard();
   await expect(app.approve).toBeEnabled();
+  await expect(app.region("Decision")).toContainText("No support in the source: owner.");
   await app.field("Scope").fill("The receipts page only.");
   await expect(app.approve).toBeDisabled();
   await app.save(2);

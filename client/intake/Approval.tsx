@@ -6,6 +6,7 @@ import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
 import { DestinationChoice } from "./DestinationChoice.tsx";
+import { LABELS, unsupportedFields } from "./draft/texts.ts";
 import { ExactAction } from "./ExactAction.tsx";
 
 type Props = { request: IntakeRequest; shownVersion: number; held?: string };
@@ -51,6 +52,8 @@ export function Approval(props: Props) {
   const obstacle = () =>
     props.held ?? whyUnready(props.request, version()) ?? (to() ? undefined : "Choose a destination first.");
   const isBarred = () => !action() || obstacle() !== undefined || isUnnoticed() || approving.isBusy();
+  const unsupported = () =>
+    unsupportedFields(props.request.drafts).map((field) => LABELS[field].toLowerCase());
   const isRetry = () => props.request.approval !== null && props.request.approval.digest === action()?.digest;
 
   async function send(request: (shown: WorkAction) => Promise<unknown>) {
@@ -75,6 +78,9 @@ export function Approval(props: Props) {
       <Show when={action()}>{(shown) => <ExactAction heading="What approving does" action={shown()} />}</Show>
       <Problem>{preview.error()}</Problem>
       <div class="intake-decision-part intake-decision-foot">
+        <Show when={!obstacle() && unsupported().length > 0}>
+          <p class="notice">No support in the source: {unsupported().join(", ")}.</p>
+        </Show>
         <button
           type="button"
           class="button primary intake-decision-act"

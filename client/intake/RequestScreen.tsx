@@ -3,9 +3,9 @@ import { A, useNavigate } from "@solidjs/router";
 import ChevronDown from "lucide-solid/icons/chevron-down";
 import ChevronRight from "lucide-solid/icons/chevron-right";
 import ChevronUp from "lucide-solid/icons/chevron-up";
-import { createSignal, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
-import type { IntakeRequest, RequestSummary } from "../../shared/request.ts";
+import type { IntakeRequest, RequestState, RequestSummary } from "../../shared/request.ts";
 import type { FieldName } from "../../shared/request-draft.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
@@ -23,6 +23,8 @@ import { Questions } from "./Questions.tsx";
 import type { Queue } from "./queue.ts";
 import { requestLook } from "./request-look.ts";
 import { Source } from "./source/Source.tsx";
+
+const AFTER_APPROVAL: RequestState[] = ["creating_issue", "integration_failed", "completed"];
 
 export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boolean }) {
   const project = useProject();
@@ -127,6 +129,16 @@ function OpenRequest(props: { request: IntakeRequest; onChange(request: IntakeRe
   const editor = createEditor(project, () => props.request, props.onChange);
   const [pointed, setPointed] = createSignal<FieldName[]>([]);
   const isDiscarded = () => props.request.deletedAt !== null;
+
+  let deciding!: HTMLDivElement;
+  function showDecision() {
+    deciding.scrollTo({ top: 0 });
+    deciding.scrollIntoView();
+  }
+  // What came of an approval stands at the top of the decision, and its button at the bottom.
+  const state = createMemo(() => props.request.state);
+  createEffect(() => AFTER_APPROVAL.includes(state()) && showDecision());
+
   return (
     <div class="intake-request">
       <Source request={props.request} pointed={pointed()} onPoint={setPointed} />
@@ -137,7 +149,16 @@ function OpenRequest(props: { request: IntakeRequest; onChange(request: IntakeRe
             <Questions request={props.request} />
           </Show>
         </div>
-        <div class="pane intake-deciding">
+        <Show when={!isDiscarded()}>
+          <button type="button" class="line intake-to-decision" onClick={showDecision}>
+            <b>Decision</b>
+            <span class="grow dim">
+              {(props.request.created ?? props.request.destination)?.name ?? "No destination yet"}
+            </span>
+            <ChevronDown class="dim" />
+          </button>
+        </Show>
+        <div ref={deciding} class="pane intake-deciding">
           <Show
             when={isDiscarded()}
             fallback={

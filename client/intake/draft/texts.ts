@@ -1,4 +1,10 @@
-import { type Draft, type DraftEdit, FIELD_NAMES, FIELDS } from "../../../shared/request-draft.ts";
+import {
+  type Draft,
+  type DraftEdit,
+  FIELD_NAMES,
+  FIELDS,
+  isSupported,
+} from "../../../shared/request-draft.ts";
 
 export const LABELS = { title: "Title", ...FIELD_NAMES };
 export type Entry = keyof typeof LABELS;
@@ -35,3 +41,13 @@ export const writerOf = (drafts: Draft[], entry: Entry) =>
     const before = drafts[index - 1];
     return !before || textOf(before, entry) !== textOf(draft, entry);
   })?.writer;
+
+/** The fields of the latest version that the model wrote without support in the source. */
+export function unsupportedFields(drafts: Draft[]) {
+  const latest = drafts.at(-1);
+  if (!latest) return [];
+  return FIELDS.filter(
+    (field) =>
+      latest.fields[field].length > 0 && !isSupported(latest, field) && writerOf(drafts, field) === "model",
+  );
+}
