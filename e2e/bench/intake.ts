@@ -90,7 +90,7 @@ const measure = ({ kilobytes, others }: (typeof CASES)[number]) =>
     };
 
     const page = await (await launchBrowser(defer)).newPage({ viewport: { width: 1440, height: 900 } });
-    await page.goto(await muster.link());
+    await page.goto((await muster.json<{ url: string }>(muster.project, "--no-open")).url);
     await page.waitForURL("**/wall");
     await page.evaluate(() => navigator.serviceWorker.ready);
     async function open(id: string) {
