@@ -1,8 +1,10 @@
 import { and, eq, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { MusterError } from "../../shared/error.ts";
 import type { RequestState } from "../../shared/request.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds, present, resolveId } from "../store/ids.ts";
+import { prepared } from "../store/prepared.ts";
 import { requestDrafts, requestEvents, requestParts, requests } from "../store/project-tables.ts";
 
 export type StoredRequest = typeof requests.$inferSelect;
@@ -33,11 +35,21 @@ export function openRequest(db: Db, prefix: string) {
   return request;
 }
 
-export const partsOf = (db: Db, request: string) =>
-  db.select().from(requestParts).where(eq(requestParts.request, request)).orderBy(inOrder).all();
+/** Gives a request's rows of that table, oldest first. */
+export function rowsOfRequest<Table extends SQLiteTable & { request: SQLiteColumn }>(table: Table) {
+  const query = prepared((db) =>
+    db
+      .select()
+      .from<SQLiteTable>(table)
+      .where(eq(table.request, sql.placeholder("request")))
+      .orderBy(inOrder),
+  );
+  return (db: Db, request: string) => query(db).all({ request }) as Table["$inferSelect"][];
+}
 
-export const draftsOf = (db: Db, request: string) =>
-  db.select().from(requestDrafts).where(eq(requestDrafts.request, request)).orderBy(inOrder).all();
+export const partsOf = rowsOfRequest(requestParts);
+export const draftsOf = rowsOfRequest(requestDrafts);
+export const eventsOf = rowsOfRequest(requestEvents);
 
 export const draftOf = (db: Db, request: string, version: number) =>
   db
@@ -45,6 +57,3 @@ export const draftOf = (db: Db, request: string, version: number) =>
     .from(requestDrafts)
     .where(and(eq(requestDrafts.request, request), eq(requestDrafts.version, version)))
     .get();
-
-export const eventsOf = (db: Db, request: string) =>
-  db.select().from(requestEvents).where(eq(requestEvents.request, request)).orderBy(inOrder).all();

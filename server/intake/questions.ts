@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { eq, sql } from "drizzle-orm";
 import { MusterError, parse } from "../../shared/error.ts";
 import type { RequestMessage, RequestQuestion } from "../../shared/request-question.ts";
 import { counted, headline, IdPrefix, withoutControls } from "../../shared/text.ts";
@@ -7,16 +6,13 @@ import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { requestMessages, requestQuestions } from "../store/project-tables.ts";
 import { audit } from "./audit.ts";
-import type { StoredRequest } from "./queries.ts";
+import { rowsOfRequest, type StoredRequest } from "./queries.ts";
 
 export type StoredQuestion = typeof requestQuestions.$inferSelect;
 export type StoredMessage = typeof requestMessages.$inferSelect;
 
-export const storedQuestions = (db: Db, request: string): StoredQuestion[] =>
-  db.select().from(requestQuestions).where(eq(requestQuestions.request, request)).orderBy(sql`rowid`).all();
-
-export const storedMessages = (db: Db, request: string): StoredMessage[] =>
-  db.select().from(requestMessages).where(eq(requestMessages.request, request)).orderBy(sql`rowid`).all();
+export const storedQuestions = rowsOfRequest(requestQuestions);
+export const storedMessages = rowsOfRequest(requestMessages);
 
 export const questionsOf = (db: Db, request: string): RequestQuestion[] =>
   storedQuestions(db, request).flatMap(({ id, text, state, writer, message, at }) =>
