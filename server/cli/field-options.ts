@@ -12,7 +12,12 @@ import { Priority, TicketStatus } from "../../shared/ticket.ts";
 import { asKeyword, textOrStdin } from "./input.ts";
 
 /** Declares a field's flags, and turns what they were given into its value. */
-type FieldOption = { flags: [flags: string, help: string][]; isList?: true; read?(word: string): unknown };
+type FieldOption = {
+  flags: [flags: string, help: string][];
+  isList?: true;
+  choices?: string[];
+  read?(word: string): unknown;
+};
 
 const orNull = (word: string) => word || null;
 
@@ -28,6 +33,7 @@ const list = (flags: string, help: string): FieldOption => ({
 });
 const choice = (flags: string, { options }: { options: string[] }) => ({
   ...line(flags, options.join(", ")),
+  choices: options,
   read: (word: string) => orNull(asKeyword(word)),
 });
 

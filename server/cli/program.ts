@@ -6,12 +6,14 @@ import { addAgentCommands } from "./agent-commands.ts";
 import { addAgentReviewCommands } from "./agent-review-commands.ts";
 import { addCheckCommands } from "./check-commands.ts";
 import { addComboCommands } from "./combo-commands.ts";
+import { addCompletionCommands } from "./completion-commands.ts";
 import { addConfigCommands } from "./config-commands.ts";
 import { addDoctorCommand } from "./doctor.ts";
 import { addExchangeCommands } from "./exchange-commands.ts";
 import { addFindingCommands } from "./finding-commands.ts";
 import { addForgeCommands } from "./forge-commands.ts";
 import { addGrillCommands } from "./grill-commands.ts";
+import { addHelp, HELP } from "./help.ts";
 import { addInsideCommands } from "./inside-commands.ts";
 import { addIntakeCommands } from "./intake-commands.ts";
 import { addLandingCommands } from "./landing-commands.ts";
@@ -41,6 +43,8 @@ const OPEN_TO_AGENTS = [
 
 function refuseAgents(program: Command, called: Command) {
   const group = called.parent === program ? called : called.parent;
+  // An agent's shell reads the user's profile too, which may ask for this fixed text.
+  if (called.name() === "completion") return;
   const open = process.env.MUSTER_ONLY_REPORTS ? ["report"] : OPEN_TO_AGENTS;
   if (!process.env.MUSTER_AGENT || (group && open.includes(group.name()))) return;
   throw new MusterError(
@@ -49,7 +53,7 @@ function refuseAgents(program: Command, called: Command) {
   );
 }
 
-function createProgram() {
+export function createProgram() {
   const program = new Command("muster")
     .description("Run several coding-agent CLIs on one repository.")
     .version(version)
@@ -58,7 +62,7 @@ function createProgram() {
       "--project <dir>",
       "the project; by default MUSTER_PROJECT, then the one around the working directory",
     )
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp(HELP)
     .helpCommand(true)
     .exitOverride()
     .hook("preAction", refuseAgents);
@@ -85,6 +89,8 @@ function createProgram() {
   addSkillCommands(program);
   addSpendingCommands(program);
   addInsideCommands(program);
+  addCompletionCommands(program);
+  addHelp(program);
   // Set last, so that no command inherits it. A mistyped command then gets its own message.
   return program.allowExcessArguments();
 }
