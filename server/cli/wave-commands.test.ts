@@ -280,7 +280,7 @@ test("a second opinion is read with its plan, and says when that has changed", F
 
 test("no wave command is open to agents", FULL, async ({ muster }) => {
   const { stdout } = await wave(muster, ["--help"]);
-  const usages = [...stdout.matchAll(/^ {2}(?!help)([a-z]+)(?: \[options])?((?: <\w+>)*)/gm)];
+  const usages = [...stdout.matchAll(/^ {2}(?!help|muster)([a-z]+)(?: \[options])?((?: <\w+>)*)/gm)];
   expect(usages.map(([, name]) => name)).toEqual(
     expect.arrayContaining(["add", "start", "authorize", "merge"]),
   );
