@@ -23,6 +23,7 @@ import type { Db } from "../store/database.ts";
 import { historyOf, type Writer } from "../store/history.ts";
 import { resolveAmong, resolveId } from "../store/ids.ts";
 import type { ProjectStore } from "../store/project-store.ts";
+import { endOfPage } from "./end-of-page.ts";
 import { compact, withOwnNames } from "./names.ts";
 import { createServed } from "./served.ts";
 import type { ToolInput, ToolName } from "./tools.ts";
@@ -30,7 +31,6 @@ import type { ToolInput, ToolName } from "./tools.ts";
 export type Handlers = { [Name in ToolName]: (input: ToolInput<Name>) => Promise<Fields> };
 
 const COMMENTS_SHOWN = 20;
-const HANDOFF_CHARS = 20_000;
 
 function positionAt(cursor: string | undefined) {
   if (cursor && !/^\d+$/.test(cursor)) throw notACursor();
@@ -132,7 +132,8 @@ export function createHandlers(home: string, store: ProjectStore, actor: Actor):
       }),
     async read_handoff({ id, cursor }) {
       const { fields, output } = await wholeHandoff(home, store, actor, id);
-      const [start, end] = [positionAt(cursor), positionAt(cursor) + HANDOFF_CHARS];
+      const start = positionAt(cursor);
+      const end = endOfPage(fields + output, start);
       const inOutput = (at: number) => Math.max(0, at - fields.length);
       return {
         fields: fields.slice(start, end) || undefined,

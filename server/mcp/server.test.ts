@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { killAndWait } from "../../e2e/fixtures/processes.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
 import { attempt, call } from "./test-calls.ts";
@@ -7,6 +9,10 @@ test("the tools work on the board with no server, and a refusal says what to fix
   const { tools } = await client.listTools();
   expect(tools.length).toBeLessThanOrEqual(24);
   expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(12_000);
+  expect(tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name)).toEqual([
+    ...["list_tickets", "get_ticket_context", "list_epics", "list_goals", "get_goal"],
+    ...["list_requirements", "get_requirement", "list_records", "read_handoff"],
+  ]);
 
   const base = await muster.json("ticket", "add", "Base", "--status", "done");
   const { id } = await call(client, "create_ticket", {
@@ -14,6 +20,7 @@ test("the tools work on the board with no server, and a refusal says what to fix
     description: "Steps",
     status: "ready",
     dependsOn: [base.id],
+    wait_for_previous: true,
   });
   expect(await muster.json("ticket", "show", id)).toMatchObject({ title: "Fix login", status: "ready" });
   expect(await call(client, "list_tickets", { status: "ready" })).toEqual({
@@ -100,4 +107,36 @@ test("a call that is piped in is answered before the process ends", async ({ mus
   };
   const { stdout } = await muster.run(["mcp"], { input: `${JSON.stringify(request)}\n` });
   expect(JSON.parse(stdout).result.structuredContent).toMatchObject({ title: "Piped" });
+});
+
+test("a call that is cancelled while it waits for the write lock writes nothing", {
+  tags: ["full"],
+}, async ({ muster }) => {
+  const client = await muster.mcp();
+  await call(client, "create_ticket", { name: "Before" });
+  const other = new Sqlite(join(muster.project, ".muster/project.db")).exec("BEGIN IMMEDIATE");
+  const patience = new AbortController();
+  const create = (name) =>
+    client.callTool({ name: "create_ticket", arguments: { name } }, undefined, { signal: patience.signal });
+  const cancelled = Promise.allSettled([create("Waiting"), create("Behind it")]);
+  // The answer to a ping shows that the server has read all that came before it.
+  await client.ping();
+  patience.abort();
+  await Promise.all([cancelled, client.ping()]);
+  other.close();
+
+  await call(client, "create_ticket", { name: "After" });
+  expect((await muster.json("ticket", "list")).map(({ title }) => title).sort()).toEqual(["After", "Before"]);
+});
+
+test("a message that is too long for the SDK ends the process and its claims", { tags: ["full"] }, async ({
+  muster,
+}) => {
+  const { id } = await muster.json("ticket", "add", "Fix login", "--status", "ready");
+  const client = await muster.mcp();
+  await call(client, "claim_ticket");
+  client.onerror = () => {};
+  const tooLong = attempt(client, "add_comment", { ticketId: id, text: "x".repeat(11 * 2 ** 20) });
+  await expect(tooLong).rejects.toThrow("Connection closed");
+  expect(await muster.json("ticket", "show", id)).toMatchObject({ status: "ready", owner: null });
 });

@@ -21,9 +21,12 @@ const jsonSchemaValidator: Validator = {
   getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema),
 };
 
-/** A CLI ends its servers in any of these ways. */
-const hangUp = () =>
+/** A CLI ends its servers in any of these ways. The SDK closes by itself at a message of over 10 MB. */
+const hangUp = (server: Server) =>
   Promise.race([
+    new Promise<void>((resolve) => {
+      server.onclose = resolve;
+    }),
     once(process.stdin, "end"),
     once(process.stdout, "error"),
     ...["SIGINT", "SIGTERM", "SIGHUP"].map((name) => once(process, name)),
@@ -40,21 +43,23 @@ export async function serveMcp(only: string | undefined, open: () => Promise<Ses
   let session: Session | undefined;
 
   /** The record is opened by the first call: a CLI waits for the list of tools, and many agents call none. */
-  async function call(name: string, input: unknown) {
+  async function call(name: string, given: Fields, signal: AbortSignal) {
     if (!isTool(name))
       throw new MusterError("not-found", `There is no tool "${name}". Use one from tools/list.`);
+    // Gemini CLI offers its model this field on every tool, for its own scheduler, and passes it on.
+    const { wait_for_previous: _order, ...input } = given;
     const parsed = parse(TOOLS[name].input, input, `The input of ${name}`);
     session ??= await open();
-    return session.handlers[name](parsed as never);
+    return session.call(name, parsed, signal);
   }
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: listTools().filter(({ name }) => isTool(name)),
   }));
   // In turn, so that a call sees the ones before it, and only one at a time tries for the write lock.
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
     const answered = lastCall
-      .then(() => call(params.name, params.arguments ?? {}))
+      .then(() => call(params.name, params.arguments ?? {}, signal))
       .then(answer, (error) => ({ ...answer({ error: messageOf(error) }), isError: true }));
     lastCall = answered;
     return answered;
@@ -63,7 +68,7 @@ export async function serveMcp(only: string | undefined, open: () => Promise<Ses
   await server.connect(new StdioServerTransport());
   // A reader that has left is no reason to die with claims in hand.
   process.stdout.on("error", () => {});
-  await hangUp();
+  await hangUp(server);
   process.stdin.destroy();
   await lastCall;
   await session?.end();
