@@ -13,7 +13,7 @@ export const VARIABLE = /\{\{([\w.]+)\}\}/g;
 const VARIABLES = [
   ...["prompt", "prompt.folder", "model", "mode", "args", "mcp", "mcp.command", "mcp.args"],
   ...["checks", "checks.pattern", "session", "session.new", "session.short", "folder", "reports", "node"],
-  "cwd.empty",
+  ...["cwd.empty", "server"],
 ];
 
 const namesKnownVariables = (text: string) =>
@@ -128,13 +128,30 @@ function isPattern(text: string) {
   }
 }
 
+/** For a CLI that can switch off the user's MCP servers only one by one. */
+const OwnServers = v.strictObject({
+  /** Its TOML settings. The first whose variables are set counts. */
+  file: v.pipe(Words, v.nonEmpty()),
+  /** The table whose keys name the servers. */
+  table: v.string(),
+  /** The arguments that switch off `{{server}}`. */
+  off: Words,
+});
+export type OwnServers = v.InferOutput<typeof OwnServers>;
+
 const Mode = v.strictObject({
   label: Title,
   description: v.optional(v.string()),
   args: v.optional(Words, []),
   env: v.optional(Variables),
   /** In place of `args` and `env`, for a headless agent that reads untrusted text: they leave it only Muster's tools. */
-  sealed: v.optional(v.strictObject({ args: v.optional(Words, []), env: v.optional(Variables) })),
+  sealed: v.optional(
+    v.strictObject({
+      args: v.optional(Words, []),
+      env: v.optional(Variables),
+      ownServers: v.optional(OwnServers),
+    }),
+  ),
   /** Arguments after `command` that run a program, given last, with no more rights than this mode has. */
   sandbox: v.optional(Words),
   /** Other names that choose this mode. */
@@ -183,7 +200,8 @@ const SkillFolder = v.strictObject({
   /** The file that makes a folder a plugin. */
   manifest: v.optional(v.string()),
   project: v.optional(v.string()),
-  user: v.optional(v.string()),
+  /** Of a list, the first whose variables are set counts. */
+  user: v.optional(wordOr(Words)),
   /** What makes the CLI itself run the skill `{name}` from here. Without it, the CLI is given the skill's text. */
   invoke: v.optional(v.string()),
   /** The CLI reads only command files that end so. */
@@ -222,7 +240,7 @@ export const Provider = v.pipe(
     /** What follows `command` to add an MCP server to the user's own settings. The server's command comes last. */
     mcpAdd: v.optional(Words),
     signals: v.optional(v.picklist(["osc7501", "hooks"])),
-    /** What this CLI sets for its children. No agent inherits it from whoever started Muster. */
+    /** What this CLI sets for its children, or an editor for it. No agent inherits it from whoever started Muster. */
     sessionVariables: v.optional(v.array(v.string()), []),
     status: v.optional(StatusRules, {}),
     frame: v.optional(Frame),

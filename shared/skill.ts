@@ -25,6 +25,8 @@ export function invocationIn(prompt: string) {
 export type SkillUse = {
   /** For a CLI that runs this skill itself, as its whole prompt. */
   native?: string;
+  /** The path of a project's skill, from its root. A worktree has it only if it is committed. */
+  projectFile?: string;
   /** For any CLI. It starts with Muster's own words. */
   text: string;
 };

@@ -10,6 +10,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
  *   error?: Failure, permission: string, patterns: string[], questions: { question: string }[] }} Properties
  * @typedef {{ session: { promptAsync(request: object): Promise<{ error?: Failure }> } }} Client
  * @typedef {Record<string, string | Record<string, string>>} Permissions
+ * @typedef {Record<string, { enabled?: boolean }>} Servers
  */
 
 const { MUSTER_REPORTS, MUSTER_CHECKS = "[]" } = process.env;
@@ -110,6 +111,11 @@ function refineAsking(permission) {
   ]);
 }
 
+/** Their tools are denied, but OpenCode would still start them. @param {Servers} servers */
+function switchOffOwnServers(servers) {
+  for (const [name, server] of Object.entries(servers)) if (name !== "muster") server.enabled = false;
+}
+
 /** On a resumed session, OpenCode's screen ignores --prompt. @param {Client} client */
 async function submitResumePrompt(client) {
   const { session, prompt } = JSON.parse(readFileSync(new URL("start.json", import.meta.url), "utf8"));
@@ -123,9 +129,10 @@ async function submitResumePrompt(client) {
 
 /** @param {{ client: Client }} given */
 export default async ({ client }) => ({
-  /** @param {{ permission?: Permissions }} config */
-  config({ permission = {} }) {
+  /** @param {{ permission?: Permissions, mcp?: Servers, default_agent?: string }} config */
+  config({ permission = {}, mcp = {}, default_agent }) {
     refineAsking(permission);
+    if (default_agent === "sealed") switchOffOwnServers(mcp);
     // Not awaited: OpenCode answers only once its plugins are set up.
     submitResumePrompt(client).catch((error) => report("state", `state=error:${message(String(error))}`));
   },

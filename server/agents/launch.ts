@@ -12,6 +12,7 @@ import type { Environment } from "../providers/environment.ts";
 import { extendTrust } from "../providers/folder-trust.ts";
 import { buildMirror, dissolveMirror } from "../providers/mirror.ts";
 import { findProvider, listProviders } from "../providers/registry.ts";
+import { sealedProvider } from "../providers/sealed.ts";
 import { writeSupportFiles } from "../providers/support-files.ts";
 import { type Values, withVariables } from "../providers/variables.ts";
 import { ensurePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../store/home.ts";
@@ -106,11 +107,10 @@ const readsRequest = ({ store }: Project, { run }: AgentRow) =>
   );
 
 /** One that drafts a request gets the sealed form of its mode. */
-function providerOf(project: Project, agent: AgentRow): Provider {
+function providerOf(project: Project, agent: AgentRow, env: Environment): Provider {
   const provider = findProvider(project, agent.provider);
-  const [name, mode] = [agent.mode ?? "", provider.modes[agent.mode ?? ""]];
-  if (!mode?.sealed || !agent.headless || !readsRequest(project, agent)) return provider;
-  return { ...provider, modes: { [name]: { ...mode, env: undefined, ...mode.sealed } } };
+  const isSealed = agent.headless && readsRequest(project, agent);
+  return isSealed ? sealedProvider(provider, agent.mode ?? "", env) : provider;
 }
 
 function treeVariables(project: Project, agent: AgentRow, { trust }: Provider, env: Environment) {
@@ -153,7 +153,7 @@ export function startRequest(
 ): StartRequest {
   const { home, root } = project;
   const { cwd, headless } = agent;
-  const provider = providerOf(project, agent);
+  const provider = providerOf(project, agent, base);
   if (resume && !canResume(provider, headless)) {
     throw new MusterError("invalid", `${provider.name} cannot continue a conversation. Start a new one.`);
   }

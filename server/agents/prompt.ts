@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { MusterError } from "../../shared/error.ts";
 import { MAX_TEXT_BYTES } from "../../shared/limits.ts";
 import type { TicketContext } from "../../shared/record.ts";
@@ -26,9 +28,11 @@ export function compose(opening: string, ...parts: Part[]) {
 }
 
 /** The prompt when nothing goes with it. A long one reaches the CLI in a file, where it would invoke no skill. */
-export function promptAlone({ prompt, skill }: { prompt: string; skill?: SkillUse }) {
+export function promptAlone({ prompt, skill }: { prompt: string; skill?: SkillUse }, cwd?: string) {
   if (!skill) return prompt;
-  return skill.native && fitsInArgument(skill.native) ? skill.native : compose(skill.text);
+  const { native, projectFile, text } = skill;
+  const isMissing = cwd && projectFile && !existsSync(join(cwd, projectFile));
+  return native && !isMissing && fitsInArgument(native) ? native : compose(text);
 }
 
 export const ticketPrompt = (ticket: TicketContext, typed: string, hasMcp: boolean) =>

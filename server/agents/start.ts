@@ -38,7 +38,7 @@ export async function startAgent(project: Project, request: NewAgent): Promise<A
     const prompt =
       ticket && canBeBriefed(plan.provider, plan.headless)
         ? ticketPrompt(briefingOn(writer.db, ticket.id), plan.skill?.text ?? plan.prompt, plan.hasMcp)
-        : promptAlone(plan);
+        : promptAlone(plan, cwd);
     if (worktree) writer.update("worktree", worktreeRow(writer.db, worktree), { baseBranch: base });
     const id = acceptAgent(writer, project, { ...plan, prompt }, { name, ticket: ticket?.id, cwd, worktree });
     if (ticket) startOnTicket(writer, ticket, { id }, request.goAhead);

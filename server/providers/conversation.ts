@@ -6,7 +6,7 @@ import type { Provider, Transcript } from "../../shared/provider.ts";
 import { takesSessionId } from "./command.ts";
 import type { Environment } from "./environment.ts";
 import { lastMessageIn, sum, type TranscriptReader, transcriptReader } from "./transcript.ts";
-import { accountEnvironment, fillIn, isFilled } from "./variables.ts";
+import { accountEnvironment, fillIn, firstFilled } from "./variables.ts";
 
 export type ConversationQuery = {
   /** The agent's id. */
@@ -43,8 +43,8 @@ function findFiles(pattern: string, cwd: string, session: string) {
 
 function transcriptFolder(provider: Provider, { cwd, env: base }: ConversationQuery) {
   const env = accountEnvironment(provider, base);
-  const template = provider.transcript?.folder.find((word) => isFilled(word, env));
-  return template === undefined ? undefined : resolve(cwd, fillIn(template, env));
+  const folder = firstFilled(provider.transcript?.folder ?? [], env);
+  return folder === undefined ? undefined : resolve(cwd, folder);
 }
 
 function sessionOf(provider: Provider, { id, reported, session }: ConversationQuery) {

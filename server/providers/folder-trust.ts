@@ -5,7 +5,7 @@ import type { FolderTrust } from "../../shared/provider.ts";
 import { readJson } from "../config/json-file.ts";
 import { PRIVATE_FILE } from "../store/home.ts";
 import type { Environment } from "./environment.ts";
-import { fillIn, isFilled } from "./variables.ts";
+import { firstFilled } from "./variables.ts";
 
 const Rules = v.record(v.string(), v.string());
 type Rules = v.InferOutput<typeof Rules>;
@@ -15,7 +15,7 @@ const real = (path: string) => (existsSync(path) ? realpathSync(path) : resolve(
 /** A file that cannot be read trusts nothing, and the CLI says what is wrong with it. */
 function readRules({ file }: FolderTrust, env: Environment): Rules {
   try {
-    return v.parse(Rules, readJson(fillIn(file.find((word) => isFilled(word, env)) ?? "", env)));
+    return v.parse(Rules, readJson(firstFilled(file, env) ?? ""));
   } catch {
     return {};
   }

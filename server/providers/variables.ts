@@ -18,6 +18,12 @@ export const fillIn = (word: string, env: Environment, values: Values = {}) =>
 export const isFilled = (word: string, env: Environment, values: Values = {}) =>
   [...word.matchAll(VARIABLE)].every(([, name = ""]) => textOf(name, env, values) !== "");
 
+/** The first whose variables are all set, filled in. */
+export function firstFilled(words: string[], env: Environment) {
+  const word = words.find((candidate) => isFilled(candidate, env));
+  return word && fillIn(word, env);
+}
+
 /** Fills in every string. A variable that holds a list is spread into the list around it. */
 export function fillInJson(json: unknown, env: Environment, values: Values): unknown {
   const fill = (inner: unknown) => fillInJson(inner, env, values);

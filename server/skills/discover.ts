@@ -6,11 +6,16 @@ import { messageOf } from "../../shared/error.ts";
 import type { Provider } from "../../shared/provider.ts";
 import type { Skill } from "../../shared/skill.ts";
 import type { Place } from "../config/place.ts";
+import type { Environment } from "../providers/environment.ts";
 import { listProviders } from "../providers/registry.ts";
+import { accountEnvironment, firstFilled } from "../providers/variables.ts";
 import { expandHome } from "../store/project-folder.ts";
 import { pluginsAt } from "./plugins.ts";
 import { readSkillFile } from "./skill-file.ts";
 import { type Folder, walk } from "./walk.ts";
+
+/** The user's variables say where each CLI has its home. */
+export type SkillPlace = Place & { environment(): Promise<Environment> };
 
 type SkillFolder = Provider["skills"][number];
 
@@ -73,15 +78,17 @@ async function filesAt(place: string, { kind, manifest = "plugin.json" }: SkillF
 }
 
 /** Every provider's skill files as the disk has them now, the project's first. */
-export async function sightSkills(place: Place): Promise<Sighting[]> {
+export async function sightSkills(place: SkillPlace): Promise<Sighting[]> {
+  const env = await place.environment();
   const providers = listProviders(place).flatMap(({ value }) => value ?? []);
   const scanned = new Map<string, SkillFile[]>();
   const all: Sighting[] = [];
   for (const scope of ["project", "user"] as const) {
     const base = scope === "project" ? place.root : homedir();
-    for (const { id: source, skills } of providers) {
-      for (const folder of skills) {
-        const named = folder[scope];
+    for (const provider of providers) {
+      const [source, account] = [provider.id, accountEnvironment(provider, env)];
+      for (const folder of provider.skills) {
+        const named = firstFilled([folder[scope] ?? []].flat(), account);
         if (base === undefined || named === undefined) continue;
         const path = resolve(base, expandHome(named));
         const key = `${folder.kind} ${folder.manifest} ${path}`;
@@ -113,7 +120,7 @@ function describe({ invocation, source, scope, path, trail, error }: Sighting): 
 }
 
 /** One skill for each invocation. A bad file is listed with its error. */
-export async function listSkills(place: Place) {
+export async function listSkills(place: SkillPlace) {
   const skills = new Map<string, Skill>();
   for (const sighting of await sightSkills(place)) {
     if (skills.has(sighting.invocation)) continue;

@@ -1,10 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, relative } from "node:path";
 import { MusterError } from "../../shared/error.ts";
 import type { Provider } from "../../shared/provider.ts";
 import { invocationIn, type SkillUse } from "../../shared/skill.ts";
-import type { Place } from "../config/place.ts";
-import { type Sighting, sightSkills } from "./discover.ts";
+import { type Sighting, type SkillPlace, sightSkills } from "./discover.ts";
 import { readSkillFile } from "./skill-file.ts";
 
 const PLACEHOLDER =
@@ -44,7 +43,7 @@ const realFile = ({ path }: Sighting) => (existsSync(path) ? realpathSync(path) 
 
 /** Undefined for a prompt that starts with no skill: it may be a path, or one of the CLI's own commands. */
 export async function skillUse(
-  place: Place,
+  place: SkillPlace,
   provider: Provider,
   prompt: string,
 ): Promise<SkillUse | undefined> {
@@ -57,15 +56,16 @@ export async function skillUse(
   const skill = own.find(({ scope }) => scope === named[0]?.scope) ?? named[0];
   if (!skill) return undefined;
   if (skill.error) throw new MusterError("invalid", skill.error);
-  const { name, isDescribed, text } = readSkillFile(skill.path);
+  const { name, isDescribed, isForModel, text } = readSkillFile(skill.path);
 
   // Given two files of one name, or a SKILL.md with another name or no description, a CLI goes by rules of its own.
   const isOdd =
     skill.folderName !== undefined && (!isDescribed || (name !== "" && name !== skill.folderName));
-  const isCertain = !isOdd && own.every((other) => realFile(other) === realFile(skill));
+  const isCertain = !isOdd && !isForModel && own.every((other) => realFile(other) === realFile(skill));
   const invoke = isCertain && skill.source === provider.id ? skill.invoke : undefined;
   return {
     native: invoke && invoke.replace("{name}", () => skill.invocation.slice(1)) + typed.rest,
+    projectFile: skill.scope === "project" ? place.root && relative(place.root, skill.path) : undefined,
     text: asText(skill, text, typed.rest.trim()),
   };
 }

@@ -29,7 +29,7 @@ const Label = v.fallback(
   ),
   "",
 );
-const Fields = v.object({ name: Label, description: Label, "argument-hint": Label });
+const Fields = v.object({ name: Label, description: Label, "argument-hint": Label, "user-invocable": Label });
 const TomlCommand = v.object({ ...Fields.entries, prompt: v.string() });
 
 export const readSmallText = (file: string) => readText(file, MAX_TEXT_BYTES);
@@ -75,14 +75,16 @@ function fieldsOf(file: string) {
 
 /** A command or a SKILL.md. Nothing in it is run. */
 export function readSkillFile(file: string) {
-  const { name, description, "argument-hint": argumentHint, prompt } = fieldsOf(file);
+  const { name, description, prompt, ...fields } = fieldsOf(file);
   const text = prompt.trim();
   if (!text && !description) throw new MusterError("invalid", `${file} holds no instructions.`);
   return {
     name,
     description: description || headline(text.replace(/^#+\s*/, "")),
     isDescribed: description !== "",
-    argumentHint,
+    /** Claude Code leaves such a skill to its model, and refuses its invocation. */
+    isForModel: fields["user-invocable"] === "false",
+    argumentHint: fields["argument-hint"],
     text: text || description,
   };
 }

@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { writeFiles } from "../../e2e/fixtures/files.ts";
@@ -13,6 +13,13 @@ let model: MockModel;
 let muster: Muster;
 
 const skill = (name, text) => `---\nname: ${name}\ndescription: About ${name}\n---\n${text}`;
+
+async function heard(provider, ...args) {
+  const before = model.requests.length;
+  const { id } = await muster.json("agent", "start", "--provider", provider, "--headless", ...args);
+  await muster.json("agent", "wait", id);
+  return JSON.stringify(model.requests.slice(before));
+}
 
 beforeAll(async () => {
   model = await startMockModel();
@@ -100,12 +107,6 @@ test("a CLI that does not know a skill gets its text, in any step", async () => 
 test("real CLIs run their own skills, and get the text where they would not", {
   tags: ["full"],
 }, async () => {
-  async function heard(provider, ...args) {
-    const before = model.requests.length;
-    const { id } = await muster.json("agent", "start", "--provider", provider, "--headless", ...args);
-    await muster.json("agent", "wait", id);
-    return JSON.stringify(model.requests.slice(before));
-  }
   const own = await heard("claude-code", "/greet Ada");
   expect(own).toContain("Greet Ada warmly.");
   const codex = await heard("codex", "/pdf now");
@@ -130,10 +131,29 @@ test("only a skill that the CLI is sure to find is left to it", async () => {
   writeFiles(muster.project, {
     ...{ "own/sure.md": "Do.", "own/help.md": "Do.", "own/other.toml": 'prompt = "Do."' },
     ...{ "ownSkills/bare/SKILL.md": "Do.", "ownSkills/alias/SKILL.md": skill("else", "Do.") },
+    "ownSkills/inner/SKILL.md": "---\ndescription: Background\nuser-invocable: false\n---\nDo.",
   });
   const opening = async (prompt) =>
     (await muster.runCombo([{ provider: "own", prompt }], "--wait")).run.steps[0].prompt;
   expect(await opening("/sure now")).toBe("[[say native sure]] now");
-  for (const name of ["help", "other", "bare", "alias"])
+  for (const name of ["help", "other", "bare", "alias", "inner"])
     expect(await opening(`/${name}`)).toMatch(/^Follow the skill/);
+});
+
+test("a second account has its own skills, and a worktree has only those that are committed", {
+  tags: ["full"],
+}, async () => {
+  const env = { CODEX_HOME: "{{env.HOME}}/.codex-work" };
+  writeFiles(muster.home, { "providers/work.json": { id: "work", name: "Work", extends: "codex", env } });
+  writeFiles(muster.userHome, {
+    ".codex/skills/hobby/SKILL.md": skill("hobby", "Paint the fence."),
+    ".codex-work/skills/office/SKILL.md": skill("office", "File the report."),
+    ".codex-work/config.toml": readFileSync(join(muster.userHome, ".codex/config.toml"), "utf8"),
+  });
+  expect(await heard("work", "/hobby")).toContain("Paint the fence.");
+  const own = await heard("work", "/office");
+  expect(own).toContain("File the report.");
+  expect(own).not.toContain("Follow the skill");
+
+  expect(await heard("codex", "--worktree", "--", "/pdf now")).toContain("Fill in the form.");
 });
