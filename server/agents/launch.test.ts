@@ -133,3 +133,28 @@ test("an agent gets the login shell's PATH, and no forge token or variable of a 
   );
   expect(given).not.toMatch(/forge-secret|CLAUDECODE/);
 });
+
+test.for([
+  ["its profile reads it", ". ~/.bashrc\n"],
+  ["its profile does not", ""],
+])(
+  "a CLI that only .bashrc adds to PATH is found and starts, when %s",
+  { tags: ["full"] },
+  async ([, profile], { muster }) => {
+    const rcOnly = join(muster.root, "rc-only");
+    writeFiles(rcOnly, { "rc-cli": "#!/bin/sh\necho started > saved\n" }, 0o755);
+    writeFiles(muster.userHome, {
+      ".bashrc": `[[ $- == *i* ]] || return\necho Welcome\nexport PATH="${rcOnly}:$PATH"\n`,
+    });
+    appendFileSync(join(muster.userHome, ".profile"), profile);
+    writeFiles(muster.home, {
+      "providers/rc.json": { id: "rc", name: "Rc", command: ["rc-cli"], interactive: { args: [] } },
+    });
+
+    expect(await muster.json("provider", "list")).toContainEqual(
+      expect.objectContaining({ id: "rc", available: true }),
+    );
+    await finish(muster, ["--provider", "rc"]);
+    expect(inProject(muster, "saved")).toBe("started\n");
+  },
+);

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { userInfo } from "node:os";
-import { delimiter, isAbsolute } from "node:path";
+import { basename, delimiter, isAbsolute } from "node:path";
 import { installFolders } from "./install-folders.ts";
 
 export type Environment = Record<string, string>;
@@ -22,10 +22,10 @@ export const withoutForgeTokens = (env: NodeJS.ProcessEnv): Environment =>
   );
 
 /** What a new terminal of the user's would have, or nothing if the shell does not tell. */
-function askLoginShell(shell: string, env: Environment) {
+function askShell(shell: string, flags: string[], env: Environment) {
   const mark = randomUUID();
   // In a session of its own, an interactive shell cannot take over the user's terminal.
-  const child = spawn(shell, ["-i", "-l", "-c", `echo ${mark}; /usr/bin/env -0; echo ${mark}`], {
+  const child = spawn(shell, [...flags, "-c", `echo ${mark}; /usr/bin/env -0; echo ${mark}`], {
     env,
     detached: true,
     stdio: ["ignore", "pipe", "ignore"],
@@ -51,9 +51,13 @@ function askLoginShell(shell: string, env: Environment) {
 export async function userEnvironment(started: NodeJS.ProcessEnv): Promise<Environment> {
   const SHELL = started.SHELL || userInfo().shell || "/bin/sh";
   const own = withoutForgeTokens({ ...started, SHELL });
-  const login = withoutForgeTokens(await askLoginShell(SHELL, own));
+  const [login, plain] = await Promise.all([
+    askShell(SHELL, ["-i", "-l"], own).then(withoutForgeTokens),
+    // Installers write to .bashrc, which a login shell reads only if the profile says so.
+    basename(SHELL) === "bash" ? askShell(SHELL, ["-i"], own) : undefined,
+  ]);
   // A relative entry would find a program in whichever repository is open.
-  const folders = [own.PATH, login.PATH]
+  const folders = [own.PATH, login.PATH, plain?.PATH]
     .flatMap((path) => path?.split(delimiter) ?? [])
     .concat(await installFolders({ ...login, ...own }))
     .filter((folder) => isAbsolute(folder));
