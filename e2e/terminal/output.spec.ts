@@ -1,3 +1,4 @@
+import { DEFAULT_SIZE, MIN_SIZE } from "../../shared/terminal.ts";
 import { appIn } from "../app.ts";
 import { expect, openApp, test } from "../fixtures/test.ts";
 import { openPuppet, screenOf, startPuppet, tileOf } from "./tiles.ts";
@@ -170,6 +171,31 @@ test("queries get one answer however many tabs watch, and the tab last typed in 
   await expect(first.root).toHaveCount(0);
   await ask("hidden");
   expect(await puppet.size()).toEqual(large);
+});
+
+test("an agent that starts out of sight, or in a tile with no room, keeps a size that it can use", {
+  tag: "@full",
+}, async ({ page, muster }) => {
+  const sent = [];
+  page.on("websocket", (socket) =>
+    socket.on("framesent", ({ payload }) => sent.push(...[JSON.parse(payload).size ?? []].flat())),
+  );
+  await openApp(page, muster);
+  await appIn(page).goTo("Board");
+  const puppet = await startPuppet(muster);
+  const tile = tileOf(page, puppet.id);
+  expect(await puppet.size()).toEqual(DEFAULT_SIZE);
+
+  await page.setViewportSize({ width: 1440, height: 150 });
+  await appIn(page).goTo("Wall");
+  await expect(tile.root.locator(".terminal-live .xterm")).toBeAttached();
+  expect(await puppet.size()).toEqual(DEFAULT_SIZE);
+
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await expect.poll(async () => (await puppet.size()).rows).toBeGreaterThan(DEFAULT_SIZE.rows);
+  await appIn(page).goTo("Board");
+  await expect(async () => expect(await puppet.size()).toEqual(sent.at(-1))).toPass();
+  expect(sent.filter(({ cols, rows }) => cols < MIN_SIZE.cols || rows < MIN_SIZE.rows)).toEqual([]);
 });
 
 test("after a lost connection, the gap's output shows once and an early paste is still one paste", async ({

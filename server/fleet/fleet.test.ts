@@ -40,6 +40,33 @@ test("after kill -9 or a restart, the board, processes and screens are the same"
   expect(await muster.json("ticket", "list")).toEqual(board);
 });
 
+test("after a stop and a start, each ticket has its column and its worktree", {
+  tags: ["full"],
+  timeout: 180_000,
+}, async ({ muster }) => {
+  const folders = {};
+  for (const status of TicketStatus.options) {
+    const { id } = await muster.json("ticket", "add", status, "--status", "ready");
+    const agent = await startShell(muster, "--ticket", id, "--worktree", "echo work >draft");
+    await muster.json("agent", "wait", agent.id);
+    await expect.poll(() => muster.json("ticket", "show", id)).toMatchObject({ owner: null });
+    await muster.json("ticket", "move", id, status);
+    folders[id] = agent.cwd;
+  }
+  const board = await muster.json("ticket", "list");
+  expect(board.map(({ status }) => status)).toEqual(board.map(({ title }) => title));
+
+  await muster.json("stop");
+  await muster.json("--no-open");
+  expect(await muster.json("ticket", "list")).toEqual(board);
+  const { call } = await muster.device();
+  const [project] = (await call("GET", "/projects")).body;
+  for (const [id, folder] of Object.entries(folders)) {
+    expect((await call("GET", `/projects/${project.id}/work?work=${id}`)).body).toMatchObject({ folder });
+    expect(readFileSync(join(folder, "draft"), "utf8")).toBe("work\n");
+  }
+});
+
 test("a result that was reported while the server was down is acted on", async ({ muster }) => {
   await muster.addScripted();
   const prompt =

@@ -41,6 +41,7 @@ test("two clients that create each kind of item at once get two", async ({ muste
   const clients = await times(2, () => muster.mcp());
   const ticketId = (await muster.json("ticket", "add", "Shared")).id;
   for (const [group, tool, inputOf] of [
+    ["ticket", "create_ticket", (name) => ({ name })],
     ["goal", "create_goal", (name) => ({ name })],
     ["epic", "create_epic", (name) => ({ name })],
     ["comment", "add_comment", (text) => ({ ticketId, text })],
@@ -52,7 +53,8 @@ test("two clients that create each kind of item at once get two", async ({ muste
     await Promise.all(
       answers.map(({ proposal }) => proposal && muster.json("proposal", "accept", proposal.id)),
     );
-    expect(new Set((await muster.json(group, "list")).map(({ id }) => id)).size, group).toBe(2);
+    const ids = (await muster.json(group, "list")).map(({ id }) => id).filter((id) => id !== ticketId);
+    expect(new Set(ids).size, group).toBe(2);
   }
 });
 

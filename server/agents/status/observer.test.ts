@@ -143,6 +143,14 @@ test.for([
   expect(after(text)).toEqual([question ? "needs-input" : "working", question]);
 });
 
+test.for(["", report("state=idle")])(
+  "a menu at the start needs a person, though no turn is due: %j",
+  (said) => {
+    const menu = "Resume a session\n❯ Fix login\n  Add search\n\nEnter to select · Esc to cancel";
+    expect(after(said + menu, 10, { isPrompted: false })).toEqual(["needs-input", "Waits for an answer"]);
+  },
+);
+
 test("a prompt that is answered with Enter alone stops asking", () => {
   const terminal = observe();
   terminal.write("Go on? [Y/n] ");
