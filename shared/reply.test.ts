@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { menuOn, takesOnlyKeys } from "./reply.ts";
 
@@ -38,4 +39,31 @@ test("an option keeps what is wrapped or described below it, and not the menu's 
     "│ ❯ 1. Yes, and don't ask │\n│      again for: curl    │\n│   2. No, and say │\n│      why │\n│ Esc to cancel │";
   expect(menuOn(screen).details).toEqual(["again for: curl", "why"]);
   expect(menuOn("❯ 1. Yes\n  2. No\n\n        Esc to cancel").details).toEqual(["", ""]);
+});
+
+test("a menu that is drawn is read back, in a frame or not, below any earlier list", () => {
+  const label = fc.constantFrom("Yes", "No, and say why (esc)", "2. Fassung", "はい");
+  const options = fc.array(fc.tuple(label, fc.constantFrom("", "Takes 3 s")), {
+    minLength: 2,
+    maxLength: 12,
+  });
+  const look = fc.record({
+    above: fc.constantFrom("", "1. Read\n2. Wrote\n", "❯ 1. Old\n  2. Older\n"),
+    pointer: fc.constantFrom(..."❯›>●"),
+    side: fc.constantFrom("", "│ "),
+    below: fc.constantFrom("", "\n\nEnter to select · Esc to cancel"),
+  });
+  fc.assert(
+    fc.property(options, fc.nat(), look, (all, chosen, { above, pointer, side, below }) => {
+      const pointedAt = chosen % all.length;
+      const rows = all.flatMap(([text, detail], at) => [
+        `${at === pointedAt ? pointer : " "} ${at + 1}. ${text}`,
+        ...(detail ? [`      ${detail}`] : []),
+      ]);
+      const screen = `${above}Go on?\n${rows.map((row) => `${side}${row} ${side}`).join("\n")}${below}`;
+      const [options, details] = [0, 1].map((part) => all.map((option) => option[part]));
+      expect(menuOn(screen)).toMatchObject({ options, details, pointedAt });
+    }),
+    { seed: 1 },
+  );
 });

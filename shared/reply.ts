@@ -45,7 +45,7 @@ const wordyLines = (screen: string) =>
 /** The rest of an option, wrapped or a description: the lines below it that are indented as far as its label. */
 function detailOf(screen: string, option: string, label: string) {
   const lines = screen.split("\n");
-  const at = lines.findLastIndex((line) => line.includes(option));
+  const at = lines.findLastIndex((line) => line.replace(FRAME, "") === option);
   const column = lines[at]?.lastIndexOf(label) ?? 0;
   const detail: string[] = [];
   for (const line of lines.slice(at + 1)) {

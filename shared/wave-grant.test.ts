@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Grant, grantOf, STANDARD_AUTHORIZATIONS } from "./wave-grant.ts";
 
@@ -89,4 +90,21 @@ const CASES: Record<Grant, string[]> = {
 
 test.for(Object.entries(CASES))("these words grant $0", ([grant, cases]) => {
   expect(cases.filter((words) => grantOf(words) !== grant)).toEqual([]);
+});
+
+test("no words before or after a refusal grant what it refuses", () => {
+  const others = fc.array(fc.constantFrom(...Object.values(CASES).flat()), { maxLength: 2 });
+  const refusal = fc.constantFrom(
+    ["Do not commit", ["none"]],
+    ["Wait for my approval", ["none"]],
+    ["Never push", ["none", "commit"]],
+    ["Don’t open a PR", ["none", "commit"]],
+  );
+  const gap = fc.constantFrom(". ", "; ", "\n\n", "\r\n- ");
+  fc.assert(
+    fc.property(others, refusal, others, gap, (before, [words, left], after, by) => {
+      expect(left).toContain(grantOf([...before, words, ...after].join(by)));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });

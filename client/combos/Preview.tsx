@@ -11,7 +11,7 @@ import type { Builder } from "./builder.ts";
 import { validOf } from "./form.ts";
 import { InputFields } from "./InputFields.tsx";
 
-const STAND_IN = /(‹.*?›)/;
+const STAND_IN = /(‹[^‹›\n]*›)/;
 
 /** The exact text that the step's agent, or its fixer, would be given. */
 export const openPreview = ({ draft, combo }: Builder, step: string, ofFixer = false) =>

@@ -2,7 +2,7 @@ import { type Combo, everyStep, type Step } from "../../shared/combo.ts";
 
 type Rewrite = (path: string) => string;
 
-const VARIABLE = /(?<!\\)(\{\{\s*)([^{}]*?)(\s*\}\})/g;
+const VARIABLE = /(?<!\\)(\{\{\s*)([^{}\s](?:[^{}]*[^{}\s])?)(\s*\}\})/g;
 
 const inText = (text: string | undefined, rewrite: Rewrite) =>
   text?.replace(VARIABLE, (_all, open, path, close) => open + rewrite(path) + close);

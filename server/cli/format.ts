@@ -18,7 +18,7 @@ type Cell = string | number | null | undefined;
 export const brief = (id: string | null | undefined) => id?.slice(0, 8);
 
 export function columns(rows: Cell[][]) {
-  const cells = rows.map((row) => row.map((cell) => String(cell ?? "").replace(/\s*\n\s*/g, " ")));
+  const cells = rows.map((row) => row.map((cell) => String(cell ?? "").replace(/(?<!\s)\s*\n\s*/g, " ")));
   const widths = (cells[0] ?? []).map((_, at) =>
     cells.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0),
   );

@@ -101,6 +101,6 @@ export const joinNames = (names: string[]) =>
   names.map((name) => (/[",;\n]/.test(name) ? quoted(name) : name)).join(", ");
 
 export const namesIn = (cell: string) =>
-  [...cell.matchAll(/\s*"((?:[^"]|"")*)"\s*(?=[,;\n]|$)|[^,;\n]+/g)]
+  [...cell.matchAll(/[^\S\n]*"((?:[^"]|"")*)"\s*(?=[,;\n]|$)|[^,;\n]+/g)]
     .map(([plain, inQuotes]) => (inQuotes?.replaceAll('""', '"') ?? plain).trim())
     .filter(Boolean);

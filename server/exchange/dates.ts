@@ -1,7 +1,7 @@
 import { strict } from "chrono-node/en";
 import { MusterError } from "../../shared/error.ts";
 import { DATE_ORDER_ADVICE, type DateOrder } from "../../shared/exchange.ts";
-import { utcDayOf } from "../../shared/text.ts";
+import { oneLine, utcDayOf } from "../../shared/text.ts";
 
 /** `day` is the date as written, whatever its zone. A time without a zone is UTC. */
 export type Moment = { day: string; at: number };
@@ -17,6 +17,9 @@ const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const SERIAL = /^[2-6]\d{4}(?:[.,]\d+)?$/;
 const SERIAL_OF_1970 = 25_569;
 const DAY_MS = 86_400_000;
+
+/** With single spaces and one line, the patterns above take linear time. */
+const tidied = (text: string) => oneLine(text.normalize("NFKC"));
 
 function clockMs(clock: string) {
   const [found, hours, minutes, seconds = "0", half, zoneHours = "0", zoneMinutes = "0"] =
@@ -44,7 +47,7 @@ function spelledOut(text: string) {
 
 /** Undefined for text that is no date. */
 export function readDate(given: string, order: DateOrder = "day-first"): Moment | undefined {
-  const text = given.normalize("NFKC").trim();
+  const text = tidied(given);
   if (SERIAL.test(text)) {
     const at = Math.round(((Number(text.replace(",", ".")) - SERIAL_OF_1970) * DAY_MS) / 1000) * 1000;
     return { day: utcDayOf(at), at };
@@ -65,7 +68,7 @@ export function readDate(given: string, order: DateOrder = "day-first"): Moment 
 export function dateOrderOf(cells: Iterable<{ text: string; row: number }>): DateOrder | undefined {
   const seen = new Map<DateOrder | "either", string>();
   for (const { text, row } of cells) {
-    const [found, first, separator, second] = YEAR_LAST.exec(text.normalize("NFKC").trim()) ?? [];
+    const [found, first, separator, second] = YEAR_LAST.exec(tidied(text)) ?? [];
     if (!found || separator === "." || Number(first) === Number(second)) continue;
     const order = Number(first) > 12 ? "day-first" : Number(second) > 12 ? "month-first" : "either";
     if (!seen.has(order)) seen.set(order, `"${found}" in row ${row}`);

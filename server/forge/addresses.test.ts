@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { itemAddress } from "../../shared/forge.ts";
 import { PUBLIC_SITES, parseRemote, pathOn, siteAt, usualApi } from "./addresses.ts";
@@ -81,4 +82,27 @@ test("a variable's token is for one host", () => {
     undefined,
     undefined,
   ]);
+});
+
+test("every spelling of a remote gives its repository, and only on its own site", () => {
+  const name = fc.stringMatching(/^\w[\w.-]{0,8}$/).filter((text) => !text.endsWith(".git"));
+  const start = fc.constantFrom(
+    ...["git@HOST:", "HOST:/", "ssh://git@HOST:2222/", "git://HOST/"],
+    ...["https://HOST/", "https://me:a%40b@HOST:443/", "https://github.com@HOST/"],
+  );
+  const end = fc.constantFrom("", ".git", "/", ".git/", ".git\n");
+  const host = fc.constantFrom("gitlab.com", "GitLab.com", "gitlab.com.example", "my-gitlab.com");
+  fc.assert(
+    fc.property(start, host, fc.array(name, { minLength: 2, maxLength: 4 }), end, (from, at, names, to) => {
+      const path = names.join("/");
+      const address = parseRemote(from.replace("HOST", at) + path + to);
+      const isThere = at.toLowerCase() === "gitlab.com";
+      expect(PUBLIC_SITES.map((site) => pathOn(site, address))).toEqual([
+        undefined,
+        isThere ? path : undefined,
+      ]);
+    }),
+    { seed: 1 },
+  );
+  expect(parseRemote(`https://gitlab.com/a${"/".repeat(2 ** 20)}b/`).path.at(-1)).toBe("b");
 });

@@ -29,7 +29,7 @@ export function parseRemote(remote: string): Address | undefined {
   return {
     hostname: hostname.toLowerCase(),
     origin: protocol.startsWith("http") ? origin : undefined,
-    path: pathname.replace(/^\/+|(\.git)?\/*$/g, ""),
+    path: pathname.replace(/^\/+|(\.git)?(?<!\/)\/*$/g, ""),
   };
 }
 

@@ -1,5 +1,9 @@
+import { applyPatch } from "diff";
+import fc from "fast-check";
 import { projectWith } from "../../e2e/fixtures/project.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
+import { scratchRepository } from "../worktrees/test-repository.ts";
+import { shownDiff } from "./shown-diff.ts";
 
 async function reviewing(muster) {
   const { call } = await muster.device();
@@ -76,4 +80,30 @@ test("what is past a limit is named or refused, and never cut", { tags: ["full"]
 
   await sh("rm big* huge; mkdir many; cd many; seq 20001 | xargs touch");
   expect(await diff()).toEqual({ error: expect.stringContaining("over the limit of 20000") });
+});
+
+test("for any names and texts, a file's hunks turn its old text into its new one", async () => {
+  const name = fc.string({ unit: fc.constantFrom(...'a é"\\\t\n*:'), minLength: 1 });
+  const line = fc.constantFrom(
+    "a\n",
+    "\n",
+    "-- a\n",
+    "@@ -1 +1 @@\n",
+    "diff --git a b\n",
+    "index 1..2\n",
+    "é",
+  );
+  const text = fc.array(line).map((lines) => lines.join(""));
+  const changes = fc
+    .sample(fc.tuple(name, text, text), { seed: 1, numRuns: 40 })
+    .flatMap(([path, old, now], at) => (old === now ? [] : { path: `${path}${at}`, old, now }));
+  const filesAt = (side: string) => Object.fromEntries(changes.map((change) => [change.path, change[side]]));
+  const { place, take, write, sh } = await scratchRepository(filesAt("old"));
+  write(filesAt("now"));
+  const head = sh("git rev-parse HEAD").trim();
+
+  const files = await shownDiff(place, { base: head, head, tree: (await take()).tree });
+  const old = filesAt("old");
+  const patched = files.map(({ path, hunks }) => [path, applyPatch(old[path], `${hunks}\n`)]);
+  expect(Object.fromEntries(patched)).toEqual(filesAt("now"));
 });

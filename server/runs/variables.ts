@@ -1,7 +1,7 @@
 import { everyStep, type Step } from "../../shared/combo.ts";
 
 // Code in a prompt, such as {{ color: "red" }} or {{.Id}}, names no variable.
-const VARIABLE = /\\\{\{|\{\{ *([\p{L}\w-]+(?:\.[^{}\n]{0,1000}?)?) *\}\}/gu;
+const VARIABLE = /\\\{\{|\{\{ *([\p{L}\w-]+(?:\.[^{}\n]{0,1000}?(?<! ))?) *\}\}/gu;
 
 export const variablesIn = (text: string) => [...text.matchAll(VARIABLE)].flatMap(([, name]) => name ?? []);
 
@@ -33,6 +33,6 @@ export function lookUp(value: unknown, [key, ...rest]: string[]): unknown {
 
 /** An input is always text, so the word counts too. */
 export const isEmpty = (value: unknown) =>
-  (typeof value === "string" && /^\s*(false)?\s*$/i.test(value)) ||
+  (typeof value === "string" && /^(false)?$/i.test(value.trim())) ||
   !value ||
   (typeof value === "object" && Object.keys(value).length === 0);

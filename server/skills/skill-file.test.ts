@@ -1,7 +1,9 @@
 import { mkdtempSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { stringify } from "yaml";
 import { removeFolder, writeFiles } from "../../e2e/fixtures/files.ts";
 import { readSkillFile } from "./skill-file.ts";
 
@@ -44,5 +46,40 @@ test("a link to another kind of file is not read", () => {
   symlinkSync("notes", join(folder, "link.md"));
   expect(() => readSkillFile(join(folder, "link.md"))).toThrow(
     "is a link to something that is not a .md file",
+  );
+});
+
+test("front matter that a YAML writer made is read back, with either line end", () => {
+  const word = fc.constantFrom(
+    "a",
+    "1.10",
+    "no",
+    "when:",
+    "#",
+    "'",
+    '"',
+    "[b]",
+    "---",
+    "|",
+    "*",
+    "é🚀",
+    "\\",
+  );
+  const line = fc.array(word, { minLength: 1 }).map((words) => words.join(" "));
+  const style = fc.record({
+    defaultStringType: fc.constantFrom("PLAIN", "QUOTE_SINGLE", "QUOTE_DOUBLE", "BLOCK_FOLDED"),
+    lineWidth: fc.constantFrom(0, 20),
+  });
+  fc.assert(
+    fc.property(line, line, style, fc.constantFrom("\n", "\r\n"), (name, description, options, end) => {
+      const text = `Do\n---\n${name}`;
+      const yaml = stringify(
+        { name, description },
+        { ...options, defaultKeyType: "PLAIN", minContentWidth: 0 },
+      );
+      const file = `---\n${yaml}---\n${text}`.replaceAll("\n", end);
+      expect(read("written.md", file)).toMatchObject({ name, description, text });
+    }),
+    { seed: 1, numRuns: 30 },
   );
 });

@@ -9,7 +9,7 @@ const PLEA =
 const POLITE_END = /^(?:please |just )?let me know|^(?:otherwise|if not|if so|once you)\b/i;
 const ERROR = /^\W*(?:API )?error\b[:\s]/i;
 
-const sentencesOf = (text: string) => text.split(/(?<=[.?!？。][*_`"'”’)]*)\s+(?=[^\p{Ll}([])/u);
+const sentencesOf = (text: string) => text.split(/(?=\s)(?<=[.?!？。][*_`"'”’)]*)\s+(?=[^\p{Ll}([])/u);
 
 function questionEnding(lines: Line[]) {
   if (NOT_ITS_OWN.test(lines[0]?.text ?? ">")) return undefined;

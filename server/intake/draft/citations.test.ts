@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { citingFrom } from "./citations.ts";
 
@@ -38,4 +39,26 @@ test("a source and a quote that repeat themselves take linear time", {
 }, () => {
   const half = "a ".repeat(100_000);
   expect(marked("a ".repeat(500_000), `${half}b ${half}`)).toBeNull();
+});
+
+test("a quote marks the first run of its words, however the source is wrapped and quoted", () => {
+  const words = fc.array(fc.constantFrom("no", "not", "nothing", "été"), { minLength: 1, maxLength: 3 });
+  const gap = fc.constantFrom(" ", "\u00a0 ", "\n", "\n> > ");
+  const source = fc
+    .array(fc.tuple(words, gap))
+    .map((runs) => runs.flatMap(([run, by]) => run.map((word) => [word, by])));
+  fc.assert(
+    fc.property(source, words, (pairs, wanted) => {
+      const at = pairs.findIndex((_, from) =>
+        wanted.every((word, index) => pairs[from + index]?.[0] === word),
+      );
+      const run = pairs
+        .slice(at, at + wanted.length)
+        .flat()
+        .slice(0, -1);
+      const quote = `“${wanted.join(" ").toUpperCase().normalize("NFD")}.”`;
+      expect(marked(pairs.flat().join(""), quote)).toBe(at < 0 ? null : run.join(""));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });

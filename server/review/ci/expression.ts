@@ -7,6 +7,10 @@ const WHOLE_CONTEXTS = ["matrix", "inputs"];
 
 const folded = (value: unknown) => String(value ?? "").toLowerCase();
 
+/** GitHub compares two types as numbers, so an absent value equals `false`. An input that was filled in is text here. */
+const areEqual = (one: unknown, other: unknown) =>
+  folded(one) === folded(other) || (typeof one !== typeof other && Number(one) === Number(other));
+
 const FUNCTIONS = new Map<string, (one: unknown, other: unknown) => unknown>([
   ["always", () => true],
   ["success", () => true],
@@ -50,9 +54,7 @@ export function evaluate(expression: string, contexts: Mapping): unknown {
     const wantsSame = take("==");
     if (!wantsSame && !take("!=")) return left;
     const right = operand();
-    return left === undefined || right === undefined
-      ? undefined
-      : (folded(left) === folded(right)) === wantsSame;
+    return left === undefined || right === undefined ? undefined : areEqual(left, right) === wantsSame;
   }
 
   function both() {
@@ -77,12 +79,13 @@ export function evaluate(expression: string, contexts: Mapping): unknown {
   return tokens.length === 0 ? value : undefined;
 }
 
-const PLACEHOLDER = /\$\{\{(.*?)\}\}/gs;
+// One that never closes takes the rest, which is then not searched again for each later one.
+const PLACEHOLDER = /\$\{\{(?:(.*?)\}\}|.*)/gs;
 
 /** What cannot be known stays as it is written. */
 export const filled = (text: string, contexts: Mapping) =>
-  text.replace(PLACEHOLDER, (written, expression: string) => {
-    const value = evaluate(expression, contexts);
+  text.replace(PLACEHOLDER, (written, expression?: string) => {
+    const value = expression === undefined ? undefined : evaluate(expression, contexts);
     return value === null ? "" : (textOf(value) ?? written);
   });
 

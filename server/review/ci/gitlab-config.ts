@@ -27,6 +27,13 @@ function merged(under: Mapping, over: Mapping): Mapping {
   return { ...under, ...Object.fromEntries(entries) };
 }
 
+/** A header that declares inputs is a document of its own. */
+function withoutHeader(text: string) {
+  const start = text.search(/^spec:/m);
+  const end = start < 0 ? -1 : text.indexOf("\n---", start);
+  return text.slice(end + 1);
+}
+
 /** The pipeline with its local includes, and the file that last defined each job. */
 export function readPipeline(top: string, first: string, unread: string[]) {
   const fileOf = new Map<string, string>();
@@ -50,10 +57,7 @@ export function readPipeline(top: string, first: string, unread: string[]) {
     if (seen.has(file)) return [];
     seen.add(file);
     return leniently(unread, file, () => {
-      // A header that declares inputs is a document of its own.
-      const { include, ...own } = yamlOf(
-        readInside(top, file).replace(/^(?:#.*\s+|---\s+)*spec:[\s\S]*?^---/m, ""),
-      );
+      const { include, ...own } = yamlOf(withoutHeader(readInside(top, file)));
       const included = listOf(include)
         .flatMap((entry) => filesOf(entry, file))
         .flatMap(read);

@@ -208,3 +208,9 @@ test("the last path that fits a file decides", () => {
   expect(asks(["web", "!**/*.md"])).toEqual([true, false, false]);
   expect(asks(["!web", "**/*.md"])).toEqual([false, true, true]);
 });
+
+test("a GitLab file is read below comments that end in spaces", () => {
+  const banner = `${"# ".repeat(40)}\n`.repeat(40);
+  const { lines } = propose({ ".gitlab-ci.yml": `${banner}unit:\n  script: make test\n` });
+  expect(lines).toEqual(["unit: make test"]);
+});

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { quote } from "shell-quote";
+import { withLineFeeds } from "../../../shared/text.ts";
 
 const INSTALLS = new RegExp(
   [
-    /\b(npm|pnpm|bun)( -\S+( [\w./@-]+)?)* (ci|i|add|link|config)\b(?![:-])/,
+    /\b(npm|pnpm|bun)( -\S+( [\w./@][\w./@-]*)?){0,20} (ci|i|add|link|config)\b(?![:-])/,
     /^yarn( -\S+)*$|^(bundle|corepack|rustup|nvm|source|\.)( -|$)|^(corepack|rustup|nvm|source|\.) /,
     /(^|[\s/-])(install|uninstall|clean-install|bootstrap|setup)(?![\w.])/,
     /^(apt|apt-get|apk|yum|dnf|pacman|brew|choco|conda|pip3?|virtualenv)\b/,
@@ -17,8 +18,7 @@ const SHIPPING =
 const REACHES_OUT =
   /(^|[\s;&|(])(sudo|ssh|scp|rsync|curl|wget|gh|glab|aws|gcloud|az|kubectl|twine|vercel|netlify|heroku|docker(-compose)?|podman|(terraform|tofu|helm|pulumi) (apply|destroy|upgrade|up)|git (commit|tag|config|remote|clone|fetch|pull|checkout|switch))(?![\w-])|\brm -\w+ ["']?[~/$]/;
 // Each of these passes whatever the code is like.
-const CANNOT_FAIL =
-  /--if-present|\|\| (true|:|echo [^;&|\n]*)$|^[^&\n]*(:fix|--fix|--write)(?![\w-])[^&\n]*$/;
+const CANNOT_FAIL = /--if-present|\|\| (true|:|echo [^;&|\n]*)$|^(?=[^&\n]*$).*(:fix|--fix|--write)(?![\w-])/;
 const JUDGES =
   /test|spec\b|lint|check|fmt|format|typ(es?|ing)\b|build|compile|verify|validate|audit|analy[sz]|cover|e2e|\b(ci|vet|clippy|tox|nox|mypy|pyright|ruff|flake8|black|isort|tsc|jest|mocha|biome|prettier|rubocop|rake|make|mvnw?|gradlew?|phpunit|phpstan|credo|pre-commit|cargo doc)\b/i;
 const ONLY_TELLS =
@@ -26,7 +26,13 @@ const ONLY_TELLS =
 const PREPARES =
   /^(cd|export|mkdir|cp|mv|rm|ln|chmod|touch|sleep|echo|cat|exit|tar|zip|unzip|sed|set|ls)\b|^\w+=\S*$/;
 const NEEDS_A_SCRIPT = /;|\|\||<<|[^&>]&(?![&>])|&$|[({]\s*$|^\s*[({]|^\s*(if|for|while|case|function)\b/m;
-const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"|\\./gs;
+/** The space between words, with any comment after it. Quotes are matched so that neither is found inside them. */
+const GAP_OR_QUOTED = new RegExp(
+  String.raw`((?:[ \t]|\\\n)+(?:#[^\n]*)?|(?<=^|\n)#[^\n]*)|${QUOTED.source}`,
+  "gs",
+);
+const ASSIGNED = /\b(\w+)=|\b(?:for|read(?: -r)?) (?=(\w+))/g;
 const VARIABLE = /\$\{?([A-Za-z_]\w*)/g;
 const ALWAYS_SET = ["HOME", "PWD", "PATH", "CI", "PORT", "USER", "TMPDIR"];
 
@@ -49,13 +55,16 @@ function commandsOf(script: string) {
     .filter(Boolean);
 }
 
+function closedUp(gap: string) {
+  if (gap.includes("#")) return "";
+  // A line that is continued without a space goes on with the same word.
+  return gap.includes("\n") ? gap.replaceAll("\\\n", "").replace(/.+/, " ") : gap;
+}
+
 function withoutComments(script: string) {
-  const lines = script
-    .replace(/\r\n?/g, "\n")
-    .replace(/[ \t]*\\\n\s*/g, " ")
-    .split("\n");
-  return lines
-    .map((line) => line.slice(0, /(^|\s)#|$/.exec(unquoted(line))?.index))
+  return withLineFeeds(script)
+    .replace(GAP_OR_QUOTED, (text, gap?: string) => (gap ? closedUp(gap) : text))
+    .split("\n")
     .filter((line) => line.trim())
     .join("\n")
     .replace(/\|\n\s*/g, "| ");
@@ -74,10 +83,12 @@ export type CiScript = {
 /** Undefined if the script reads a variable that only CI has. */
 function assignmentsFor(script: string, { variables, own }: CiScript) {
   const isPlain = (name: string) => Object.hasOwn(variables, name) && !variables[name]?.includes("$");
-  const isSetInside = (name: string) => new RegExp(`\\b${name}=|\\b(for|read( -r)?) ${name}\\b`).test(script);
+  const setInside = new Set(
+    Array.from(script.matchAll(ASSIGNED), ([, assigned, bound]) => assigned ?? bound),
+  );
   const read = [...script.replace(/'[^']*'/g, "").matchAll(VARIABLE)]
     .map(([, name = ""]) => name)
-    .filter((name) => !ALWAYS_SET.includes(name) && !isSetInside(name));
+    .filter((name) => !ALWAYS_SET.includes(name) && !setInside.has(name));
   if (!read.every(isPlain)) return undefined;
   const ofTools = Object.keys(variables).filter((name) => /^[A-Z]+FLAGS$/.test(name));
   const unread = [...own, ...ofTools].filter(
