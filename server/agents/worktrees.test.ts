@@ -211,6 +211,7 @@ test(
     const work = await tree("work");
     await sh("echo theirs >a.txt; git commit -qam theirs");
     await work.sh("echo ours >a.txt; git commit -qam ours; git merge -q main || true");
+    await sh("git config --global safe.bareRepository explicit");
     const { saved } = await remove(work, true);
     await sh(`git branch -f ${work.branch} main; ${COLLECT}`);
     const { branch } = await muster.json("worktree", "restore", saved.id);

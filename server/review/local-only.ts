@@ -39,8 +39,11 @@ export const copiedInFiles = (project: Project, work: Work, { head, tree }: Code
   copiedIn(project, work, ["diff-tree", "-r", head, tree]);
 
 /** In words, those that any of its commits holds, even if a later one deletes them. */
-export const copiedInCommits = (project: Project, work: Work, { base, head }: Code) =>
-  copiedIn(project, work, ["log", "--format=", "--full-history", "--no-show-signature", `${base}..${head}`]);
+export function copiedInCommits(project: Project, work: Work, { base, head }: Code) {
+  // By default the log says nothing of what a merge commit itself adds.
+  const everyCommit = ["--full-history", "-c", "--no-follow", `${base}..${head}`];
+  return copiedIn(project, work, ["log", "--format=", "--no-show-signature", ...everyCommit]);
+}
 
 /** Submodules that point at a commit which only the work's tree has. */
 export async function strandedSubmodules(project: Project, { top }: Work, { base, head }: Code) {

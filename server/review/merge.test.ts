@@ -192,7 +192,10 @@ test("what only this machine should have does not land", { tags: ["full"] }, asy
   const review = [{ kind: "action", action: "gather-diff" }];
   expect((await muster.runCombo(review, "--on", id)).stderr).toContain("The diff holds .env");
 
-  await sh("git add -A; git commit -qm All; git rm -q .env; git commit -qm Less", cwd);
+  const base = await sh("git commit -q --allow-empty -m Later; git rev-parse HEAD");
+  await sh(`git merge -q --no-ff --no-commit ${base}; git add -A; git commit -qm Merge`, cwd);
+  expect(await refusal(muster, "pr", "open", id)).toContain("its commits hold .env");
+  await sh("git reset -q HEAD^; git add -A; git commit -qm All; git rm -q .env; git commit -qm Less", cwd);
   expect(await refusal(muster, "pr", "open", id)).toContain("its commits hold .env");
   await muster.run(["check", id]);
   await sh("rm .muster/config.json");

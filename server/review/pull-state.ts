@@ -31,8 +31,9 @@ import {
   standingPullRow,
   toPull,
 } from "../record/pulls.ts";
+import { mergeInTree } from "../worktrees/advance.ts";
 import { forkPoint, refOf } from "../worktrees/branches.ts";
-import { commitOf, git } from "../worktrees/git.ts";
+import { commitOf } from "../worktrees/git.ts";
 
 // A request whose answer was lost may still be carried out for a while.
 const UNCONFIRMED_MS = 10 * 60_000;
@@ -283,13 +284,7 @@ export async function takePushed(project: Project, work: Work) {
         `${branch} and ${pullName(toPull(row))} each have commits of their own. Run "git merge ${row.head}" in its tree, or ask its agent to.`,
       );
     if (drift !== "behind" || !local || (await moveIdleBranch(project, branch, local, row.head))) return;
-    await git(work.top ?? project.root, [
-      "merge",
-      "--ff-only",
-      "--no-autostash",
-      "--no-overwrite-ignore",
-      row.head,
-    ]);
+    await mergeInTree(work.top ?? project.root, ["--ff-only", row.head]);
   });
   return viewPull(project, work);
 }

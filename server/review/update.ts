@@ -7,9 +7,8 @@ import { agentRow } from "../agents/queries.ts";
 import { fetchLatest } from "../agents/remote-git.ts";
 import { treeFor } from "../agents/trees.ts";
 import { codeOf } from "../agents/work.ts";
-import { advanceBranch, advanceTree } from "../worktrees/advance.ts";
+import { advanceBranch, advanceTree, mergeInTree } from "../worktrees/advance.ts";
 import { baseCommit, distance, isMerging } from "../worktrees/branches.ts";
-import { git } from "../worktrees/git.ts";
 import { commitOnto, mergeInRepository } from "../worktrees/merge-commits.ts";
 import { AS_MUSTER, mergedTree } from "../worktrees/merging.ts";
 import { updateMessage } from "./messages.ts";
@@ -59,16 +58,8 @@ export const beginConflictedMerge = (project: Project, work: Work) =>
     if (await isMerging(folder)) return conflicts;
     if (conflicts.length === 0) throw refused(`"${work.title}" has no conflict with ${work.baseBranch}.`);
     if (code.isDirty) throw refused(`"${work.title}" has uncommitted changes. Commit them first.`);
-    const merge = [
-      "merge",
-      "--no-ff",
-      "--no-commit",
-      "--no-overwrite-ignore",
-      "-m",
-      updateMessage(work),
-      code.base,
-    ];
-    await git(folder, merge, { mayDecline: true, env: AS_MUSTER });
+    const merge = ["--no-ff", "--no-commit", "-m", updateMessage(work), code.base];
+    await mergeInTree(folder, merge, { mayDecline: true, env: AS_MUSTER });
     return conflicts;
   });
 

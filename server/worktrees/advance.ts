@@ -1,7 +1,7 @@
 import { MusterError, messageOf } from "../../shared/error.ts";
 import { named } from "../../shared/text.ts";
-import { checkedOutTrees, refOf } from "./branches.ts";
-import { git, readable, splitZ } from "./git.ts";
+import { branchAt, checkedOutTrees, refOf } from "./branches.ts";
+import { type GitOptions, git, readable, splitZ } from "./git.ts";
 
 const foldersOf = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 
@@ -27,6 +27,18 @@ async function inTheWay(top: string, commit: string) {
     .map(readable);
 }
 
+/** `git merge` as its arguments say. A squash or a strategy from the user's config overrules even `--ff-only`. */
+export async function mergeInTree(folder: string, args: string[], options: GitOptions = {}) {
+  const branch = (await branchAt(folder)) ?? "HEAD";
+  // Unlike `-c`, this takes a name that holds "=".
+  const withoutOwnOptions = `--config-env=branch.${branch}.mergeOptions=MUSTER_NOTHING`;
+  const merge = ["merge", "--strategy=ort", "--no-autostash", "--no-overwrite-ignore", ...args];
+  await git(folder, [withoutOwnOptions, ...merge], {
+    ...options,
+    env: { ...options.env, MUSTER_NOTHING: "" },
+  });
+}
+
 /** Moves a checked-out branch forward, with its files and index. It overwrites nothing that is not committed. */
 export async function advanceTree(top: string, commit: string) {
   const paths = await inTheWay(top, commit);
@@ -36,15 +48,7 @@ export async function advanceTree(top: string, commit: string) {
       `Nothing was changed: ${top} has uncommitted changes to ${named(paths)}. Commit, stash or move them first.`,
     );
   }
-  await git(top, [
-    "merge",
-    "--quiet",
-    "--ff-only",
-    "--no-autostash",
-    "--no-overwrite-ignore",
-    "--no-verify-signatures",
-    commit,
-  ]);
+  await mergeInTree(top, ["--quiet", "--ff-only", "--no-verify-signatures", commit]);
 }
 
 /** Only ever forward, so a commit that reached the branch meanwhile makes this fail. */

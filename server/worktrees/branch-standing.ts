@@ -16,15 +16,20 @@ const MAKES_COMMIT =
   /^(commit|revert|am)\b|^cherry-pick: (?!fast-forward$)|^(rebase|pull)\b[^:]*\((pick|reword|edit|squash|fixup|continue)\)/;
 
 // Without a reflog nothing is known, and the tree stays.
-const reflogOf = (folder: string, ref: string) =>
-  git(folder, ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--"]).catch(() => "");
+const reflogOf = (run: (args: string[]) => Promise<string>, ref: string) =>
+  run(["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--"]).catch(() => "");
 
 /** A branch that was only brought up to date is contained in its base too, and that is no merge. */
 async function hasOwnCommit(place: TreePlace, row: WorktreeRow, head: string) {
   if (!row.branch || !row.base || row.base === head) return false;
-  const there = row.kind === "adopted" ? row.path : (await registrationOf(place, topOf(place, row))).folder;
+  const gitIn = (folder: string) => (args: string[]) => git(folder, args);
+  const there =
+    row.kind === "adopted" ? gitIn(row.path) : (await registrationOf(place, topOf(place, row))).git;
   // The tree's has the steps of a rebase, and the branch's outlasts the tree.
-  const reflogs = await Promise.all([reflogOf(there, "HEAD"), reflogOf(place.root, refOf(row.branch))]);
+  const reflogs = await Promise.all([
+    reflogOf(there, "HEAD"),
+    reflogOf(gitIn(place.root), refOf(row.branch)),
+  ]);
   const made = reflogs
     .join("")
     .split("\n")

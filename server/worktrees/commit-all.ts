@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import { named, withoutControls } from "../../shared/text.ts";
-import { git, pathIn, rawOf, readable, splitZ } from "./git.ts";
+import { git, hookEvents, pathIn, rawOf, readable, splitZ } from "./git.ts";
 import { entryAt, pathspecs } from "./private-index.ts";
 import { requireCheckout, type TreePlace } from "./repository.ts";
 import { withIndexCopy } from "./whole-snapshot.ts";
@@ -45,7 +45,7 @@ export async function commitAll(
   environment: Record<string, string>,
 ) {
   const [hooksPath] = await Promise.all([usersHooks(place), refuseMarkers(top), refuseNameless(top)]);
-  const hooks = ["-c", `core.hooksPath=${hooksPath}`];
+  const hooks = [`core.hooksPath=${hooksPath}`, ...hookEvents(true)].flatMap((setting) => ["-c", setting]);
   await withIndexCopy(place, top, async (index) => {
     const env = { PATH: environment.PATH ?? "", GIT_INDEX_FILE: index };
     await git(top, ["add", "--all", "--sparse", ...pathspecs(place, top)], { env, mayDecline: true });

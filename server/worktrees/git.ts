@@ -3,9 +3,21 @@ import { codeOf, MusterError } from "../../shared/error.ts";
 import { headline } from "../../shared/text.ts";
 import { type Launch, launch, NOT_FOUND } from "./launcher.ts";
 
+/** A newer git also takes hooks from its config, wherever `core.hooksPath` points. Muster would set these off. */
+export const hookEvents = (areEnabled: boolean) =>
+  [
+    "reference-transaction",
+    "post-index-change",
+    "post-checkout",
+    "post-merge",
+    "pre-push",
+    "pre-auto-gc",
+  ].map((event) => `hook.${event}.enabled=${areEnabled}`);
+
 // No hook runs, and nothing that the user has set makes git trust a stale index or write beside the repository's own.
 const SETTINGS = [
   "core.hooksPath=/dev/null",
+  ...hookEvents(false),
   "core.fsmonitor=false",
   "core.splitIndex=false",
   "core.untrackedCache=false",
@@ -14,6 +26,9 @@ const SETTINGS = [
   "core.safecrlf=false",
   "core.quotePath=false",
   "submodule.recurse=false",
+  // Muster writes and reads messages as UTF-8.
+  "i18n.commitEncoding=UTF-8",
+  "i18n.logOutputEncoding=UTF-8",
 ].flatMap((setting) => ["-c", setting]);
 
 const SHORT_INPUT_BYTES = 20_000;

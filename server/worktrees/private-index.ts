@@ -57,22 +57,37 @@ export function pathspecs({ home }: TreePlace, folder: string) {
   return ["--", ".", ...state, ...(`${toHome}/`.startsWith("../") ? [] : [`:(exclude,literal)${toHome}`])];
 }
 
-/** Begins with the user's entries, for their modes and submodules, but with none of their flags or times. */
-async function seed(place: TreePlace, checkout: Checkout, run: Files["git"]) {
-  const list = ["ls-files", "-z", "--stage", "-t", "--full-name", ...pathspecs(place, checkout.folder)];
-  const entries = splitZ(await git(checkout.folder, list)).map((line) => {
-    const [tag, mode, id] = line.split(" ", 3);
+const SUBMODULE = "160000";
+const LIST_ENTRIES = ["ls-files", "-z", "--stage", "-t", "--full-name"];
+
+type Entry = { tag: string; mode: string; id: string; path: Raw };
+
+const entriesIn = (listing: Raw) =>
+  splitZ(listing).map((line): Entry => {
+    const [tag = "", mode = "", id = ""] = line.split(" ", 3);
     return { tag, mode, id, path: line.slice(line.indexOf("\t") + 1) };
   });
-  const input = joinZ(entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}`));
-  await run(["update-index", "-z", "--index-info"], { input });
+
+const setEntries = (run: Files["git"], entries: Entry[]) =>
+  run(["update-index", "-z", "--index-info"], {
+    input: joinZ(entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}`)),
+  });
+
+const blobsOf = (entries: Entry[]) =>
+  entries.flatMap(({ tag, mode, id }) => (tag === "S" || mode === SUBMODULE ? [] : `${id}\n`)).join("");
+
+/** Begins with the user's entries, for their modes and submodules, but with none of their flags or times. */
+async function seed(place: TreePlace, checkout: Checkout, run: Files["git"]) {
+  const entries = entriesIn(
+    await git(checkout.folder, [...LIST_ENTRIES, ...pathspecs(place, checkout.folder)]),
+  );
+  await setEntries(run, entries);
 
   const packs = join(snapshotFolder(place, "objects"), "pack");
   if (readdirSync(ensurePrivateFolder(packs)).some((name) => name.endsWith(".idx"))) return;
-  const blobs = entries.filter(({ tag, mode }) => tag !== "S" && mode !== "160000");
   // Only for speed: one pack is far quicker to write than an object for each file.
   await run(["pack-objects", "--quiet", "--window=0", "--non-empty", join(packs, "pack")], {
-    input: blobs.map(({ id }) => `${id}\n`).join(""),
+    input: blobsOf(entries),
     borrows: true,
   }).catch(() => {});
 }
@@ -97,11 +112,36 @@ async function followTracked(folder: string, run: Files["git"], held: Raw, track
     await run(["update-index", "--add", "--replace", "-z", "--stdin"], { input: joinZ(lacking) });
 }
 
+/**
+ * Git reads a file in the light of its entry: that keeps its CRLF under `core.autocrlf`, and its mode without
+ * `core.fileMode`. So the user's entries replace those that differ. True if their files must be read again.
+ */
+async function followEntries(run: Files["git"], users: Raw) {
+  const listing = await run(LIST_ENTRIES);
+  if (listing === users) return false;
+  const own = new Map(entriesIn(listing).map((entry) => [entry.path, entry]));
+  const differing = entriesIn(users).filter(({ tag, mode, id, path }) => {
+    const held = own.get(path);
+    return tag === "H" && (held ? held.mode !== mode || held.id !== id : mode === SUBMODULE);
+  });
+  if (differing.length === 0) return false;
+  await run(["pack-objects", "--quiet", "--window=0", "--stdout"], {
+    input: blobsOf(differing),
+    borrows: true,
+  })
+    .then((input) => run(["unpack-objects", "-q"], { input }))
+    // A partial clone may lack one.
+    .catch(() => {});
+  await setEntries(run, differing);
+  return true;
+}
+
 /** Matching every path against the ignore rules costs as much as all the rest, so a reading notes what it found. */
 type Reading = {
   tree: string;
   hasSkipped: boolean;
-  paths: string;
+  /** Stands for the entries of the user's index. */
+  entries: string;
   excludes?: number;
   ignored: Raw;
   isSettled: boolean;
@@ -117,23 +157,26 @@ async function readTree(
   const listIgnored = [...LIST_IGNORED, ...within];
   const excludes = entryAt(common, "info/exclude")?.mtimeMs;
   async function readTracked() {
-    const tagged = await git(folder, ["ls-files", "-z", "-t"]);
-    const [paths, hasSkipped] = [keyOf(tagged), `\0${tagged}`.includes("\0S ")];
+    const listing = await git(folder, [...LIST_ENTRIES, ...within]);
+    const [entries, hasSkipped] = [keyOf(listing), `\0${listing}`.includes("\0S ")];
     return {
-      paths,
-      hasSkipped,
-      ignored: paths === last?.paths ? last.ignored : await git(folder, listIgnored),
+      ...{ listing, entries, hasSkipped },
+      ignored: entries === last?.entries ? last.ignored : await git(folder, listIgnored),
     };
   }
   // It declines a file that cannot be read, and a repository inside this one that has no commit.
-  const adding = run(["add", "--all", "--verbose", "--ignore-errors", ...within], { mayDecline: true });
+  const add = () => run(["add", "--all", "--verbose", "--ignore-errors", ...within], { mayDecline: true });
+  const adding = add();
   // No git is left running when the other fails.
-  const [added, tracked] = await Promise.all([adding, readTracked()]).finally(() => adding);
+  const [added, { listing, ...tracked }] = await Promise.all([adding, readTracked()]).finally(() => adding);
+  const isReadAgain = tracked.entries !== last?.entries && (await followEntries(run, listing));
+  if (isReadAgain) await add();
 
   const hasNewRules = last !== undefined && (excludes !== last.excludes || added.includes(".gitignore'"));
   const ignored = hasNewRules ? await git(folder, listIgnored) : tracked.ignored;
   const mayHaveLost = ignored !== "" && added.includes("remove '");
-  const isAsBefore = last?.isSettled && !hasNewRules && !mayHaveLost && ignored === last.ignored;
+  const isAsBefore =
+    last?.isSettled && !isReadAgain && !hasNewRules && !mayHaveLost && ignored === last.ignored;
   const held = isAsBefore ? ignored : await run(listIgnored);
   await followTracked(folder, run, held, ignored);
   const tree = isAsBefore && added === "" ? last.tree : (await run(["write-tree", "--missing-ok"])).trim();

@@ -3,9 +3,9 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { execa } from "execa";
 import { ensurePrivateFolder } from "../store/home.ts";
-import { branchAt, refOf } from "./branches.ts";
+import { HEADS, refOf } from "./branches.ts";
 import { clearPath, copyPaths, namesIn } from "./copy-paths.ts";
-import { commitOf, git, joinZ, type Raw, readable, splitZ } from "./git.ts";
+import { git, joinZ, type Raw, readable, splitZ } from "./git.ts";
 import { AS_MUSTER } from "./merging.ts";
 import { entryAt, keyOf } from "./private-index.ts";
 import type { WorktreeRow } from "./queries.ts";
@@ -94,7 +94,13 @@ async function saveGitState(registration: Registration, folder: string, hasSubmo
     (name) => !NOT_STATE.test(name) && (name !== "modules" || hasSubmodules),
   );
   await copyPaths(registration.folder, join(folder, "git"), state);
-  return { head: await commitOf(registration.folder), branch: await branchAt(registration.folder) };
+  // With `safe.bareRepository`, git will not find that folder by itself.
+  const ask = async (...args: string[]) =>
+    readable(await registration.git(args, { mayDecline: true })).trim();
+  return {
+    head: (await ask("rev-parse", "--quiet", "--verify", "HEAD")) || null,
+    branch: (await ask("symbolic-ref", "--quiet", "HEAD")).slice(HEADS.length) || undefined,
+  };
 }
 
 export async function deleteRescue(place: TreePlace, rescue: string) {
@@ -145,11 +151,15 @@ export async function layRescue(
   const { head, paths } = manifestOf(place, rescue);
   if (head) {
     await git(top, ["checkout", "--quiet", "--force", "--detach", head]);
-    if (branch) await git(top, ["symbolic-ref", "HEAD", refOf(branch)]);
     const [from, to] = [join(folder, "git"), (await registrationOf(place, top)).folder];
     const state = existsSync(from) ? await namesIn(from) : [];
     for (const name of state) await clearPath(to, name);
     await copyPaths(from, to, state);
+    // Last, since with reftable that state holds the old HEAD too.
+    await git(
+      top,
+      branch ? ["symbolic-ref", "HEAD", refOf(branch)] : ["update-ref", "--no-deref", "HEAD", head],
+    );
   }
   for (const path of paths) await clearPath(top, path);
   await copyPaths(join(folder, "files"), top, await namesIn(join(folder, "files")));
