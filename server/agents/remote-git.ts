@@ -21,6 +21,10 @@ async function tokenForGit(project: Project, { site, url }: Remote) {
   const settings = [
     [`http.${origin}/.extraHeader`, `Authorization: Basic ${btoa(`oauth2:${login.token}`)}`],
     ["http.followRedirects", "false"],
+    // GitLab would redirect to this.
+    ...(site.kind === "gitlab" && !/\.git\/*$/.test(url)
+      ? [[`url.${url.replace(/\/+$/, "")}.git.insteadOf`, url]]
+      : []),
   ];
   const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
   const variables = settings.flatMap(([key, value], at) => [

@@ -20,6 +20,14 @@ export class ForgeError extends MusterError {
 /** The forge has said no, so the request had no effect. After any other failure it may have had one. */
 export const isRefusal = (error: unknown) => error instanceof ForgeError && (error.status ?? 500) < 500;
 
+/** For `catch`: those statuses give undefined. */
+export const ifAnswered =
+  (...statuses: number[]) =>
+  (error: unknown) => {
+    if (error instanceof ForgeError && statuses.includes(error.status ?? 0)) return undefined;
+    throw error;
+  };
+
 /** An outage or a rate limit ends by itself. Anything else needs a person. */
 export const isOutage = (error: unknown) => error instanceof MusterError && error.kind === "unavailable";
 

@@ -14,10 +14,10 @@ describe.each(ForgeKind.options)("the client for %s", (kind) => {
   });
   afterEach(() => forge.close());
 
-  async function client({ token = forge.token, answerMs = 30_000 } = {}) {
+  async function client({ token = forge.token, answerMs = 30_000, path = forge.repository.path } = {}) {
     const site = siteAt(kind, forge.url);
     const requests = createRequests(site, token ? { token, from: "saved" } : undefined, answerMs);
-    return (await clientOf(site, requests)).repository(forge.repository.path);
+    return (await clientOf(site, requests)).repository(path);
   }
   const wanted = () => ({
     ...{ title: "Cart", body: "Text", baseBranch: "main", isDraft: false },
@@ -46,6 +46,65 @@ describe.each(ForgeKind.options)("the client for %s", (kind) => {
       state: "merged",
       landed: forge.repository.tip("main"),
     });
+  });
+
+  test("works at the old path of a repository that has moved", async () => {
+    const path = "former/shop";
+    forge.repository.formerPath = path;
+    const repository = await client({ path });
+    const source = { path, branch: "feature/cart" };
+    const pull = await repository.createPull({ ...wanted(), source });
+    expect(await repository.latestPull(source)).toMatchObject({ number: pull.number, sourcePath: path });
+    await repository.mergePull(pull, "merge");
+    await repository.createIssue({ title: "Totals", body: "" });
+    expect(forge.repository).toMatchObject({ pulls: [{ state: "merged" }], issues: [{ title: "Totals" }] });
+  });
+
+  test("opens from a fork that has the same owner", async () => {
+    const fork = forge.addRepository("acme/shop-fork");
+    fork.git("fetch", forge.repository.folder, "main:main");
+    const head = fork.commit("feature/cart", "other.js", "other");
+    const source = { path: fork.path, branch: "feature/cart" };
+    expect(await (await client()).createPull({ ...wanted(), source })).toMatchObject({ head });
+  });
+
+  test.runIf(kind === "github")("does not take the pause between two jobs for the end of CI", async () => {
+    const pull = forge.repository.openPull({ title: "Cart", branch: "feature/cart" });
+    forge.repository.jobs.set(pull.head, [{ name: "build", state: "passed" }]);
+    forge.repository.unfinished.add(pull.head);
+    const repository = await client();
+    expect(await repository.jobs(pull)).toMatchObject([{ name: "build" }, { name: "CI", state: "running" }]);
+    forge.fail(/actions\/runs/, 403);
+    expect(await repository.jobs(pull)).toMatchObject([{ name: "build" }]);
+  });
+
+  test.runIf(kind === "gitlab")(
+    "takes a pipeline on the merged result only for the head that it merged",
+    async () => {
+      const [repository, hosted] = [await client(), forge.repository];
+      const pull = hosted.openPull({ title: "Cart", branch: "feature/cart" });
+      pull.mergedResult = hosted.git(
+        "commit-tree",
+        "-p",
+        "main",
+        "-p",
+        pull.head,
+        "-m",
+        "Merge",
+        "main^{tree}",
+      );
+      hosted.jobs.set(pull.mergedResult, [{ name: "unit", state: "passed" }]);
+      expect(await repository.jobs(pull)).toMatchObject([{ name: "unit", state: "passed" }]);
+      hosted.commit("feature/cart", "cart.js", "untested");
+      expect(await repository.jobs(hosted.synced(pull))).toEqual([]);
+    },
+  );
+
+  test.runIf(kind === "gitlab")("tells a role that may not merge from a bad token", async () => {
+    const pull = forge.repository.openPull({ title: "Cart", branch: "feature/cart" });
+    forge.repository.mayMerge = false;
+    await expect((await client()).mergePull(pull, "merge")).rejects.toThrow("does not let tester merge");
+    await expect((await client({ token: "wrong" })).mergePull(pull, "merge")).rejects.toThrow("Log in anew");
   });
 
   test("tells which of its rules keeps a pull request from merging", async () => {

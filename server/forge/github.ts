@@ -1,9 +1,11 @@
 import { Octokit, type RestEndpointMethodTypes } from "@octokit/rest";
 import { MusterError, messageOf } from "../../shared/error.ts";
-import type { Hold, JobState } from "../../shared/pull.ts";
+import type { Hold } from "../../shared/pull.ts";
 import { headline } from "../../shared/text.ts";
 import { isSamePath } from "./addresses.ts";
+import { ifAnswered } from "./failures.ts";
 import type { Forge, Job, RemotePull, Repository, Source, Thread } from "./forge.ts";
+import { isSuperseded, stateOf, unseenRuns } from "./github-checks.ts";
 import { PER_PAGE, type Requests } from "./requests.ts";
 
 type GitHubPull = RestEndpointMethodTypes["pulls"]["get"]["response"]["data"];
@@ -13,14 +15,16 @@ const PAGE = { per_page: PER_PAGE };
 // With "unstable", only checks that are not required are amiss.
 const HOLDS: Record<string, Hold> = { unknown: "checking", behind: "behind", blocked: "protected" };
 
-const toPull = (pull: GitHubPull): RemotePull => ({
+/** `path` is the remote's, which stays the old one after a rename. */
+const toPull = (pull: GitHubPull, path: string): RemotePull => ({
   number: pull.number,
   title: pull.title,
   body: pull.body ?? "",
   state: pull.merged ? "merged" : pull.state,
   isDraft: pull.draft ?? false,
   head: pull.head.sha,
-  sourcePath: pull.head.repo?.full_name ?? null,
+  sourcePath:
+    pull.head.repo?.full_name === pull.base.repo.full_name ? path : (pull.head.repo?.full_name ?? null),
   sourceBranch: pull.head.ref,
   baseBranch: pull.base.ref,
   hasConflicts: pull.mergeable === false,
@@ -28,12 +32,6 @@ const toPull = (pull: GitHubPull): RemotePull => ({
   // Until the merge, this field holds a trial merge.
   landed: pull.merged ? pull.merge_commit_sha : null,
 });
-
-function stateOf(outcome: string | null): JobState {
-  if (outcome === null || outcome === "pending") return "running";
-  if (outcome === "success") return "passed";
-  return outcome === "neutral" || outcome === "skipped" ? "skipped" : "failed";
-}
 
 /** The steps that clean up after a failure would push it out of view. */
 function upToLastError(log: string) {
@@ -60,17 +58,33 @@ type ThreadPage = {
 
 const GONE_USER = "ghost";
 
-const headOf = ({ path, branch }: Source) => `${path.split("/")[0]}:${branch}`;
+function partsOf(path: string) {
+  const [owner = "", repo = ""] = path.split("/");
+  return { owner, repo };
+}
+
+const headOf = ({ path, branch }: Source) => `${partsOf(path).owner}:${branch}`;
 
 function repositoryAt(octokit: Octokit, path: string): Repository {
   const { checks, issues, pulls, repos, actions } = octokit.rest;
-  const [owner = "", repo = ""] = path.split("/");
-  const at = { owner, repo };
-  const pull = async (pull_number: number) => toPull((await pulls.get({ ...at, pull_number })).data);
+  const at = partsOf(path);
+  const pull = async (pull_number: number) => toPull((await pulls.get({ ...at, pull_number })).data, path);
+
+  /** A renamed or transferred repository answers at its old path, but a branch is not found under that. */
+  const asNamedNow = async (source: Source) => ({
+    ...source,
+    path: (await repos.get(partsOf(source.path)).catch(ifAnswered(403, 404)))?.data.full_name ?? source.path,
+  });
 
   async function checkRuns(ref: string): Promise<Job[]> {
-    const runs = await octokit.paginate(checks.listForRef, { ...at, ref, ...PAGE });
-    return runs.map(({ id, name, conclusion, html_url, app, output }) => ({
+    // First, so that a run which has ended has all its checks. Actions may be off, or hidden from the token.
+    const listed = await actions
+      .listWorkflowRunsForRepo({ ...at, head_sha: ref, ...PAGE })
+      .catch(ifAnswered(403, 404));
+    const runs = listed?.data.workflow_runs.filter(({ head_sha }) => head_sha === ref) ?? [];
+    const all = await octokit.paginate(checks.listForRef, { ...at, ref, ...PAGE });
+    const standing = all.filter((check) => !isSuperseded(check, all, runs));
+    const jobs = standing.map(({ id, name, conclusion, html_url, app, output }) => ({
       ...{ name, state: stateOf(conclusion), url: html_url ?? undefined },
       async log() {
         if (app?.slug !== "github-actions")
@@ -80,6 +94,7 @@ function repositoryAt(octokit: Octokit, path: string): Repository {
         return upToLastError(await new Response(data as ReadableStream).text());
       },
     }));
+    return [...jobs, ...unseenRuns(all, runs).map((run) => ({ ...run, log: async () => "" }))];
   }
 
   async function statuses(ref: string): Promise<Job[]> {
@@ -137,7 +152,8 @@ function repositoryAt(octokit: Octokit, path: string): Repository {
         .map(({ number, body, user }) => ({ number, body: body ?? "", author: user?.login }));
     },
     createIssue: async ({ title, body }) => (await issues.create({ ...at, title, body })).data.number,
-    async latestPull(source) {
+    async latestPull(given) {
+      const source = await asNamedNow(given);
       const listed = await octokit.paginate(pulls.list, {
         ...at,
         head: headOf(source),
@@ -146,22 +162,19 @@ function repositoryAt(octokit: Octokit, path: string): Repository {
       });
       // The filter names only an owner, and is ignored if GitHub does not know that one.
       const own = listed.filter(
-        ({ head, base }) =>
-          head.ref === source.branch &&
-          isSamePath(
-            head.repo?.full_name ?? null,
-            isSamePath(source.path, path) ? base.repo.full_name : source.path,
-          ),
+        ({ head }) => head.ref === source.branch && isSamePath(head.repo?.full_name ?? null, source.path),
       );
       const found = own.find(({ state }) => state === "open") ?? own[0];
       return found && pull(found.number);
     },
     async createPull({ source, baseBranch: base, isDraft: draft, title, body }) {
-      const head = isSamePath(source.path, path) ? source.branch : headOf(source);
-      return toPull((await pulls.create({ ...at, head, base, draft, title, body })).data);
+      const fork = isSamePath(source.path, path) ? undefined : await asNamedNow(source);
+      // The owner alone does not name a fork in the same organisation.
+      const from = fork ? { head: headOf(fork), head_repo: fork.path } : { head: source.branch };
+      return toPull((await pulls.create({ ...at, ...from, base, draft, title, body })).data, path);
     },
     editPull: async ({ number }, { title, body }) =>
-      toPull((await pulls.update({ ...at, pull_number: number, title, body })).data),
+      toPull((await pulls.update({ ...at, pull_number: number, title, body })).data, path),
     async mergePull({ number, head }, merge_method) {
       await pulls.merge({ ...at, pull_number: number, sha: head, merge_method });
     },

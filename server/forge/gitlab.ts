@@ -1,18 +1,20 @@
 import { posix } from "node:path";
 import {
+  Commits,
   Issues,
   Jobs,
   MergeRequestApprovals,
   MergeRequestDiscussions,
   type MergeRequestSchema,
   MergeRequests,
+  type PipelineSchema,
   Projects,
   Users,
 } from "@gitbeaker/core";
 import { createRequesterFn, type RequestOptions } from "@gitbeaker/requester-utils";
 import type { Hold, JobState, PullState } from "../../shared/pull.ts";
 import { isSamePath } from "./addresses.ts";
-import { ForgeError } from "./failures.ts";
+import { ForgeError, ifAnswered } from "./failures.ts";
 import type { Forge, Job, RemotePull, Repository, Thread } from "./forge.ts";
 import { PER_PAGE, type Requests } from "./requests.ts";
 
@@ -45,12 +47,26 @@ const JOB_STATES: Record<string, JobState> = {
 };
 const stateOf = (status: string) => JOB_STATES[status] ?? "running";
 
-const withoutSections = (log: string) => log.replace(/section_(start|end):\d+:[^\r\n]*\r/g, "");
+// A runner may begin each line with the time and the stream, and then with "+" if it continues the line before.
+const LINE_STAMP = /(?:^|(\n))\d{4}-\d\d-\d\dT[\d:.]+Z [\da-f]{2}[OE]([ +])/g;
 
-const ifGone = (error: unknown) => {
-  if (error instanceof ForgeError && error.status === 404) return undefined;
-  throw error;
-};
+const asPrinted = (log: string) =>
+  log
+    .replace(LINE_STAMP, (_stamp, newline = "", sign) => (sign === "+" ? "" : newline))
+    .replace(/section_(start|end):\d+:[^\r\n]*\r/g, "");
+
+const ifGone = ifAnswered(404);
+
+/** GitLab redirects a read of a project that was renamed or moved, but takes a write only by its id. */
+const followingMoves =
+  (fetch: Requests): Requests =>
+  (url, sent) =>
+    fetch(url, sent).catch(async (error) => {
+      const [, projects, name, rest] = /^(.*\/projects\/)([^/?]+%2F[^/?]+)(.*)$/.exec(url) ?? [];
+      if (!(name && error instanceof ForgeError && error.response.includes("moved projects"))) throw error;
+      const { id } = (await (await fetch(`${projects}${name}`)).json()) as { id: number };
+      return fetch(`${projects}${id}${rest}`, sent);
+    });
 
 /** Gitbeaker's own requester repeats a failed POST, and a refused one ten times in a quarter of a second. */
 function resourcesAt(api: string, fetch: Requests) {
@@ -81,13 +97,13 @@ function resourcesAt(api: string, fetch: Requests) {
   const options = { requesterFn, host: "", rateLimits: {}, queryTimeout: null };
   return {
     ...{ issues: new Issues(options), jobs: new Jobs(options), projects: new Projects(options) },
-    ...{ users: new Users(options), requests: new MergeRequests(options) },
+    ...{ commits: new Commits(options), users: new Users(options), requests: new MergeRequests(options) },
     ...{ approvals: new MergeRequestApprovals(options), discussions: new MergeRequestDiscussions(options) },
   };
 }
 
 function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): Repository {
-  const { issues, jobs, projects, requests, approvals, discussions } = resources;
+  const { commits, issues, jobs, projects, users, requests, approvals, discussions } = resources;
 
   async function toPull(request: MergeRequestSchema): Promise<RemotePull> {
     const { source_project_id: source, target_project_id: target, sha } = request;
@@ -120,6 +136,15 @@ function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): 
         .map(({ author, body }) => ({ author: author.username, text: body }));
       return { file: position?.new_path, line: position?.new_line ?? undefined, comments };
     });
+  }
+
+  /** After a push, a merge request keeps its last pipeline until there is another. */
+  async function isAbout(head: string, { sha, ref, project_id }: PipelineSchema) {
+    if (sha === head) return true;
+    // A pipeline on the merged result has a commit of its own. A push takes a merge request off its train.
+    const kind = /^refs\/merge-requests\/\d+\/(merge|train)$/.exec(ref)?.[1];
+    if (kind !== "merge") return kind === "train";
+    return (await commits.show(project_id, sha).catch(ifGone))?.parent_ids?.includes(head) ?? false;
   }
 
   /** Gitbeaker has no call for this. */
@@ -174,21 +199,24 @@ function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): 
           "On GitLab, the project's merge method decides on rebasing. Merge or squash.",
           400,
         );
-      await requests.merge(path, number, { sha: head, squash: strategy === "squash" });
+      await requests
+        .merge(path, number, { sha: head, squash: strategy === "squash" })
+        .catch(async (error) => {
+          if (!(error instanceof ForgeError && error.status === 401)) throw error;
+          // GitLab also answers so to a good token whose user may not merge.
+          const { username } = await users.showCurrentUser();
+          const why = `GitLab does not let ${username} merge into that branch. Ask someone whose role allows it.`;
+          throw new ForgeError("refused", why, 403);
+        });
     },
     async jobs({ number, head }) {
       const { head_pipeline: pipeline } = await requests.show(path, number);
-      // A pipeline on the merged result has a commit of its own. Any other is of an earlier push.
-      if (
-        !pipeline ||
-        (pipeline.sha !== head && !/^refs\/merge-requests\/\d+\/(merge|train)$/.test(pipeline.ref))
-      )
-        return [];
+      if (!pipeline || !(await isAbout(head, pipeline))) return [];
       const listed = await jobs.all(pipeline.project_id, { pipelineId: pipeline.id, ...PAGE });
       const found: Job[] = listed.toReversed().map(({ id, name, status, allow_failure, web_url }) => ({
         ...{ name, url: web_url },
         state: allow_failure && status === "failed" ? "skipped" : stateOf(status),
-        log: async () => withoutSections(await jobs.showLog(pipeline.project_id, id)),
+        log: async () => asPrinted(await jobs.showLog(pipeline.project_id, id)),
       }));
       // Child pipelines, outside statuses, a broken CI file and a job that waits for a person show only in the whole.
       const state = pipeline.status === "manual" ? "running" : stateOf(pipeline.status);
@@ -215,7 +243,7 @@ function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): 
 }
 
 export function gitlab(api: string, fetch: Requests): Forge {
-  const resources = resourcesAt(api, fetch);
+  const resources = resourcesAt(api, followingMoves(fetch));
   return {
     user: async () => (await resources.users.showCurrentUser()).username,
     repository: (path) => repositoryAt(resources, path),

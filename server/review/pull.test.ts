@@ -40,6 +40,8 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
     async ({ muster }) => {
       const command = `API_KEY=abcdef123456 ls ${muster.project}/README.md | cat # fixes #2`;
       const { forge, repository, sh, refusal } = await hosted(muster, kind, command);
+      // As a browser shows it, without ".git".
+      await sh(`git remote set-url origin ${repository.url}`);
       const issue = repository.addIssue("Totals are wrong @everyone", "They are off\r\nby one.", ["bug"]);
       const bystander = repository.addIssue("Another");
       writeFiles(muster.project, { ".env": "DB_PASSWORD='hunter2hunter2'\r\n" });
