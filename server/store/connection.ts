@@ -171,6 +171,8 @@ export function connect(options: DatabaseFile): Connection {
     // The first read opens the log.
     versionOf(sqlite, options);
     sqlite.exec(`PRAGMA busy_timeout = 0; PRAGMA journal_size_limit = ${LOG_KEPT_BYTES}`);
+    // On macOS a plain sync leaves the data in the drive's cache, where a power cut loses it.
+    sqlite.pragma("fullfsync = ON");
     if (version < options.migrations.length) {
       // A migration may rebuild a table that others refer to.
       sqlite.pragma("foreign_keys = OFF");

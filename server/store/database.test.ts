@@ -94,3 +94,10 @@ test("a write to a file that is deleted during it, or before it, is refused", as
   await expect(database.write(() => rmSync(file))).rejects.toThrow(`${file} is missing`);
   await expect(addNote(database)).rejects.toThrow(`${file} is missing`);
 });
+
+test("a durable write is synced, on macOS through the drive's cache too", async () => {
+  const database = await setUp().open(FIRST);
+  const settings = (db) =>
+    ["synchronous", "fullfsync"].map((name) => db.$client.pragma(name, { simple: true }));
+  expect(await database.write(settings, { durable: true })).toEqual([2, 1]);
+});

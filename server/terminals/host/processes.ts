@@ -92,7 +92,11 @@ async function listOnLinux() {
 
 async function listOnMac(): Promise<Process[]> {
   const columns = "pid=,ppid=,pgid=,state=,time=,lstart=,command=";
-  const { stdout } = await promisify(execFile)("ps", ["-xEww", "-o", columns], { maxBuffer: Infinity });
+  const { stdout } = await promisify(execFile)("ps", ["-xEww", "-o", columns], {
+    maxBuffer: Infinity,
+    // The start time is otherwise in the user's language, and of another length.
+    env: { ...process.env, LC_ALL: "C" },
+  });
   const living = /^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(\d+):([\d.]+) +(.{24})(.*)$/gm;
   return Array.from(
     stdout.matchAll(living),

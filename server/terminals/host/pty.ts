@@ -19,6 +19,7 @@ import type { Size } from "../../../shared/terminal.ts";
 import type { StartRequest } from "../protocol.ts";
 import { Input } from "./input.ts";
 import { MARKER } from "./processes.ts";
+import { closeStrays, openTerminals } from "./stray-descriptors.ts";
 
 const LINUX_MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 // More than a PTY holds, so that a surviving child cannot keep the last read going for ever.
@@ -81,6 +82,7 @@ function holdOpenUntilExit(pty: UnixPty) {
   const held = openSync(pty.ptsName, constants.O_RDWR | constants.O_NOCTTY | constants.O_NONBLOCK);
   // It sets this at the exit, which it reports only after the terminal has closed.
   Object.defineProperty(pty, "_boundClose", { set: () => closeSync(held) });
+  return held;
 }
 
 /** Starts a program in a PTY. `exited` resolves after its last output. */
@@ -90,13 +92,15 @@ export function startPty(request: StartRequest, size: Size, onOutput: (text: str
   const [program = "", ...args] = request.argv;
   // These would describe the terminal that Muster was started from.
   const { COLUMNS, LINES, ...inherited } = request.env;
+  const openBefore = process.platform === "darwin" ? openTerminals() : undefined;
   const pty = spawn(program, args, {
     ...size,
     name: "xterm-256color",
     cwd: request.cwd,
     env: { ...inherited, COLORTERM: "truecolor", [MARKER]: request.id },
   }) as UnixPty;
-  holdOpenUntilExit(pty);
+  const held = holdOpenUntilExit(pty);
+  if (openBefore) closeStrays([...openBefore, pty.fd, held]);
   const input = new Input(pty.fd, pty.ptsName);
 
   // Only a PTY made for UTF-8 erases whole characters, but the last bytes need the same decoder as the rest.
@@ -118,7 +122,8 @@ export function startPty(request: StartRequest, size: Size, onOutput: (text: str
 
   return {
     pid: pty.pid,
-    isInFront: () => basename(pty.process) === basename(program),
+    // On macOS it has no name once the leader of the group in front has ended.
+    isInFront: () => basename(pty.process ?? program) === basename(program),
     input,
     resize({ cols, rows }: Size) {
       if (!socket.destroyed) pty.resize(cols, rows);
