@@ -74,7 +74,9 @@ async function fillBranch(place: TreePlace & Place, row: WorktreeRow, filling: F
   const { copy, setup } = projectConfig(place).worktree;
   const { top, prefix, common } = await requireCheckout(filling.source);
   // What a crash has left. On a borrowed branch, it may be the user's git at work.
-  if (!row.isBorrowed) await rm(join(common, `${HEADS}${row.branch}.lock`), { force: true });
+  const lock = join(common, `${HEADS}${row.branch}.lock`);
+  // With reftable, `refs/heads` is a file, and `force` does not cover that.
+  if (!row.isBorrowed && existsSync(lock)) await rm(lock, { force: true });
   await checkOut(filling, row.branch, present(row.base ?? undefined));
   if (!existsSync(row.path)) ensurePrivateFolder(row.path);
   const ofSubmodules = await readySubmodules(filling.top, top);
