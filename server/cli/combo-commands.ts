@@ -4,6 +4,7 @@ import { answerOf } from "../../shared/answer.ts";
 import { Combo, type Inputs } from "../../shared/combo.ts";
 import type { Catalog } from "../../shared/config.ts";
 import { MusterError, parse } from "../../shared/error.ts";
+import { entryNamed } from "../../shared/saved-name.ts";
 import type { Budget } from "../../shared/settings.ts";
 import { headline } from "../../shared/text.ts";
 import type { Where } from "../../shared/worktree.ts";
@@ -21,7 +22,7 @@ async function comboNamed(nameOrFile: string) {
   return parse(Combo, readJson(nameOrFile), nameOrFile);
 }
 
-async function savedCombos(call: Call): Promise<Catalog["combos"]> {
+export async function savedCombos(call: Call): Promise<Catalog["combos"]> {
   const { routes, param } = await call.project();
   return (await answerOf(routes.catalog.$get({ param }))).combos;
 }
@@ -29,7 +30,7 @@ async function savedCombos(call: Call): Promise<Catalog["combos"]> {
 async function wholeCombo(call: Call, nameOrFile: string) {
   const combo = await comboNamed(nameOrFile);
   if (typeof combo !== "string") return combo;
-  const found = (await savedCombos(call)).find(({ name }) => name.toLowerCase() === combo.toLowerCase());
+  const found = entryNamed(await savedCombos(call), combo);
   if (found?.value) return found.value;
   throw new MusterError(
     "not-found",

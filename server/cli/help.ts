@@ -56,6 +56,7 @@ const OVERVIEW: Record<string, Record<string, string>> = {
     link: "print a link that pairs a browser",
     restart: "restart the server; agents keep running",
     stop: "end the server and every agent",
+    autostart: "start the server at login and after a crash",
     serve: "run the server in the foreground",
   },
   "Inside an agent:": {

@@ -4,6 +4,7 @@ import { codeOf, MusterError, messageOf } from "../../shared/error.ts";
 import { withoutControls } from "../../shared/text.ts";
 import { addAgentCommands } from "./agent-commands.ts";
 import { addAgentReviewCommands } from "./agent-review-commands.ts";
+import { addAutostartCommands } from "./autostart-commands.ts";
 import { addCheckCommands } from "./check-commands.ts";
 import { addComboCommands } from "./combo-commands.ts";
 import { addCompletionCommands } from "./completion-commands.ts";
@@ -67,6 +68,7 @@ export function createProgram() {
     .exitOverride()
     .hook("preAction", refuseAgents);
   addServerCommands(program);
+  addAutostartCommands(program);
   addAgentCommands(program);
   addWorktreeCommands(program);
   addReviewCommands(program);

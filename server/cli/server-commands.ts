@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { answerOf } from "../../shared/answer.ts";
-import { MusterError } from "../../shared/error.ts";
+import { MusterError, messageOf } from "../../shared/error.ts";
 import { withoutControls } from "../../shared/text.ts";
 import { expandHome, projectAt } from "../store/project-folder.ts";
 import { type Call, callOf } from "./call.ts";
@@ -87,13 +87,21 @@ export function addServerCommands(program: Command) {
   program
     .command("serve")
     .description("run the server in the foreground")
-    .action(async (_options, command: Command) => {
+    .addOption(new Option("--as-service").hideHelp())
+    .action(async ({ asService }: { asService?: boolean }, command: Command) => {
       const call = callOf(command);
-      const { serve } = await import("./serve.ts");
-      call.print(
-        await serve(call.home),
-        ({ url }) => `Muster is serving ${url}. Pair a browser with "muster link".`,
-      );
+      try {
+        const { serve } = await import("./serve.ts");
+        call.print(
+          await serve(call.home),
+          ({ url }) => `Muster is serving ${url}. Pair a browser with "muster link".`,
+        );
+      } catch (error) {
+        if (!asService) throw error;
+        // A taken port or home stays taken, and after any other exit launchd would try again for ever.
+        console.error(`muster: ${messageOf(error)}`);
+        process.exit(0);
+      }
     });
 
   program

@@ -6,11 +6,16 @@ import { answerOf } from "../../shared/answer.ts";
 import { codeOf, MusterError } from "../../shared/error.ts";
 import type { ControlApp } from "../http/control-app.ts";
 import { ensurePrivateFolder, PRIVATE_FILE, socketPath } from "../store/home.ts";
+import type { Manager } from "./autostart/manager.ts";
 import { cliScript, type StartOutcome, serverLockFile, serverLogFile, wantedPort } from "./instance.ts";
 import { socketFetch } from "./socket-fetch.ts";
 
 const START_MS = 30_000;
 const RETRY_MS = 25;
+// Each look at a service starts a process.
+const SERVICE_POLL_MS = 100;
+// A manager ignores a start until it has noticed that the last server is gone.
+const SERVICE_TRIES = 2;
 
 export const controlOf = (home: string) =>
   hc<ControlApp>("http://muster", { fetch: socketFetch(socketPath(home, "server")) });
@@ -45,12 +50,42 @@ function startInBackground(home: string, port: number) {
   });
 }
 
-/** Starts the server if it is down. Of two starts at once, one wins the lock and the other waits for it. */
-export async function ensureServer(home: string, port?: number) {
+/** Undefined if the service ends without having served. */
+async function startAsService(home: string, manager: Manager) {
+  const deadline = Date.now() + START_MS;
+  for (let tries = 0; tries < SERVICE_TRIES && Date.now() < deadline; tries++) {
+    await manager.start();
+    do {
+      await sleep(SERVICE_POLL_MS);
+      const status = await serverStatus(home);
+      if (status) return status;
+    } while ((await manager.pid()) && Date.now() < deadline);
+  }
+  return undefined;
+}
+
+/** Starts the server if it is down: through autostart's service, if that would start the same server. */
+export async function ensureServer(home: string, lastPort?: number) {
+  const running = await serverStatus(home);
+  if (running) return running;
+  const { installedService, NOT_CURRENT } = await import("./autostart/service.ts");
+  const service = installedService(home);
+  const port = wantedPort(lastPort ?? service?.port);
+  if (service?.isCurrent === false) console.error(`muster: ${NOT_CURRENT}`);
+  if (service?.isCurrent && service.port === port) {
+    // A manager that is out of reach must not keep Muster from starting.
+    const started = await startAsService(home, service.manager).catch(() => undefined);
+    if (started) return started;
+  }
+  return startDirectly(home, port);
+}
+
+/** Of two starts at once, one wins the lock and the other waits for it. */
+export async function startDirectly(home: string, port: number) {
   for (const deadline = Date.now() + START_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
     const status = await serverStatus(home);
     if (status) return status;
-    const outcome = await startInBackground(home, wantedPort(port));
+    const outcome = await startInBackground(home, port);
     if (outcome.kind === "failed") throw new MusterError("unavailable", outcome.message);
     const started = outcome.kind === "ready" && (await serverStatus(home));
     if (started) return started;

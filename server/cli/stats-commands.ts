@@ -12,8 +12,10 @@ import {
   TIME_PARTS,
   type TimePart,
 } from "../../shared/run-stats.ts";
+import { entryNamed } from "../../shared/saved-name.ts";
 import { describeUsage } from "../../shared/usage.ts";
 import { callOf } from "./call.ts";
+import { savedCombos } from "./combo-commands.ts";
 import { fields, table } from "./format.ts";
 
 const failureTable = (head: string, rows: Failures[]) =>
@@ -59,8 +61,10 @@ export function addStatsCommands(program: Command) {
     .find((group) => group.name() === "combo")
     ?.command("stats <name>")
     .description("show a combo's failures, handoff loss, time and cost, over its runs that have ended")
-    .action(async (combo: string, _options, command: Command) => {
+    .action(async (name: string, _options, command: Command) => {
       const call = callOf(command);
+      // The runs of a combo that has been deleted still count.
+      const combo = entryNamed(await savedCombos(call), name)?.name ?? name;
       const { routes, param } = await call.project();
       call.print(await answerOf(routes.stats.$get({ param, query: { combo } })), statsTables);
     });

@@ -4,6 +4,7 @@ import { Combo } from "../../shared/combo.ts";
 import type { ConfigFile, FileVersion, Scope } from "../../shared/config.ts";
 import { MusterError, parse } from "../../shared/error.ts";
 import { type LaunchChoices, overPreset, Preset } from "../../shared/preset.ts";
+import { entryNamed, sameName } from "../../shared/saved-name.ts";
 import { PRIVATE_FOLDER } from "../store/home.ts";
 import { type ConfigFormat, readConfigFiles } from "./config-files.ts";
 import { freeFile, sha256, writeJson } from "./json-file.ts";
@@ -29,8 +30,6 @@ export const COMBOS: SavedFormat<Combo> = {
   nameOf: ({ name }) => name,
 };
 
-const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
-
 const listOwn = <T>(place: Place, format: ConfigFormat<T>) => [
   ...readConfigFiles(place, format, "project"),
   ...readConfigFiles(place, format, "user"),
@@ -54,9 +53,7 @@ export function listSaved<T>(place: Place, format: SavedFormat<T>) {
 
 export function findSaved<T>(place: Place, format: SavedFormat<T>, name: string): T {
   const all = listSaved(place, format);
-  const found =
-    all.find((entry) => sameName(entry.name, name)) ??
-    all.find((entry) => sameName(entry.name.replaceAll(" ", "-"), name));
+  const found = entryNamed(all, name);
   if (!found) {
     const known = all.map((entry) => entry.name).join(", ");
     throw new MusterError("not-found", `No ${format.noun} is named "${name}". There are: ${known}.`);
