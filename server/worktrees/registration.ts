@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type GitOptions, git } from "./git.ts";
@@ -20,12 +21,27 @@ export async function registrationOf(place: TreePlace, top: string) {
   };
 }
 
-/** The branch that is checked out in a linked worktree, read without starting git. Undefined if that does not tell. */
+const reftableHeads = new Map<string, { tables: string; head: string }>();
+
+/** Only git can read a reftable, so it is asked each time that the list of tables has changed. */
+function headInReftable(folder: string) {
+  const tables = readFileSync(join(folder, "reftable/tables.list"), "utf8");
+  const known = reftableHeads.get(folder);
+  if (known?.tables === tables) return known.head;
+  const ask = ["--git-dir", folder, "symbolic-ref", "--quiet", "HEAD"];
+  const { stdout: head, error } = spawnSync("git", ask, { encoding: "utf8" });
+  if (error) throw error;
+  reftableHeads.set(folder, { tables, head });
+  return head;
+}
+
+/** The branch that is checked out in a linked worktree, as a rule without starting git. Undefined if that does not tell. */
 export function branchOnDisk(top: string) {
   try {
-    const folder = readFileSync(join(top, ".git"), "utf8").replace(/^gitdir: |\n$/g, "");
-    // With reftable, the file names ".invalid".
-    return /^ref: refs\/heads\/([^.].*)/.exec(readFileSync(resolve(top, folder, "HEAD"), "utf8"))?.[1];
+    const folder = resolve(top, readFileSync(join(top, ".git"), "utf8").replace(/^gitdir: |\n$/g, ""));
+    const written = readFileSync(join(folder, "HEAD"), "utf8").replace(/^ref: /, "");
+    const head = written.startsWith("refs/heads/.invalid") ? headInReftable(folder) : written;
+    return /^refs\/heads\/(.+)/.exec(head)?.[1];
   } catch {
     return undefined;
   }
