@@ -174,6 +174,8 @@ for (const name of CLI_NAMES as CliName[]) {
     test("a deep review runs, labelled same-vendor", async ({ muster, model }) => {
       test.slow();
       await projectWith(muster, {});
+      // As for a user, this is not the CLI's first start: three OpenCodes at once race to make its database.
+      await muster.json("doctor");
       writeFiles(muster.project, { "pay.sh": BUGGY });
       const corrected = `${reviewed([{ ...DOUBLED, line: 9 }])} ${reviewed([DOUBLED])}`;
       for (const entry of byPhrase({ gate: reviewed([], MUTATIONS), safety: corrected, design: reviewed() }))
