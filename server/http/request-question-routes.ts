@@ -1,4 +1,4 @@
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { MailAccount } from "../../shared/mail.ts";
 import {
   MessageApproval,
@@ -12,12 +12,9 @@ import { forgetAccount, saveAccount, shownAccount } from "../intake/ask/account.
 import { addAnswer } from "../intake/ask/answer.ts";
 import { addQuestion, changeQuestion } from "../intake/ask/edit.ts";
 import { approveMessage, offerMessage, ruleOnMessage } from "../intake/ask/messages.ts";
-import { getRequest } from "../intake/view.ts";
 import type { Acting } from "./acting.ts";
 import { body, query } from "./requests.ts";
-
-const requestIn = (c: Pick<Context<Acting>, "var">, id: string) =>
-  c.var.project.store.read((db) => getRequest(db, id));
+import { shownRequest } from "./shown-request.ts";
 
 export const requestQuestionRoutes = new Hono<Acting>()
   .get("/mail", (c) => c.json({ account: shownAccount(c.var.project.home) }))
@@ -33,14 +30,14 @@ export const requestQuestionRoutes = new Hono<Acting>()
     await c.var.project.store.write(c.var.person, (writer) =>
       addQuestion(writer, id, c.req.valid("json").text),
     );
-    return c.json(requestIn(c, id));
+    return c.json(shownRequest(c.var, id));
   })
   .patch("/:id/questions/:question", body(QuestionChange), async (c) => {
     const { id, question } = c.req.param();
     await c.var.project.store.write(c.var.person, (writer) =>
       changeQuestion(writer, id, question, c.req.valid("json")),
     );
-    return c.json(requestIn(c, id));
+    return c.json(shownRequest(c.var, id));
   })
   .get("/:id/message", query(Recipient), (c) =>
     c.json(offerMessage(c.var.project, c.req.param("id"), c.req.valid("query").to)),
@@ -48,15 +45,15 @@ export const requestQuestionRoutes = new Hono<Acting>()
   .post("/:id/messages", body(MessageApproval), async (c) => {
     const { id } = c.req.param();
     const message = await approveMessage(c.var.project, c.var.person, id, c.req.valid("json"));
-    return c.json({ ...requestIn(c, id), message });
+    return c.json({ ...shownRequest(c.var, id), message });
   })
   .post("/:id/messages/:message", body(MessageRuling), async (c) => {
     const { id, message } = c.req.param();
     await ruleOnMessage(c.var.project, c.var.person, id, message, c.req.valid("json"));
-    return c.json(requestIn(c, id));
+    return c.json(shownRequest(c.var, id));
   })
   .post("/:id/answers", body(Arrival), async (c) => {
     const { id } = c.req.param();
     const { isRepeat } = await addAnswer(c.var.project, c.var.person, id, c.req.valid("json"));
-    return c.json({ ...requestIn(c, id), isRepeat });
+    return c.json({ ...shownRequest(c.var, id), isRepeat });
   });

@@ -7,12 +7,10 @@ import { addRequest } from "../intake/source/channels.ts";
 import { discardedRequests, discardRequest, restoreRequest } from "../intake/source/discard.ts";
 import { originalOf } from "../intake/source/original.ts";
 import { chooseProvider, intakeSettings } from "../intake/source/settings.ts";
-import { getRequest, listRequests } from "../intake/view.ts";
+import { listRequests } from "../intake/view.ts";
 import type { Acting } from "./acting.ts";
-import { body, type InProject } from "./requests.ts";
-
-const shown = ({ project }: InProject["Variables"], id: string) =>
-  project.store.read((db) => getRequest(db, id));
+import { body } from "./requests.ts";
+import { shownRequest } from "./shown-request.ts";
 
 export const requestRoutes = new Hono<Acting>()
   .get("/", (c) => c.json(c.var.project.store.read(listRequests)))
@@ -20,7 +18,7 @@ export const requestRoutes = new Hono<Acting>()
   .post("/", body(NewRequest), async (c) => {
     const { project, person, device } = c.var;
     const { id, isRepeat } = await addRequest(project, person, device ? "app" : "cli", c.req.valid("json"));
-    return c.json({ ...shown(c.var, id), isRepeat });
+    return c.json({ ...shownRequest(c.var, id), isRepeat });
   })
   .get("/settings", (c) => c.json(intakeSettings(c.var.project)))
   .put("/settings", body(v.object({ provider: v.nullable(Title) })), async (c) => {
@@ -34,14 +32,14 @@ export const requestRoutes = new Hono<Acting>()
     await revokeWebhook(project.homeDb, project.id);
     return json({});
   })
-  .get("/:id", (c) => c.json(shown(c.var, c.req.param("id"))))
+  .get("/:id", (c) => c.json(shownRequest(c.var, c.req.param("id"))))
   .delete("/:id", async (c) => {
     await discardRequest(c.var.project, c.var.person, c.req.param("id"));
-    return c.json(shown(c.var, c.req.param("id")));
+    return c.json(shownRequest(c.var, c.req.param("id")));
   })
   .post("/:id/restore", async (c) => {
     await restoreRequest(c.var.project, c.var.person, c.req.param("id"));
-    return c.json(shown(c.var, c.req.param("id")));
+    return c.json(shownRequest(c.var, c.req.param("id")));
   })
   .get("/:id/parts/:part/original", (c) => {
     const bytes = c.var.project.store.read((db) => originalOf(db, c.req.param("id"), c.req.param("part")));
