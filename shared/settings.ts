@@ -11,10 +11,10 @@ export const Positive = v.pipe(v.number(), v.finite(), v.gtValue(0, "it must be 
 export const Checks = v.array(Check);
 export type Checks = v.InferOutput<typeof Checks>;
 
-/** `.muster/config.json` */
-export const ProjectConfig = v.object({
-  checks: v.optional(Checks, []),
-  commands: v.optional(v.array(NamedCommand), []),
+/** `.muster/config.json`. It is strict, since a misspelt key would leave work unchecked. */
+export const ProjectConfig = v.strictObject({
+  checks: v.optional(v.array(v.strictObject(Check.entries)), []),
+  commands: v.optional(v.array(v.strictObject(NamedCommand.entries)), []),
   worktree: v.optional(WorktreeConfig, {}),
   stallSeconds: v.optional(Positive, 180),
 });

@@ -25,17 +25,27 @@ test.for([undefined, { stallSeconds: 9, checks: [{ name: "Old", command: "true" 
 );
 
 test("saving checks trusts nothing that the editor did not show", async () => {
-  const { place, save } = await withConfig({ setup: "touch unseen" });
+  const { place, save } = await withConfig({ worktree: { setup: "touch unseen" } });
   expect(await save()).toMatchObject({ checks, isTrusted: false });
   expect(projectConfig(place).checks).toEqual([]);
 
   await trust(place, runnableFiles(place));
   const { hash } = await saveConfig(place, { checks: [], hash: configAsWritten(place).hash });
   expect(await save(hash)).toMatchObject({ isTrusted: true });
-  expect(readJson(projectConfigFile(place.root))).toEqual({ setup: "touch unseen", checks });
+  expect(readJson(projectConfigFile(place.root))).toEqual({ worktree: { setup: "touch unseen" }, checks });
 });
 
 test("a file that has changed, or is broken, is not overwritten", async () => {
   await expect((await withConfig({ checks })).save("")).rejects.toThrow("has changed");
   await expect((await withConfig("{ checks: ")).save()).rejects.toThrow("is not JSON");
+});
+
+test.for([
+  [{ Checks: checks }, '"Checks"'],
+  [{ checks: [{ ...checks[0], path: ["src"] }] }, '"checks.0.path"'],
+  [{ commands: [{ ...checks[0], cwd: "web" }] }, '"commands.0.cwd"'],
+  [{ worktree: { setUp: "npm ci" } }, '"worktree.setUp"'],
+])("a misspelt key is named: %j", async ([config, key]) => {
+  const { place } = await withConfig(config);
+  expect(projectConfig(place).error).toContain(`${key} is not a known field`);
 });
