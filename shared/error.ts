@@ -12,6 +12,8 @@ export class MusterError extends Error {
   }
 }
 
+export const refused = (message: string) => new MusterError("refused", message);
+
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** The `code` of a system or SQLite error. */

@@ -35,6 +35,9 @@ export const oneLine = (text = "") => withoutControls(text).replace(/\s+/g, " ")
 /** The source of a pattern that matches just this text. */
 export const asPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
+/** The start of a text, never cut inside a character. */
+export const cutAt = (text: string, chars: number) => text.slice(0, chars).replace(/\p{Cs}$/u, "");
+
 /** The first line, cut to fit a list. */
 export function headline(text: string, chars = 160) {
   const line = withoutControls(text.trimStart().slice(0, chars * 4)).split("\n", 1)[0] ?? "";

@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
 import type { Decision, TicketContext } from "../../shared/record.ts";
 import type { Result } from "../../shared/result.ts";
+import { cutAt } from "../../shared/text.ts";
 import type { Ticket } from "../../shared/ticket.ts";
 import { ticketContext } from "../record/ticket-context.ts";
+import { ticketIfAny } from "../record/ticket-queries.ts";
 import type { Db } from "../store/database.ts";
 
 const COMMENTS_TOLD = 10;
@@ -18,6 +20,9 @@ export function quoted(name: string, text: string, attributes = "") {
 }
 
 export const briefingOn = (db: Db, ticket: string) => ticketContext(db, ticket, COMMENTS_TOLD);
+
+export const briefingIfAny = (db: Db, ticket: string | null | undefined) =>
+  ticket && ticketIfAny(db, ticket) ? briefingOn(db, ticket) : undefined;
 
 type Maybe = string | false | null | undefined;
 const lines = (...parts: Maybe[]) => parts.filter(Boolean).join("\n");
@@ -88,8 +93,7 @@ function sectionsOf(ticket: TicketContext, told?: Result): Section[] {
 /** The first `count` entries, each of at most `chars`. */
 function render(sections: Section[], chars: number, count: number) {
   let left = count;
-  const cut = (entry: string) =>
-    entry.length > chars ? `${entry.slice(0, chars).replace(/\p{Cs}$/u, "")}…` : entry;
+  const cut = (entry: string) => (entry.length > chars ? `${cutAt(entry, chars)}…` : entry);
   return sections
     .map(([heading, entries]) => {
       const kept = entries.slice(0, left);

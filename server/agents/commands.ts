@@ -5,8 +5,7 @@ import type { LaunchChoices } from "../../shared/preset.ts";
 import type { Writer } from "../store/history.ts";
 import { acceptAgent, planAgent } from "./accept.ts";
 import type { Project } from "./project.ts";
-import { getAgent } from "./queries.ts";
-import { syncAgent } from "./sync.ts";
+import { syncedAgent } from "./sync.ts";
 
 export const asShell = (command: string): LaunchChoices => ({
   provider: "shell",
@@ -29,6 +28,5 @@ export async function startCommand(
     return agent;
   };
   const id = await project.store.write(MUSTER, accept, { durable: true });
-  await syncAgent(project, id);
-  return project.store.read((db) => getAgent(db, id));
+  return syncedAgent(project, id);
 }

@@ -6,7 +6,7 @@ import { waitFor } from "../store/project-store.ts";
 import type { Project } from "./project.ts";
 import { type AgentRow, agentRow, getAgent, neverRan } from "./queries.ts";
 import { blockingReport } from "./status/reports.ts";
-import { syncAgent } from "./sync.ts";
+import { syncedAgent } from "./sync.ts";
 
 export async function stopAgent(
   project: Project,
@@ -19,8 +19,7 @@ export async function stopAgent(
     writer.update("agent", row, { retryAt: null });
     return row.id;
   });
-  await syncAgent(project, id);
-  return project.store.read((db) => getAgent(db, id));
+  return syncedAgent(project, id);
 }
 
 export function renameAgent(writer: Writer, prefix: string, name: string) {

@@ -10,8 +10,8 @@ import { worktreeRow } from "../worktrees/queries.ts";
 import { findCheckout } from "../worktrees/repository.ts";
 import { acceptAgent, planAgent } from "./accept.ts";
 import type { Project } from "./project.ts";
-import { agentRow, getAgent } from "./queries.ts";
-import { syncAgent } from "./sync.ts";
+import { agentRow } from "./queries.ts";
+import { syncedAgent } from "./sync.ts";
 import { treeFor } from "./trees.ts";
 import { findWork } from "./work.ts";
 
@@ -69,8 +69,7 @@ export async function openTerminal(
     (writer) => acceptAgent(writer, project, plan, { name, cwd: folder, worktree, purpose }),
     { durable: true },
   );
-  await syncAgent(project, id);
-  return project.store.read((db) => getAgent(db, id));
+  return syncedAgent(project, id);
 }
 
 /** For a file, in the folder that holds it. */

@@ -12,8 +12,7 @@ import { acceptAgent, planAgent } from "./accept.ts";
 import { briefingOn } from "./briefing.ts";
 import type { Project } from "./project.ts";
 import { promptAlone, ticketPrompt } from "./prompt.ts";
-import { getAgent } from "./queries.ts";
-import { syncAgent } from "./sync.ts";
+import { syncedAgent } from "./sync.ts";
 import { type Site, startAt } from "./trees.ts";
 
 const NAME_CHARS = 60;
@@ -47,6 +46,5 @@ export async function startAgent(project: Project, request: NewAgent): Promise<A
   const id = await startAt(project, request, { name, ticket: onTicket?.id }, (site) =>
     project.store.write(PERSON, (writer) => accept(writer, site), { durable: true }),
   );
-  await syncAgent(project, id);
-  return project.store.read((db) => getAgent(db, id));
+  return syncedAgent(project, id);
 }

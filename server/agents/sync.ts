@@ -9,7 +9,7 @@ import type { Writer } from "../store/history.ts";
 import type { Ending, HostCalls, TerminalStatus } from "../terminals/protocol.ts";
 import { releaseFiles, reportsFile, startRequest } from "./launch.ts";
 import type { Project } from "./project.ts";
-import { type AgentRow, agentRow, promptOf } from "./queries.ts";
+import { type AgentRow, agentRow, getAgent, promptOf } from "./queries.ts";
 import { holdForSetup, notePassedSetup } from "./setup.ts";
 import { afterEnding, afterSignal, become } from "./state.ts";
 import { failingLine } from "./status/last-words.ts";
@@ -105,6 +105,11 @@ const inTurn = createTurns();
 
 /** Makes an agent's row and its terminal agree: starts it, stops it, or records its news. Safe to repeat. */
 export const syncAgent = (project: Project, id: string) => inTurn(id, () => sync(project, id));
+
+export async function syncedAgent(project: Project, id: string) {
+  await syncAgent(project, id);
+  return project.store.read((db) => getAgent(db, id));
+}
 
 function keepWaiting(writer: Writer, id: string, reason: string) {
   const row = agentRow(writer.db, id);

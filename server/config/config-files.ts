@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import type { ConfigFile, Scope } from "../../shared/config.ts";
 import { MusterError } from "../../shared/error.ts";
 import { parseJson } from "../../shared/json.ts";
-import { jsonFilesIn, readText, sha256 } from "./json-file.ts";
+import { sha256 } from "../store/digest.ts";
+import { jsonFilesIn, readText } from "./json-file.ts";
 import { type ConfigKind, configFolder, type Place } from "./place.ts";
 import { isTrusted } from "./trust.ts";
 

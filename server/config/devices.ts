@@ -2,8 +2,8 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { and, eq, gt, lte } from "drizzle-orm";
 import { MusterError } from "../../shared/error.ts";
 import type { Database } from "../store/database.ts";
+import { sha256 } from "../store/digest.ts";
 import { devices, pairingCodes, webhooks } from "../store/home-tables.ts";
-import { sha256 } from "./json-file.ts";
 
 export const CODE_MINUTES = 10;
 

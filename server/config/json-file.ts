@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeFileSync } from "atomically";
@@ -6,8 +5,6 @@ import { codeOf, MusterError, messageOf } from "../../shared/error.ts";
 import { parseJson } from "../../shared/json.ts";
 import { MAX_FILE_BYTES } from "../../shared/limits.ts";
 import { ensurePrivateFolder, PRIVATE_FILE } from "../store/home.ts";
-
-export const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 
 export function readText(file: string, maxBytes = MAX_FILE_BYTES) {
   try {

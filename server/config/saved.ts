@@ -5,9 +5,10 @@ import type { ConfigFile, FileVersion, Scope } from "../../shared/config.ts";
 import { MusterError, parse } from "../../shared/error.ts";
 import { type LaunchChoices, overPreset, Preset } from "../../shared/preset.ts";
 import { entryNamed, sameName } from "../../shared/saved-name.ts";
+import { sha256 } from "../store/digest.ts";
 import { PRIVATE_FOLDER } from "../store/home.ts";
 import { type ConfigFormat, readConfigFiles } from "./config-files.ts";
-import { freeFile, sha256, writeJson } from "./json-file.ts";
+import { freeFile, writeJson } from "./json-file.ts";
 import { configFolder, type Place } from "./place.ts";
 import { trust } from "./trust.ts";
 

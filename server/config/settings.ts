@@ -11,7 +11,8 @@ import {
   type RoleChoice,
   Settings,
 } from "../../shared/settings.ts";
-import { readJson, readText, sha256, writeJson } from "./json-file.ts";
+import { sha256 } from "../store/digest.ts";
+import { readJson, readText, writeJson } from "./json-file.ts";
 import { type Place, projectConfigFile, settingsFile } from "./place.ts";
 import { isTrusted, trust } from "./trust.ts";
 

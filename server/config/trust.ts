@@ -3,9 +3,10 @@ import { join, relative } from "node:path";
 import { and, eq } from "drizzle-orm";
 import type { RunnableFile, TrustGrant } from "../../shared/config.ts";
 import { MusterError } from "../../shared/error.ts";
+import { sha256 } from "../store/digest.ts";
 import { trustedFiles } from "../store/home-tables.ts";
 import { stateFolder } from "../store/project-folder.ts";
-import { jsonFilesIn, readText, sha256 } from "./json-file.ts";
+import { jsonFilesIn, readText } from "./json-file.ts";
 import { CONFIG_KINDS, type Place, projectConfigFile } from "./place.ts";
 
 export function isTrusted({ homeDb, root }: Place, file: string, hash: string) {

@@ -1,9 +1,10 @@
 import type Sqlite from "better-sqlite3";
 import * as v from "valibot";
 import { capitalized } from "../../shared/text.ts";
+import { derivedId } from "../store/digest.ts";
 import { AURIC } from "./auric-offer.ts";
 import { readDate } from "./dates.ts";
-import { asId, derivedId, type Notes, shortName } from "./incoming.ts";
+import { asId, type Notes, shortName } from "./incoming.ts";
 
 export type AuricRow = ReturnType<typeof rowOf>;
 

@@ -2,11 +2,12 @@ import { MusterError } from "../../shared/error.ts";
 import type { ColumnField, DateOrder, ImportOptions } from "../../shared/exchange.ts";
 import { isIssueAddress } from "../../shared/forge.ts";
 import type { Db } from "../store/database.ts";
+import { derivedId } from "../store/digest.ts";
 import { bareKey, identify, type Row, rowFinder, rowsOf } from "./csv-rows.ts";
 import { namesIn, type Table } from "./csv-table.ts";
 import { answerNamed, type CsvSource, priorityNamed, sourceOf, statusNamed } from "./csv-words.ts";
 import { dateOrderOf, readDate } from "./dates.ts";
-import { asId, createIncoming, derivedId, type Incoming, listIn, shortName, wordOf } from "./incoming.ts";
+import { asId, createIncoming, type Incoming, listIn, shortName, wordOf } from "./incoming.ts";
 import type { Item } from "./items.ts";
 import { itemsOf } from "./snapshot.ts";
 

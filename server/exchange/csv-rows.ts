@@ -2,9 +2,10 @@ import { addTo } from "../../shared/collections.ts";
 import type { ColumnField } from "../../shared/exchange.ts";
 import { withLineFeeds } from "../../shared/text.ts";
 import type { Db } from "../store/database.ts";
+import { derivedId } from "../store/digest.ts";
 import type { Table } from "./csv-table.ts";
 import type { CsvSource } from "./csv-words.ts";
-import { asId, derivedId, type Notes, shortName, wordOf } from "./incoming.ts";
+import { asId, type Notes, shortName, wordOf } from "./incoming.ts";
 import { changesReader } from "./snapshot.ts";
 
 export type Row = ReturnType<typeof rowsOf>[number] & { id: string };

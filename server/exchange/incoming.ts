@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import * as v from "valibot";
 import { parse } from "../../shared/error.ts";
 import type { ImportReport } from "../../shared/exchange.ts";
@@ -71,12 +70,6 @@ export function createIncoming(source: string) {
 /** Fits a name into the limit of a title. */
 export const shortName = (name: string) =>
   name.length > MAX_TITLE_CHARS ? headline(name, MAX_TITLE_CHARS / 2) : name;
-
-/** The same for the same parts, so that importing a file again finds the items that it made. */
-export function derivedId(...parts: unknown[]) {
-  const hex = createHash("sha256").update(JSON.stringify(parts)).digest("hex");
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
-}
 
 export const asId = (text: string) => (v.is(Id, text) ? text.toLowerCase() : undefined);
 

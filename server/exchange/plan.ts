@@ -4,7 +4,8 @@ import type { RecordEntity } from "../../shared/history.ts";
 import type { EpicDependency, Fields } from "../../shared/record.ts";
 import { pick } from "../record/edits.ts";
 import type { Db } from "../store/database.ts";
-import { createNotes, derivedId, type Incoming, type Notes, OWN_EXPORT } from "./incoming.ts";
+import { derivedId } from "../store/digest.ts";
+import { createNotes, type Incoming, type Notes, OWN_EXPORT } from "./incoming.ts";
 import { type Change, KINDS, nameOf, perKind } from "./items.ts";
 import {
   type EpicEdge,

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { MusterError, parse } from "../../shared/error.ts";
 import type { RequestMessage, RequestQuestion } from "../../shared/request-question.ts";
-import { counted, headline, IdPrefix, withoutControls } from "../../shared/text.ts";
+import { counted, withoutControls } from "../../shared/text.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { requestMessages, requestQuestions } from "../store/project-tables.ts";
@@ -26,20 +25,6 @@ export const messagesOf = (db: Db, request: string): RequestMessage[] =>
       ...{ messageId, attempt, failure, at },
     }),
   );
-
-/** The one question or message of a request whose id starts with `prefix`. */
-export function oneOf<Row extends { id: string }>(rows: Row[], prefix: string, noun: string) {
-  const start = parse(IdPrefix, prefix, `The ${noun}'s id`).toLowerCase();
-  const [found, ...others] = rows.filter(({ id }) => id.startsWith(start));
-  if (!found)
-    throw new MusterError(
-      "not-found",
-      `This request has no ${noun} "${headline(prefix, 40)}". List its questions to find it.`,
-    );
-  if (others.length === 0) return found;
-  const ids = [found, ...others].map(({ id }) => id).join(", ");
-  throw new MusterError("invalid", `"${prefix}" fits more than one ${noun}: ${ids}. Give more of the id.`);
-}
 
 /** Equal for two wordings that differ only in case, spacing and punctuation. */
 export const gistOf = (text: string) =>

@@ -5,7 +5,7 @@ import type { Code } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { projectConfig } from "../config/settings.ts";
 import { forkPoint } from "../worktrees/branches.ts";
-import { changesBetween } from "../worktrees/snapshot.ts";
+import { filesBetween } from "../worktrees/snapshot.ts";
 import { touches } from "./check-paths.ts";
 
 /** Why the config's checks cannot run, if that is so. */
@@ -16,11 +16,6 @@ export function configRefusal(project: Project) {
     return 'The checks in .muster/config.json are off until you trust that file. Read it with "muster trust", or in Settings.';
   const repeated = repeatedCheck(checks);
   return repeated && `Two checks in .muster/config.json are named "${repeated}". Rename one.`;
-}
-
-export async function filesBetween(project: Project, from: string, to: string) {
-  const changes = await changesBetween(project, from, to);
-  return changes.flatMap(({ path, from }) => (from ? [from, path] : path));
 }
 
 /** Those of `checks` that the change from the work's fork to its files calls for. */

@@ -5,7 +5,7 @@ import type { AgentRow } from "../agents/queries.ts";
 import type { NewVerdict } from "../record/verdicts.ts";
 
 /** One that was stopped, interrupted or never started says nothing about the code. */
-export const hasSpoken = (agent: AgentRow) =>
+export const hasEndedByItself = (agent: AgentRow) =>
   !agent.alive && !agent.stoppedBy && describeExit(agent) !== undefined;
 
 export function checkVerdict(

@@ -14,6 +14,7 @@ import type { Project } from "../agents/project.ts";
 import { codeOf, findWork } from "../agents/work.ts";
 import { reviewComments } from "../store/comment-tables.ts";
 import type { Db } from "../store/database.ts";
+import { oneWithPrefix } from "../store/ids.ts";
 import { withSnapshots } from "../worktrees/merging.ts";
 import { remembered } from "../worktrees/remembered.ts";
 import { changedFiles, readBlob } from "./changed-files.ts";
@@ -143,10 +144,7 @@ function commentRow(db: Db, project: Project, prefix: string) {
     .from(reviewComments)
     .where(and(isIt, eq(reviewComments.driver, project.id)))
     .all();
-  const [row] = rows;
-  if (!row) throw new MusterError("not-found", `No review comment has the id "${headline(prefix, 40)}".`);
-  if (rows.length === 1) return row;
-  throw new MusterError("invalid", `"${prefix}" could be ${rows.map(({ id }) => id).join(" or ")}.`);
+  return oneWithPrefix(rows, prefix, "review comment");
 }
 
 /** A comment with a new text is one that the agent has not had. A deleted one is only hidden. */

@@ -16,7 +16,7 @@ import { draftMergeMessages } from "./messages.ts";
 import { movedSinceShown, oneAtATime } from "./turns.ts";
 import { settleLandings } from "./watch-landings.ts";
 
-const refused = (why: string) => new MusterError("refused", `Nothing was merged: ${why}`);
+const notMerged = (why: string) => new MusterError("refused", `Nothing was merged: ${why}`);
 
 function landingOf(project: Project, work: Work, { head }: Code) {
   const last = project.store.read((db) => lastLanding(db, { work: work.key, driver: project.id }));
@@ -37,17 +37,18 @@ export async function readiness(project: Project, work: Work, code: Code): Promi
 async function resultOf(project: Project, work: Work, code: Code & { isDirty: boolean }) {
   const { title, branch, baseBranch } = work;
   if (branch === baseBranch)
-    throw refused(`${branch} is the base itself. Name another base, or only commit.`);
-  if (code.isDirty) throw refused(`"${title}" has uncommitted changes. Commit them first ("muster commit").`);
+    throw notMerged(`${branch} is the base itself. Name another base, or only commit.`);
+  if (code.isDirty)
+    throw notMerged(`"${title}" has uncommitted changes. Commit them first ("muster commit").`);
   const landed = landingOf(project, work, code);
-  if (landed) throw refused(`"${title}" is in ${baseBranch} already, as ${shortSha(landed.commit)}.`);
+  if (landed) throw notMerged(`"${title}" is in ${baseBranch} already, as ${shortSha(landed.commit)}.`);
   const { tree, conflicts } = await mergeInRepository(project.root, code.base, code.head);
   if (conflicts.length > 0)
-    throw refused(
+    throw notMerged(
       `"${title}" conflicts with ${baseBranch} in ${named(conflicts)}. Resolve that on its branch, or hand it to the agent ("muster update --hand-over").`,
     );
   if (tree === (await treeOfCommit(project.root, code.base)))
-    throw refused(`"${title}" has no change that ${baseBranch} lacks.`);
+    throw notMerged(`"${title}" has no change that ${baseBranch} lacks.`);
   return tree;
 }
 
@@ -69,7 +70,7 @@ export const mergeWork = (
     const { obstacles } = await clearance(project, work, code);
     const reason = obstacles.length > 0 ? request.override : undefined;
     if (obstacles.length > 0 && !reason)
-      throw refused(
+      throw notMerged(
         `${obstacles.join(". ")}. Get fresh passing verdicts ("muster check", "muster review approve"), or give a reason with --override.`,
       );
 

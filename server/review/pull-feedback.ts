@@ -3,7 +3,7 @@ import type { Agent } from "../../shared/agent.ts";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
 import { type Pull, pullName, pullNoun } from "../../shared/pull.ts";
-import { counted, headline, withoutControls } from "../../shared/text.ts";
+import { counted, cutAt, headline, withoutControls } from "../../shared/text.ts";
 import type { Work } from "../../shared/work.ts";
 import { quoted } from "../agents/briefing.ts";
 import type { Project } from "../agents/project.ts";
@@ -31,7 +31,7 @@ async function describeJob(job: Job, secrets: string[]) {
 function describeThread({ file, line, comments }: Thread) {
   const place = file ? [`On ${file}${line ? `:${line}` : ""}`] : [];
   const text = [...place, ...comments.map(({ author, text }) => `${author}: ${text}`)].join("\n");
-  const shown = text.slice(0, THREAD_CHARS).replace(/\p{Cs}$/u, "");
+  const shown = cutAt(text, THREAD_CHARS);
   return quoted("review-comment", shown, shown === text ? "" : 'label="truncated"');
 }
 

@@ -14,12 +14,12 @@ import { AS_MUSTER, mergedTree } from "../worktrees/merging.ts";
 import { updateMessage } from "./messages.ts";
 import { oneAtATime } from "./turns.ts";
 
-const refused = (why: string) => new MusterError("refused", `Nothing was changed: ${why}`);
+const notChanged = (why: string) => new MusterError("refused", `Nothing was changed: ${why}`);
 
 /** Files must not change under an agent's hands. */
 function refuseIfAtWork({ store }: Project, { agent }: Work) {
   const row = agent && store.read((db) => agentRow(db, agent));
-  if (row && isAtWork(row)) throw refused(`"${row.name}" is working there. Wait for its turn to end.`);
+  if (row && isAtWork(row)) throw notChanged(`"${row.name}" is working there. Wait for its turn to end.`);
 }
 
 /** Merges the freshly fetched base into the work. No commit is rewritten, so a later push needs no force. */
@@ -35,7 +35,7 @@ export const updateBranch = (project: Project, work: Work) =>
     refuseIfAtWork(project, work);
     const { tree, conflicts } = await mergeInRepository(root, head, base);
     if (conflicts.length > 0)
-      throw refused(
+      throw notChanged(
         `"${title}" conflicts with ${baseBranch} in ${named(conflicts)}. Hand that to the agent (--hand-over).`,
       );
     const commit =
@@ -56,8 +56,8 @@ export const beginConflictedMerge = (project: Project, work: Work) =>
     const code = await codeOf(project, work);
     const { conflicts } = await mergedTree(project, code);
     if (await isMerging(folder)) return conflicts;
-    if (conflicts.length === 0) throw refused(`"${work.title}" has no conflict with ${work.baseBranch}.`);
-    if (code.isDirty) throw refused(`"${work.title}" has uncommitted changes. Commit them first.`);
+    if (conflicts.length === 0) throw notChanged(`"${work.title}" has no conflict with ${work.baseBranch}.`);
+    if (code.isDirty) throw notChanged(`"${work.title}" has uncommitted changes. Commit them first.`);
     const merge = ["--no-ff", "--no-commit", "-m", updateMessage(work), code.base];
     await mergeInTree(folder, merge, { mayDecline: true, env: AS_MUSTER });
     return conflicts;

@@ -15,7 +15,7 @@ import { discardWorktree } from "../worktrees/worktrees.ts";
 import { scriptOf } from "./check-config.ts";
 import { makeCopy } from "./check-copy.ts";
 import { type CheckRunRow, checkRunRow, openCheckRuns } from "./check-queries.ts";
-import { checkVerdict, hasSpoken } from "./check-verdict.ts";
+import { checkVerdict, hasEndedByItself } from "./check-verdict.ts";
 
 const TAIL_CHARS = 8000;
 const TITLE_CHARS = 60;
@@ -53,7 +53,7 @@ function whySilent({ name }: CheckRunStep, { state, reason }: AgentRow): [CheckR
 
 async function settle(project: Project, run: CheckRunRow, step: CheckRunStep, at: number, agent: AgentRow) {
   const { store } = project;
-  if (!hasSpoken(agent))
+  if (!hasEndedByItself(agent))
     return store.write(MUSTER, (writer) => concludeChecks(writer, run.id, ...whySilent(step, agent)));
   const passed = agent.exitCode === 0;
   const tail = await readTail(project, agent, TAIL_CHARS);

@@ -5,11 +5,10 @@ import { MusterError } from "../../shared/error.ts";
 import type { LaunchChoices } from "../../shared/preset.ts";
 import { invocationIn } from "../../shared/skill.ts";
 import { acceptAgent, type Plan, planAgent } from "../agents/accept.ts";
-import { briefingOn, contextAsText } from "../agents/briefing.ts";
+import { briefingIfAny, contextAsText } from "../agents/briefing.ts";
 import { asShell } from "../agents/commands.ts";
 import type { Project } from "../agents/project.ts";
 import { canBeBriefed } from "../providers/command.ts";
-import { ticketIfAny } from "../record/ticket-queries.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { ensureWorktree } from "../worktrees/worktrees.ts";
@@ -103,9 +102,6 @@ export async function prepareAttempt(project: Project, { run, overBudget }: Posi
 
 type Prepared = Awaited<ReturnType<typeof prepareAttempt>>;
 
-const ticketOf = (db: Db, { ticket }: { ticket?: string | null }) =>
-  ticket && ticketIfAny(db, ticket) ? briefingOn(db, ticket) : undefined;
-
 function valuesFor(db: Db, run: RunRow, { item }: AttemptRow, diff: string | undefined, show: typeof asText) {
   return (name: string) => {
     if (name === "diff") return diff;
@@ -135,7 +131,7 @@ function briefAgent(
       combo: run.combo,
       step,
       isFix: attempt.isFix,
-      ticket: ticketOf(db, judged ?? run),
+      ticket: briefingIfAny(db, (judged ?? run).ticket),
       told: claims.at(-1),
       goal: run.goal ?? undefined,
       learnings: run.learnings ?? undefined,
@@ -148,7 +144,7 @@ function briefAgent(
 }
 
 function askPerson(db: Db, position: Position, attempt: AttemptRow, prompt = "", diff?: string) {
-  const ticket = ticketOf(db, position.run);
+  const ticket = briefingIfAny(db, position.run.ticket);
   const textOf = valuesFor(db, position.run, attempt, diff, asOutline);
   return {
     received: receivedBy(db, position, attempt),

@@ -2,7 +2,7 @@ import { named } from "../../shared/text.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
 import type { Project } from "../agents/project.ts";
 import { matcherOf } from "../review/check-paths.ts";
-import { changesBetween } from "../worktrees/snapshot.ts";
+import { filesBetween } from "../worktrees/snapshot.ts";
 import type { AttemptRow, RunRow } from "./queries.ts";
 import { valueAt } from "./values.ts";
 
@@ -24,8 +24,8 @@ export async function overstepped(
   const matchers = allowed
     .flatMap((entry) => (typeof entry === "string" ? entry.split("\n") : []))
     .flatMap((entry) => (entry.trim() ? matcherOf(inFolder(entry.trim())) : []));
-  const outside = (await changesBetween(project, before.tree, after.tree))
-    .flatMap(({ path, from }) => (from ? [from, path] : path))
-    .filter((file) => !matchers.some((fits) => fits(file)));
+  const outside = (await filesBetween(project, before.tree, after.tree)).filter(
+    (file) => !matchers.some((fits) => fits(file)),
+  );
   return outside.length > 0 ? `It changed files that are not its own: ${named(outside)}` : undefined;
 }

@@ -1,9 +1,8 @@
 import type { Tail } from "../../shared/handoff.ts";
 import type { Result } from "../../shared/result.ts";
-import { briefingOn, describeRecord, describeTicket, quoted } from "../agents/briefing.ts";
+import { briefingIfAny, describeRecord, describeTicket, quoted } from "../agents/briefing.ts";
 import { compose } from "../agents/prompt.ts";
 import type { AgentRow } from "../agents/queries.ts";
-import { ticketIfAny } from "../record/ticket-queries.ts";
 import type { Db } from "../store/database.ts";
 import { describeHandoff, TRUST_NOTHING } from "./handoff.ts";
 import { describeAnswers } from "./questions.ts";
@@ -13,12 +12,9 @@ import { HOW_TO_END } from "./step-prompt.ts";
 export const GO_ON =
   "You were interrupted. Check the current state of the files, then go on where you left off.";
 
-const ticketOf = (db: Db, { ticket }: AgentRow) =>
-  ticket && ticketIfAny(db, ticket) ? briefingOn(db, ticket) : undefined;
-
 /** The record may have changed since the conversation saw it. */
 export function goOnBrief(db: Db, agent: AgentRow, hasMcp: boolean) {
-  const ticket = ticketOf(db, agent);
+  const ticket = briefingIfAny(db, agent.ticket);
   return compose(
     GO_ON,
     ticket && `Your ticket, as it stands:\n${describeTicket(ticket)}`,
@@ -36,7 +32,7 @@ export function takeOverBrief(
   hasMcp: boolean,
   message?: string,
 ) {
-  const ticket = ticketOf(db, agent);
+  const ticket = briefingIfAny(db, agent.ticket);
   return compose(
     "You are taking over work that another session began and did not finish. Inspect the current state first (git status, the diff, the files), so that you neither repeat nor undo what is done. Then finish the work.",
     task && `The task, as that session was given it:\n${quoted("task", task)}`,

@@ -8,7 +8,7 @@ import type { Project } from "../agents/project.ts";
 import { getTicket, ticketIfAny } from "../record/ticket-queries.ts";
 import { matcherOf } from "../review/check-paths.ts";
 import type { Db } from "../store/database.ts";
-import { changesBetween } from "../worktrees/snapshot.ts";
+import { filesBetween } from "../worktrees/snapshot.ts";
 import type { RunRow } from "./queries.ts";
 
 /** What `ticket-unchanged` compares, by the words that name each fact. Work itself moves a ticket among the open columns. */
@@ -50,8 +50,7 @@ async function pathFaults(
   now: Snapshot | null,
 ) {
   if (!run.start || !now) throw new MusterError("unavailable", "Git could not tell which files have changed");
-  const changes = await changesBetween(project, run.start.tree, now.tree);
-  const files = changes.flatMap(({ path, from }) => (from ? [from, path] : path));
+  const files = await filesBetween(project, run.start.tree, now.tree);
   if (check === "paths-changed")
     return paths.filter((path) => !files.some(matcherOf(path))).map((path) => `Not changed: ${path}`);
   const matchers = paths.map(matcherOf);

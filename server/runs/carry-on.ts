@@ -1,5 +1,5 @@
 import type { Agent, Continuation } from "../../shared/agent.ts";
-import { MusterError } from "../../shared/error.ts";
+import { refused } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
 import { CLOSED_STATUSES } from "../../shared/ticket.ts";
 import { NO_USAGE } from "../../shared/usage.ts";
@@ -10,7 +10,7 @@ import type { Project } from "../agents/project.ts";
 import { type AgentRow, agentRow, getAgent, neverRan, successorOf, taskOf } from "../agents/queries.ts";
 import { heldUntil } from "../agents/queue.ts";
 import { readTail } from "../agents/read-tail.ts";
-import { syncAgent } from "../agents/sync.ts";
+import { syncAgent, syncedAgent } from "../agents/sync.ts";
 import { userSettings } from "../config/settings.ts";
 import { canBeBriefed, canResume } from "../providers/command.ts";
 import { takeTicket } from "../record/claims.ts";
@@ -24,8 +24,6 @@ import { withReviewCopy } from "./review-copies.ts";
 // A CLI's clock and the vendor's may differ a little.
 const RESET_MARGIN_MS = 2000;
 const COUNT_MS = 10_000;
-
-const refused = (message: string) => new MusterError("refused", message);
 
 /** Gives `heir` the claim, and the place in its run, that `old` has or had. */
 function inherit(writer: Writer, project: Project, old: AgentRow, heir: string) {
@@ -54,11 +52,6 @@ const choicesOf = ({ provider, model, mode, headless }: AgentRow) => ({
   ...{ provider, headless, model: model ?? undefined, mode: mode ?? undefined },
 });
 
-async function started(project: Project, id: string) {
-  await syncAgent(project, id);
-  return project.store.read((db) => getAgent(db, id));
-}
-
 /** Starts an ended agent again, under its own id. One that is queued goes ahead at once. `message` is what it is told. */
 export async function resumeAgent(project: Project, prefix: string, message?: string): Promise<Agent> {
   const { id, state, usage } = project.store.read((db) => getAgent(db, prefix));
@@ -66,7 +59,7 @@ export async function resumeAgent(project: Project, prefix: string, message?: st
     await project.store.write(PERSON, (writer) =>
       writer.update("agent", agentRow(writer.db, id), { skipsQueue: true }),
     );
-    return started(project, id);
+    return syncedAgent(project, id);
   }
   // Its conversation is known by then.
   await waitFor(
@@ -112,7 +105,7 @@ export async function resumeAgent(project: Project, prefix: string, message?: st
     });
   };
   await withReviewCopy(project, id, () => project.store.write(PERSON, resume, { durable: true }));
-  return started(project, id);
+  return syncedAgent(project, id);
 }
 
 /** Hands an agent's work to a new agent of any provider, and stops the old one. */
@@ -159,7 +152,7 @@ export async function continueAgent(project: Project, prefix: string, choices: C
     project.store.write(PERSON, accept, { durable: true }),
   );
   await syncAgent(project, old.id);
-  return started(project, id);
+  return syncedAgent(project, id);
 }
 
 export async function retryAtReset(project: Project, prefix: string): Promise<Agent> {

@@ -1,6 +1,7 @@
 import { ownValue } from "../../shared/collections.ts";
 import { TAIL_CHARS } from "../../shared/combo.ts";
 import type { Handoff, Tail } from "../../shared/handoff.ts";
+import { cutAt } from "../../shared/text.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
 import type { Project } from "../agents/project.ts";
 import { readTail } from "../agents/read-tail.ts";
@@ -33,9 +34,7 @@ function taskOf({ inputs }: RunRow, { definition, question }: AttemptRow) {
   const task = (
     definition.kind === "agent" ? fillVariables(definition.prompt ?? "", textOf) : question
   )?.trim();
-  return task && task.length > TASK_CHARS
-    ? `${[...task.slice(0, TASK_CHARS + 1)].slice(0, -1).join("")}…`
-    : task || undefined;
+  return task && task.length > TASK_CHARS ? `${cutAt(task, TASK_CHARS)}…` : task || undefined;
 }
 
 const commonFields = (run: RunRow, attempt: AttemptRow, cwd: string, after: Snapshot | null): Handoff => ({

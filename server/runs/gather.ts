@@ -1,6 +1,7 @@
 import { and, eq, inArray, isNull, or } from "drizzle-orm";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
+import { named } from "../../shared/text.ts";
 import type { Project } from "../agents/project.ts";
 import { leaveOnTicket } from "../record/results.ts";
 import { ticketIfAny } from "../record/ticket-queries.ts";
@@ -37,10 +38,9 @@ export async function applyOwnTrees(project: Project, run: RunRow, stage: Stage)
   if (parts.length === 0) return apart;
   const { conflicts } = await applyBack(project, folder, parts);
   if (conflicts.length > 0) {
-    const more = conflicts.length > CONFLICTS_NAMED ? ` and ${conflicts.length - CONFLICTS_NAMED} more` : "";
     throw new MusterError(
       "refused",
-      `Changes conflict in ${conflicts.slice(0, CONFLICTS_NAMED).join(", ")}${more}, so none was applied. They are kept in their worktrees. Retry from one of the steps`,
+      `Changes conflict in ${named(conflicts, CONFLICTS_NAMED)}, so none was applied. They are kept in their worktrees. Retry from one of the steps`,
     );
   }
   await lookAtFiles(project, run.id, folder);

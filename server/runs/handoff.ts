@@ -1,6 +1,6 @@
 import { type CheckResult, checkWord, type Handoff, type Ruling, type Tail } from "../../shared/handoff.ts";
 import type { Result } from "../../shared/result.ts";
-import { counted } from "../../shared/text.ts";
+import { counted, cutAt } from "../../shared/text.ts";
 import type { FileChange } from "../../shared/worktree.ts";
 import { quoted } from "../agents/briefing.ts";
 
@@ -23,7 +23,7 @@ export const describeChange = ({ status, path, from }: FileChange) =>
 
 function block(name: string, text: string, chars: number) {
   if (text.length <= chars) return quoted(name, text);
-  return quoted(name, text.slice(0, chars).replace(/\p{Cs}$/u, ""), 'label="truncated"');
+  return quoted(name, cutAt(text, chars), 'label="truncated"');
 }
 
 function describeChanges({ files, total }: NonNullable<Handoff["changed"]>, limit: number) {

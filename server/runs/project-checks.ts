@@ -4,7 +4,7 @@ import type { Project } from "../agents/project.ts";
 import { codeOf, findWork } from "../agents/work.ts";
 import { recordVerdict } from "../record/verdicts.ts";
 import { calledFor, scriptOf } from "../review/check-config.ts";
-import { checkVerdict, hasSpoken } from "../review/check-verdict.ts";
+import { checkVerdict, hasEndedByItself } from "../review/check-verdict.ts";
 import type { Writer } from "../store/history.ts";
 import { baseCommit, contains } from "../worktrees/branches.ts";
 import type { Stage, Working } from "./position.ts";
@@ -44,7 +44,7 @@ export async function verdictOfAttempt(
   const check = run.checks.find(({ name }) => name === label);
   if (!isOfProject || !check || definition.kind !== "check" || definition.command !== scriptOf(check))
     return undefined;
-  if (!agent || !hasSpoken(agent) || !before?.head || before.tree !== after?.tree) return undefined;
+  if (!agent || !hasEndedByItself(agent) || !before?.head || before.tree !== after?.tree) return undefined;
   const { head, tree } = before;
   try {
     const { key, baseBranch } = await findWork(project, { work: run.id });

@@ -6,7 +6,7 @@ import { outputFile } from "../agents/output.ts";
 import type { Project } from "../agents/project.ts";
 import type { AgentRow } from "../agents/queries.ts";
 import { recordVerdict } from "../record/verdicts.ts";
-import { checkVerdict, hasSpoken } from "../review/check-verdict.ts";
+import { checkVerdict, hasEndedByItself } from "../review/check-verdict.ts";
 import type { Writer } from "../store/history.ts";
 import { baseCommit } from "../worktrees/branches.ts";
 import { workOfRun } from "./actions/gather-diff.ts";
@@ -54,7 +54,7 @@ export async function verdictOfRerun(
 ) {
   const { step, label, before } = attempt;
   const command = actionOf(attempt) === "rerun" && rerunOf(attempt)?.command;
-  if (!command || !agent || !hasSpoken(agent) || !before?.head) return undefined;
+  if (!command || !agent || !hasEndedByItself(agent) || !before?.head) return undefined;
   const name = [`${run.name}: ${step}`, label].filter(Boolean).join(" · ");
   const verdict = checkVerdict({ name, command }, agent, { tail: handoff?.tail, run: run.id });
   verdict.evidence.isRerun = true;

@@ -1,6 +1,6 @@
 import { and, eq, gt, isNotNull } from "drizzle-orm";
 import { everyStep, type Fixer, membersOf, type Step } from "../../shared/combo.ts";
-import { MusterError } from "../../shared/error.ts";
+import { MusterError, refused } from "../../shared/error.ts";
 import { PERSON } from "../../shared/history.ts";
 import { hasPassed, isActive, type Retry, type Run } from "../../shared/run.ts";
 import type { Project } from "../agents/project.ts";
@@ -20,8 +20,6 @@ import { addAttempt, supersede, withEvent } from "./log.ts";
 import { budgetReached, holds, type Position, placeOf, positionOf, stageOf } from "./position.ts";
 import { attemptRows, folderOf, type Outline, type RunRow, wholeAttempts } from "./queries.ts";
 import { refuseIfOfAnother, refuseIfOfRequest, reopen } from "./reopen.ts";
-
-const refused = (message: string) => new MusterError("refused", message);
 
 /** The step that a retry is about. Without `from`, that is the first that did not succeed, or its fixer. */
 function targetOf(position: Position, from: string | undefined) {

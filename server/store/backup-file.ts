@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type Sqlite from "better-sqlite3";
 import type { Backup } from "../../shared/exchange.ts";
 import { connect, create, explain, isUnmade, LostDatabase, setAside } from "./connection.ts";
+import { sha256 } from "./digest.ts";
 import { ensurePrivateFolder } from "./home.ts";
 
 // Rows are kept as JSON, without the record's indexes, so that following a write costs a fraction of making it.
@@ -35,7 +35,7 @@ export const backupFolder = (home: string) => join(home, "backups");
 
 /** One file holds all the backups of the project at one path. */
 export const backupFile = (home: string, root: string) =>
-  join(backupFolder(home), `record-${createHash("sha256").update(root).digest("hex").slice(0, 16)}.db`);
+  join(backupFolder(home), `record-${sha256(root).slice(0, 16)}.db`);
 
 /** Stays the same when a folder is moved, and differs for a new folder of the same name. */
 export function folderIdentity(root: string) {

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import {
   chmodSync,
   existsSync,
@@ -13,6 +13,7 @@ import { basename, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { codeOf, MusterError, messageOf } from "../../shared/error.ts";
 import type { Loss } from "../../shared/exchange.ts";
+import { sha256 } from "./digest.ts";
 import { ensurePrivateFolder, PRIVATE_FILE } from "./home.ts";
 
 export type DatabaseFile = {
@@ -139,7 +140,7 @@ function inspect(options: DatabaseFile) {
 function migrate(sqlite: Sqlite.Database, options: DatabaseFile) {
   const version = versionOf(sqlite, options);
   if (version === options.migrations.length) return;
-  const origin = createHash("sha256").update(options.file).digest("hex").slice(0, 8);
+  const origin = sha256(options.file).slice(0, 8);
   const stem = `${basename(options.file, ".db")}-${origin}-format`;
   const folder = ensurePrivateFolder(options.backupFolder);
   const backup = join(folder, `${stem}${version}-${Date.now()}.db`);

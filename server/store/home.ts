@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   accessSync,
   chmodSync,
@@ -12,6 +11,7 @@ import {
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { codeOf, MusterError } from "../../shared/error.ts";
+import { sha256 } from "./digest.ts";
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
@@ -48,7 +48,7 @@ export function ensurePrivateFolder(folder: string) {
 /** Not under the home, because a long socket path is cut silently; not under TMPDIR, which differs between processes. */
 export function socketPath(home: string, name: "server" | "host") {
   const uid = process.getuid?.();
-  const folder = `/tmp/muster-${createHash("sha256").update(`${uid}:${home}`).digest("hex").slice(0, 16)}`;
+  const folder = `/tmp/muster-${sha256(`${uid}:${home}`).slice(0, 16)}`;
   const found = lstatSync(folder, { throwIfNoEntry: false });
   if (found && (!found.isDirectory() || found.uid !== uid)) {
     throw new MusterError("refused", `${folder} is not a folder of yours. Have it removed, then try again.`);

@@ -1,8 +1,8 @@
 import { between, type Column, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import { MusterError } from "../../shared/error.ts";
+import { MusterError, parse } from "../../shared/error.ts";
 import { KIND_NAMES } from "../../shared/record.ts";
-import { headline } from "../../shared/text.ts";
+import { headline, IdPrefix } from "../../shared/text.ts";
 import type { Db } from "./database.ts";
 import { constant, prepared } from "./prepared.ts";
 import * as tables from "./project-tables.ts";
@@ -55,6 +55,18 @@ const NAMES: Record<Named, string> = {
   worktree: "worktree",
 };
 
+const unknown = (noun: string, prefix: string) =>
+  new MusterError(
+    "not-found",
+    `No ${noun} has the id "${headline(prefix, 40)}". List the ${noun}s to find it.`,
+  );
+
+const ambiguous = (noun: string, prefix: string, candidates: string[]) =>
+  new MusterError(
+    "invalid",
+    `"${headline(prefix, 40)}" fits more than one ${noun}: ${candidates.join(", ")}. Give more of the id.`,
+  );
+
 /** The first few items that a key or the start of an id could mean, with the deleted ones last. */
 export function candidatesFor(db: Db, kind: Named, start: string) {
   const keyed = kind === "requirement" ? byKey(db).all({ start }) : [];
@@ -73,13 +85,12 @@ export function resolveAmong<K extends Named>(
   if (found[0] && !found[1]) return found[0];
   const shown = headline(prefix, 40);
   const name = kinds.length > 3 ? "item" : kinds.map((kind) => NAMES[kind]).join(" or ");
-  if (found[0]) {
-    const candidates = found.map((row) => `${row.id} (${headline(row.label, 40)})`).join(", ");
-    throw new MusterError(
-      "invalid",
-      `"${shown}" fits more than one ${name}: ${candidates}. Give more of the id.`,
+  if (found[0])
+    throw ambiguous(
+      name,
+      prefix,
+      found.map((row) => `${row.id} (${headline(row.label, 40)})`),
     );
-  }
   if (all[0])
     throw new MusterError("not-found", `The ${name} "${shown}" is deleted. A person can restore it.`);
   if (prefix.length < MIN_PREFIX) {
@@ -88,12 +99,26 @@ export function resolveAmong<K extends Named>(
       `"${shown}" is too short. Give at least four characters of the ${name}'s id.`,
     );
   }
-  throw new MusterError("not-found", `No ${name} has the id "${shown}". List the ${name}s to find it.`);
+  throw unknown(name, prefix);
 }
 
 /** The one id that starts with `prefix`. A requirement's key will also do. */
 export const resolveId = (db: Db, kind: Named, prefix: string, { deletedToo = false } = {}) =>
   resolveAmong(db, [kind], prefix, deletedToo).id;
+
+/** The same among rows that are already read. */
+export function oneWithPrefix<Row extends { id: string }>(rows: Row[], prefix: string, noun: string) {
+  const start = parse(IdPrefix, prefix, `The ${noun}'s id`).toLowerCase();
+  const [found, ...others] = rows.filter(({ id }) => id.startsWith(start));
+  if (!found) throw unknown(noun, prefix);
+  if (others.length > 0)
+    throw ambiguous(
+      noun,
+      prefix,
+      [found, ...others].map(({ id }) => id),
+    );
+  return found;
+}
 
 const inJsonList = (column: Column, list: string | Placeholder): SQL =>
   sql`${column} in (select value from json_each(${list}))`;

@@ -53,7 +53,7 @@ export type LastRows = {
   /** The rows that `text` was made from, and those printed before them, whether or not they are still kept. */
   rows: number;
   earlierRows: number;
-  /** A program has used the screen that has no scrollback. */
+  /** A program has used the screen that has no scrollback, or cleared what it had shown. */
   wasFullScreen: boolean;
 };
 

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { and, eq } from "drizzle-orm";
 import type { Project } from "../agents/project.ts";
+import { sha256 } from "../store/digest.ts";
 import { mergeAuthorizations as table } from "../store/home-tables.ts";
 import type { StoredRow, StoredWave } from "./queries.ts";
 
@@ -9,9 +9,7 @@ type Subject = { subject: string; hash: string };
 /** It holds for this very plan, so that no write to the project's database can stretch it. */
 export const wholeWave = ({ id, plan, base }: StoredWave): Subject => ({
   subject: id,
-  hash: createHash("sha256")
-    .update(JSON.stringify([plan, base]))
-    .digest("hex"),
+  hash: sha256(JSON.stringify([plan, base])),
 });
 
 export const oneRow = ({ id, passed }: StoredRow): Subject => ({ subject: id, hash: passed?.tree ?? "" });

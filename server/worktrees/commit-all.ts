@@ -11,7 +11,7 @@ import { withIndexCopy } from "./whole-snapshot.ts";
 const HOOKS_MS = 600_000;
 const SAID_CHARS = 2000;
 
-const refused = (why: string) => new MusterError("refused", `Nothing was committed: ${why}`);
+const notCommitted = (why: string) => new MusterError("refused", `Nothing was committed: ${why}`);
 
 /** The checkout's hooks. A relative `core.hooksPath` would otherwise name those that an agent can edit. */
 async function usersHooks({ root }: TreePlace) {
@@ -29,12 +29,12 @@ async function refuseMarkers(top: string) {
     (path) =>
       entryAt(top, path)?.isFile() && /^(<{7}|>{7}) /m.test(readFileSync(pathIn(top, path), "latin1")),
   );
-  if (marked.length > 0) throw refused(`conflict markers are still in ${named(marked.map(readable))}.`);
+  if (marked.length > 0) throw notCommitted(`conflict markers are still in ${named(marked.map(readable))}.`);
 }
 
 const refuseNameless = (top: string) =>
   git(top, ["var", "GIT_AUTHOR_IDENT"]).catch(() => {
-    throw refused('git does not know who you are. Set user.name and user.email with "git config".');
+    throw notCommitted('git does not know who you are. Set user.name and user.email with "git config".');
   });
 
 /** Commits every change in a tree. If a hook refuses, what the user had staged is as it was. */
@@ -56,7 +56,7 @@ export async function commitAll(
         /.*\n/,
         "",
       );
-      throw refused(said.trim().slice(-SAID_CHARS) || "a hook refused it, without a word.");
+      throw notCommitted(said.trim().slice(-SAID_CHARS) || "a hook refused it, without a word.");
     });
   });
   await git(top, ["reset", "--quiet"]);

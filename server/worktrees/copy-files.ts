@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
@@ -8,6 +7,7 @@ import { codeOf, messageOf } from "../../shared/error.ts";
 import { MAX_FILE_BYTES } from "../../shared/limits.ts";
 import { named } from "../../shared/text.ts";
 import { USUAL_COPIES } from "../../shared/worktree-config.ts";
+import { sha256 } from "../store/digest.ts";
 import { git, joinZ, rawOf, readable, splitZ } from "./git.ts";
 import { entryAt, pathspecs } from "./private-index.ts";
 import { isInside, type TreePlace } from "./repository.ts";
@@ -77,7 +77,7 @@ async function copyFile(root: string, folder: string, path: string) {
   const bytes = await readFile(from);
   await mkdir(dirname(to), { recursive: true });
   await writeFile(to, bytes, { flag: "wx", mode: found.mode });
-  return createHash("sha256").update(bytes).digest("hex");
+  return sha256(bytes);
 }
 
 async function filesFor(place: TreePlace, listed: string[], notes: string[]) {

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import {
   copyFileSync,
   existsSync,
@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { join, relative } from "node:path";
 import { createTurns } from "../../shared/in-turn.ts";
+import { sha256 } from "../store/digest.ts";
 import { ensurePrivateFolder } from "../store/home.ts";
 import { STATE_FILES } from "../store/project-folder.ts";
 import { git, joinZ, pathIn, type Raw, splitZ } from "./git.ts";
@@ -36,8 +37,7 @@ export type Files = {
   spareIndex(): string;
 };
 
-export const keyOf = (value: unknown) =>
-  createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
+export const keyOf = (value: unknown) => sha256(JSON.stringify(value)).slice(0, 16);
 
 const indexFolder = (place: TreePlace, folder: string) =>
   join(snapshotFolder(place, "indexes"), keyOf(folder));

@@ -61,3 +61,9 @@ export async function diffBetween(place: TreePlace, from: string, to: string, ma
   const isCut = diff.length > maxBytes;
   return { diff: readable(isCut ? diff.slice(0, diff.lastIndexOf("\n", maxBytes - 1) + 1) : diff), isCut };
 }
+
+/** Every path that differs. A rename gives both of its names. */
+export const filesBetween = async (place: TreePlace, from: string, to: string) =>
+  (await changesBetween(place, from, to)).flatMap((change) =>
+    change.from ? [change.from, change.path] : change.path,
+  );

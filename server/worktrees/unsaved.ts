@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { counted } from "../../shared/text.ts";
 import { someOf } from "../../shared/upkeep.ts";
+import { sha256 } from "../store/digest.ts";
 import { git, pathIn, type Raw, rawOf, readable, splitZ } from "./git.ts";
 import { entryAt } from "./private-index.ts";
 import type { WorktreeRow } from "./queries.ts";
@@ -40,10 +40,7 @@ type Pair = { top: string; main: string; copied: Map<Raw, string> };
 const isAsCopied = ({ top, copied }: Pair, path: Raw) =>
   copied.has(path) &&
   entryAt(top, path)?.isFile() &&
-  copied.get(path) ===
-    createHash("sha256")
-      .update(readFileSync(pathIn(top, path)))
-      .digest("hex");
+  copied.get(path) === sha256(readFileSync(pathIn(top, path)));
 
 /** An ignored file such as `.env` is someone's work, unless it is as it was copied or as the checkout has it. */
 function isOnlyCopy(pair: Pair, path: Raw) {

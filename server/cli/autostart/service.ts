@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, isAbsolute } from "node:path";
 import { MusterError } from "../../../shared/error.ts";
+import { sha256 } from "../../store/digest.ts";
 import { cliScript, serverLogFile } from "../instance.ts";
 import { launchd } from "./launchd.ts";
 import { systemd } from "./systemd.ts";
@@ -13,7 +13,7 @@ const ARGV = ["/bin/sh", "-c", RUN_IF_THERE, "muster", process.execPath, cliScri
 
 /** Each home has a service of its own. */
 export function managerOf(home: string) {
-  const id = `muster-${createHash("sha256").update(home).digest("hex").slice(0, 8)}`;
+  const id = `muster-${sha256(home).slice(0, 8)}`;
   return process.platform === "darwin" ? launchd(id, serverLogFile(home)) : systemd(id);
 }
 

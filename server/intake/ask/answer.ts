@@ -5,8 +5,8 @@ import { isOut } from "../../../shared/request-question.ts";
 import type { Arrival } from "../../../shared/request-source.ts";
 import { counted, headline } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
-import { sha256 } from "../../config/json-file.ts";
 import type { Db } from "../../store/database.ts";
+import { derivedId } from "../../store/digest.ts";
 import type { Writer } from "../../store/history.ts";
 import { among } from "../../store/ids.ts";
 import { requestMessages, requests } from "../../store/project-tables.ts";
@@ -38,10 +38,7 @@ export function requestAskedBy(db: Db, repliesTo: string[]): StoredRequest | und
 /** The same for an answer that is given twice. A typed "Yes" to a later message is another answer. */
 function partId(request: StoredRequest, { fingerprint, mail }: Reading, messages: StoredMessage[]) {
   const round = mail.messageId ? null : messages.findLast(isOut)?.id;
-  return sha256(JSON.stringify([request.id, fingerprint, round])).replace(
-    /^(.{8})(.{4})(.{4})(.{4})(.{12}).*/,
-    "$1-$2-$3-$4-$5",
-  );
+  return derivedId(request.id, fingerprint, round);
 }
 
 /** A reply answers the messages that it names. Any other answer stands for all that are out. */

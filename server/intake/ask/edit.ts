@@ -3,9 +3,10 @@ import { MusterError } from "../../../shared/error.ts";
 import { isOpen, type QuestionChange } from "../../../shared/request-question.ts";
 import { headline } from "../../../shared/text.ts";
 import type { Writer } from "../../store/history.ts";
+import { oneWithPrefix } from "../../store/ids.ts";
 import { audit } from "../audit.ts";
 import { openRequest } from "../queries.ts";
-import { gistOf, oneOf, storedQuestions } from "../questions.ts";
+import { gistOf, storedQuestions } from "../questions.ts";
 
 const quoted = (text: string) => `“${headline(text, 500)}”`;
 
@@ -35,7 +36,7 @@ export function changeQuestion(
   { text, base, state }: QuestionChange,
 ) {
   const { id: request } = openRequest(writer.db, prefix);
-  const question = oneOf(storedQuestions(writer.db, request), which, "question");
+  const question = oneWithPrefix(storedQuestions(writer.db, request), which, "question");
   // A new draft may have replaced it while the person was typing. Their word on it still counts.
   if (!["proposed", "rejected", "replaced"].includes(question.state))
     throw new MusterError("refused", "That question is in a message already. Write a new one.");

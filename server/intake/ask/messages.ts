@@ -7,9 +7,10 @@ import type { Failure } from "../../../shared/request-work.ts";
 import { counted } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
 import type { Writer } from "../../store/history.ts";
+import { oneWithPrefix } from "../../store/ids.ts";
 import { audit } from "../audit.ts";
 import { openRequest, storedRequest } from "../queries.ts";
-import { oneOf, type StoredMessage, storedMessages, storedQuestions } from "../questions.ts";
+import { type StoredMessage, storedMessages, storedQuestions } from "../questions.ts";
 import { NO_ACCOUNT, usableAccount } from "./account.ts";
 import { compose, offerFor } from "./offer.ts";
 
@@ -161,7 +162,7 @@ export function ruleOnMessage(
 ) {
   function rule(writer: Writer) {
     const { id: request } = storedRequest(writer.db, prefix);
-    const message = oneOf(storedMessages(writer.db, request), which, "message");
+    const message = oneWithPrefix(storedMessages(writer.db, request), which, "message");
     if (!POSSIBLE_IN[ruling].includes(message.state))
       throw new MusterError("refused", `Nothing was done: that message ${STANDING[message.state]}.`);
     if (unansweredIn(writer, message).length === 0)

@@ -3,8 +3,8 @@ import { MusterError } from "../../../shared/error.ts";
 import { Address } from "../../../shared/mail.ts";
 import { isOpen, isOut, type MessageOffer } from "../../../shared/request-question.ts";
 import { headline, oneLine } from "../../../shared/text.ts";
-import { sha256 } from "../../config/json-file.ts";
 import type { Db } from "../../store/database.ts";
+import { sha256 } from "../../store/digest.ts";
 import type { StoredRequest } from "../queries.ts";
 import { type StoredMessage, storedMessages, storedQuestions } from "../questions.ts";
 

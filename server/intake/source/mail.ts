@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import PostalMime, { type Address, type Attachment, addressParser, type Email } from "postal-mime";
 import { MAX_TITLE_CHARS } from "../../../shared/limits.ts";
 import { headline, oneLine, withLineFeeds, withWindowsMarks } from "../../../shared/text.ts";
+import { sha256 } from "../../store/digest.ts";
 import { htmlText } from "./html-text.ts";
 import { evened, headerLines, joined, type Letter } from "./letter.ts";
 import { quotedSpans } from "./quoted.ts";
@@ -73,11 +73,7 @@ function letterOf(mail: Partial<Email>, body: string, forwards: Letter[] = []): 
       addressIn(from)?.toLowerCase() ?? shown(from),
       inReplyTo,
       // An attachment that is not encoded takes the line ends of the file around it.
-      attachments.map((one) =>
-        createHash("sha256")
-          .update(withLineFeeds(bytesOf(one).toString("latin1")))
-          .digest("hex"),
-      ),
+      attachments.map((one) => sha256(withLineFeeds(bytesOf(one).toString("latin1")))),
     ],
   };
 }

@@ -4,7 +4,7 @@ import { MusterError, messageOf } from "../../../shared/error.ts";
 import { MAX_TEXT_BYTES } from "../../../shared/limits.ts";
 import { type Arrival, type SourcePart, tooLarge } from "../../../shared/request-source.ts";
 import { headline } from "../../../shared/text.ts";
-import { sha256 } from "../../config/json-file.ts";
+import { sha256 } from "../../store/digest.ts";
 import { decode, utf16Of } from "./decode.ts";
 import { evened, type Letter } from "./letter.ts";
 import { mailStart } from "./mail-start.ts";

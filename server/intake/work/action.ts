@@ -5,8 +5,8 @@ import { type Draft, FIELD_NAMES, FIELDS } from "../../../shared/request-draft.t
 import type { Destination, WorkAction } from "../../../shared/request-work.ts";
 import { asPattern, headline, oneLine, shortId, withoutControls } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
-import { sha256 } from "../../config/json-file.ts";
 import { knownSecrets, withoutPaths, withoutSecrets } from "../../review/outgoing.ts";
+import { sha256 } from "../../store/digest.ts";
 import { draftsOf, type StoredRequest, storedRequest } from "../queries.ts";
 import { resolveDestination } from "./destinations.ts";
 import { inertText, inertTitle } from "./inert.ts";

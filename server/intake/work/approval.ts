@@ -1,4 +1,4 @@
-import { MusterError } from "../../../shared/error.ts";
+import { MusterError, refused } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
 import type { RequestState } from "../../../shared/request.ts";
 import { NO_FIELDS } from "../../../shared/request-draft.ts";
@@ -20,8 +20,6 @@ import { attemptsOf } from "./attempts.ts";
 import { isSameDestination, resolveDestination } from "./destinations.ts";
 
 const APPROVABLE: RequestState[] = ["review_ready", "awaiting_approval", "integration_failed"];
-
-const refused = (why: string) => new MusterError("refused", why);
 
 /** A person's choice. Another place voids the approval. */
 export async function chooseDestination(project: Project, person: Actor, prefix: string, to: string) {

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { type CollectionTag, parse } from "yaml";
+import { isObject } from "../../../shared/collections.ts";
 import { MusterError, messageOf } from "../../../shared/error.ts";
 import { headline } from "../../../shared/text.ts";
 import { readText } from "../../config/json-file.ts";
@@ -12,10 +13,7 @@ const MAX_ALIASES = 5000;
 
 export type Mapping = Record<string, unknown>;
 
-export const isMapping = (value: unknown): value is Mapping =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-export const mappingOf = (value: unknown): Mapping => (isMapping(value) ? value : {});
+export const mappingOf = (value: unknown): Mapping => (isObject(value) ? value : {});
 
 export const listOf = (value: unknown): unknown[] => [value ?? []].flat(10);
 
@@ -25,10 +23,7 @@ export const textOf = (value: unknown) =>
 export const textsOf = (value: unknown) => listOf(value).flatMap((entry) => textOf(entry) ?? []);
 
 export const valueAt = (value: unknown, ...path: string[]) =>
-  path.reduce(
-    (found, key) => (isMapping(found) && Object.hasOwn(found, key) ? found[key] : undefined),
-    value,
-  );
+  path.reduce((found, key) => (isObject(found) && Object.hasOwn(found, key) ? found[key] : undefined), value);
 
 /** GitLab's `!reference [job, key]` is read as a mapping with this one key. */
 export const REFERENCE = "!reference";

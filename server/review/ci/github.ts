@@ -1,7 +1,7 @@
 import { globSync } from "tinyglobby";
 import type { ProposedCheck } from "../../../shared/check.ts";
+import { isObject } from "../../../shared/collections.ts";
 import {
-  isMapping,
   leniently,
   listOf,
   type Mapping,
@@ -30,7 +30,7 @@ type Workflow = {
 
 /** The event by which the workflow judges a change, if it does. */
 function triggerOf({ on }: Mapping) {
-  const events = isMapping(on) ? on : Object.fromEntries(textsOf(on).map((event) => [event, null]));
+  const events = isObject(on) ? on : Object.fromEntries(textsOf(on).map((event) => [event, null]));
   const event = [...PULL_EVENTS, "push"].find((name) => name in events);
   const filter = mappingOf(event && events[event]);
   const isOnlyTags = "tags" in filter && !("branches" in filter || "branches-ignore" in filter);

@@ -1,7 +1,7 @@
 import { globSync } from "tinyglobby";
+import { isObject } from "../../../shared/collections.ts";
 import { MusterError } from "../../../shared/error.ts";
 import {
-  isMapping,
   leniently,
   listOf,
   type Mapping,
@@ -22,7 +22,7 @@ const MAX_DEPTH = 100;
 function merged(under: Mapping, over: Mapping): Mapping {
   const entries = Object.entries(over).map(([key, value]) => {
     const old = valueAt(under, key);
-    return [key, isMapping(old) && isMapping(value) && !(REFERENCE in value) ? merged(old, value) : value];
+    return [key, isObject(old) && isObject(value) && !(REFERENCE in value) ? merged(old, value) : value];
   });
   return { ...under, ...Object.fromEntries(entries) };
 }
@@ -40,7 +40,7 @@ export function readPipeline(top: string, first: string, unread: string[]) {
   const seen = new Set<string>();
 
   function filesOf(include: unknown, from: string) {
-    const local = textOf(isMapping(include) ? include.local : include);
+    const local = textOf(isObject(include) ? include.local : include);
     if (local && !/^https?:/.test(local)) {
       const path = local.replace(/^\.?\//, "");
       return path.includes("*") && !path.includes("..")
@@ -86,7 +86,7 @@ export function resolved(pipeline: Mapping, name: string) {
   function followed(value: unknown, depth: number): unknown {
     const next = count(depth);
     if (Array.isArray(value)) return value.map((entry) => followed(entry, next));
-    if (!isMapping(value)) return value;
+    if (!isObject(value)) return value;
     if (!(REFERENCE in value))
       return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, followed(entry, next)]));
     const [job = "", ...path] = textsOf(value[REFERENCE]);

@@ -1,16 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { ProposedCheck } from "../../../shared/check.ts";
-import {
-  isMapping,
-  leniently,
-  listOf,
-  type Mapping,
-  mappingOf,
-  textOf,
-  textsOf,
-  valueAt,
-} from "./documents.ts";
+import { isObject } from "../../../shared/collections.ts";
+import { leniently, listOf, type Mapping, mappingOf, textOf, textsOf, valueAt } from "./documents.ts";
 import { readPipeline, resolved } from "./gitlab-config.ts";
 import { productOf } from "./matrix.ts";
 import { checkIn, soundsLikeShipping } from "./script.ts";
@@ -103,7 +95,7 @@ export function fromGitLab(top: string, unread: string[]): ProposedCheck[] {
   if (!existsSync(join(top, FILE))) return [];
   const { pipeline, fileOf } = readPipeline(top, FILE, unread);
   return Object.keys(pipeline)
-    .filter((name) => !name.startsWith(".") && !NOT_JOBS.includes(name) && isMapping(pipeline[name]))
+    .filter((name) => !name.startsWith(".") && !NOT_JOBS.includes(name) && isObject(pipeline[name]))
     .flatMap((name) => {
       const file = fileOf.get(name) ?? FILE;
       return leniently(unread, file, () => checksOfJob(pipeline, name, `${file}, job ${name}`));

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Offer } from "../../../shared/action.ts";
-import { MusterError } from "../../../shared/error.ts";
+import { refused } from "../../../shared/error.ts";
 import { pullName, pullNoun } from "../../../shared/pull.ts";
 import { headline, shortSha } from "../../../shared/text.ts";
 import { codeOf } from "../../agents/work.ts";
@@ -18,8 +18,6 @@ import { approvalBefore } from "../offer.ts";
 import { attemptsOfStep, offerOf, runRow } from "../queries.ts";
 import type { Done, Given } from "./action.ts";
 import { workOfRun } from "./gather-diff.ts";
-
-const refused = (message: string) => new MusterError("refused", message);
 
 /** The work, if it is exactly what a person approved: those files, on that commit or in one commit on top of it. */
 async function approved({ project, run, step }: Given) {

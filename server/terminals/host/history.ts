@@ -9,6 +9,7 @@ import {
   plainRow,
   type Row,
 } from "../../../shared/terminal.ts";
+import { asPattern } from "../../../shared/text.ts";
 import type { LastRows } from "../protocol.ts";
 import { readArchive } from "./archive.ts";
 import type { Snapshot } from "./folder.ts";
@@ -64,7 +65,7 @@ export class History {
   /** The newest matches first, whatever their case. A newer search ends this one early. */
   async search(query: string) {
     const search = ++this.#searches;
-    const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
+    const pattern = new RegExp(asPattern(query), "giu");
     const matches: Match[] = [];
     for (let end = this.end; end > this.first; end -= BLOCK_ROWS) {
       const from = Math.max(this.first, end - BLOCK_ROWS);

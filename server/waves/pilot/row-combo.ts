@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { type Combo, membersOf, type Step } from "../../../shared/combo.ts";
 import { goalText } from "../../../shared/wave-goal.ts";
 import type { PlanRow, WavePlan } from "../../../shared/wave-plan.ts";
 import type { Place } from "../../config/place.ts";
 import { COMBOS, findSaved } from "../../config/saved.ts";
+import { sha256 } from "../../store/digest.ts";
 import type { StoredRow } from "../queries.ts";
 
 export type Task = NonNullable<StoredRow["task"]>;
@@ -37,6 +37,4 @@ export function rowCombo(place: Place, plan: WavePlan, row: PlanRow, task: Task)
 
 /** Differs once the plan asks other work of a row. Its authorization and the project's checks are no part of that. */
 export const contractOf = (plan: WavePlan, row: PlanRow) =>
-  createHash("sha256")
-    .update(goalText(plan, { ...row, goal: { ...row.goal, authorization: undefined } }, []))
-    .digest("hex");
+  sha256(goalText(plan, { ...row, goal: { ...row.goal, authorization: undefined } }, []));

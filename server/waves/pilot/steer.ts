@@ -1,4 +1,4 @@
-import { MusterError } from "../../../shared/error.ts";
+import { MusterError, refused } from "../../../shared/error.ts";
 import { MUSTER, PERSON } from "../../../shared/history.ts";
 import { isActive } from "../../../shared/run.ts";
 import { headline, named } from "../../../shared/text.ts";
@@ -29,8 +29,6 @@ import { dismissRun, lostBranchOf, nextRun, standRow, workOf } from "./row-step.
 import { schedule, whyHeld } from "./schedule.ts";
 
 // What a person does to a wave that is under way.
-
-const refused = (message: string) => new MusterError("refused", message);
 
 export function refuseIfOfAnother(project: Project, { driver, name }: StoredWave) {
   if (driver !== null && driver !== project.id)

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import * as v from "valibot";
 import { MusterError, parse } from "../../../shared/error.ts";
 import { Drafted, WAVE_COMBO } from "../../../shared/grill.ts";
@@ -11,6 +11,7 @@ import type { Done, Given } from "../../runs/actions/action.ts";
 import { attemptsOfStep } from "../../runs/queries.ts";
 import { decisionsIn } from "../../runs/questions.ts";
 import type { Db } from "../../store/database.ts";
+import { sha256 } from "../../store/digest.ts";
 import { wavesById } from "../queries.ts";
 import { insertDraft } from "./drafts.ts";
 import { goalProblems } from "./goal-problems.ts";
@@ -57,7 +58,7 @@ function earlierDraft(db: Db, { run, step }: Given) {
 
 /** A later plan takes the place of the earlier one, unless a person has changed or started that. */
 function keep(db: Db, given: Given, plan: WavePlan): Pick<Done, "alongside"> & { data: Drafted } {
-  const digest = createHash("sha256").update(JSON.stringify(plan)).digest("hex");
+  const digest = sha256(JSON.stringify(plan));
   const earlier = earlierDraft(db, given);
   if (earlier?.drafted.digest === digest) return { data: earlier.drafted };
   if (!earlier?.isUntouched) {
