@@ -54,6 +54,8 @@ const OVERVIEW: Record<string, Record<string, string>> = {
   "The server:": {
     status: "say whether Muster is running",
     link: "print a link that pairs a browser",
+    device: "list and revoke paired browsers",
+    origin: "name the address of a tunnel or TLS proxy",
     restart: "restart the server; agents keep running",
     stop: "end the server and every agent",
     autostart: "start the server at login and after a crash",

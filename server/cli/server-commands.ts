@@ -56,7 +56,8 @@ async function openApp(
   const call = callOf(command);
   const path = options.project === false && dir === undefined ? undefined : folderToOpen(call, dir);
   // After an update, a server of the old build would serve a page of the new.
-  if ((await ensureServer(call.home)).build !== import.meta.env.BUILD) await restart(call.home);
+  const { build, isPageReplaced } = await ensureServer(call.home);
+  if (build !== import.meta.env.BUILD || isPageReplaced) await restart(call.home);
   const control = controlOf(call.home);
   const project =
     path === undefined ? undefined : await answerOf(control.api.projects.$post({ json: { path } }));
@@ -65,7 +66,7 @@ async function openApp(
     console.error(`muster: ${withoutControls(project.error)}`);
     process.exitCode = 1;
   }
-  const newLink = () => answerOf(control.link.$post({ json: { project: project?.id } }));
+  const newLink = () => answerOf(control.api.links.$post({ json: { project: project?.id } }));
 
   call.print(
     await newLink(),
@@ -108,14 +109,6 @@ export function addServerCommands(program: Command) {
     .command("status")
     .description("say whether Muster is running; starts nothing")
     .action((_options, command: Command) => printStatus(callOf(command)));
-
-  program
-    .command("link")
-    .description("print a single-use link that pairs a browser")
-    .action(async (_options, command: Command) => {
-      const call = callOf(command);
-      call.print(await answerOf((await call.control()).link.$post({ json: {} })), ({ url }) => url);
-    });
 
   program
     .command("restart")

@@ -1,11 +1,16 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import { and, eq, gt, lte } from "drizzle-orm";
+import { and, eq, getTableColumns, gt, lte } from "drizzle-orm";
 import { MusterError } from "../../shared/error.ts";
-import type { Database } from "../store/database.ts";
+import type { Database, Db } from "../store/database.ts";
 import { sha256 } from "../store/digest.ts";
 import { devices, pairingCodes, webhooks } from "../store/home-tables.ts";
+import { oneWithPrefix } from "../store/ids.ts";
 
 export const CODE_MINUTES = 10;
+// A page makes many calls a second, and each note of use is a write.
+const USE_NOTED_EVERY_MS = 60_000;
+
+const { tokenHash: _hash, ...SHOWN } = getTableColumns(devices);
 
 export const secret = () => randomBytes(32).toString("base64url");
 
@@ -21,7 +26,11 @@ export async function newPairingCode(homeDb: Database, now: number) {
 }
 
 /** Spends a code on a token for one device. Only the token's hash is kept. A paired device keeps the one it `held`. */
-export function pair(homeDb: Database, code: string, name: string, now: number, held?: string) {
+export function pair(
+  homeDb: Database,
+  { code, name, origin, held }: { code: string; name: string; origin: string; held?: string },
+  now: number,
+) {
   return homeDb.write((db) => {
     const valid = and(eq(pairingCodes.hash, sha256(code)), gt(pairingCodes.expiresAt, now));
     if (db.delete(pairingCodes).where(valid).run().changes === 0) {
@@ -33,7 +42,7 @@ export function pair(homeDb: Database, code: string, name: string, now: number, 
     if (held && deviceWithToken(homeDb, held)) return held;
     const token = secret();
     db.insert(devices)
-      .values({ id: randomUUID(), tokenHash: sha256(token), name, pairedAt: now })
+      .values({ id: randomUUID(), tokenHash: sha256(token), name, origin, pairedAt: now })
       .run();
     return token;
   });
@@ -42,19 +51,35 @@ export function pair(homeDb: Database, code: string, name: string, now: number, 
 export const deviceWithToken = (homeDb: Database, token: string) =>
   homeDb.read((db) =>
     db
-      .select()
+      .select(SHOWN)
       .from(devices)
       .where(eq(devices.tokenHash, sha256(token)))
       .get(),
-  )?.id;
-
-export const listDevices = (homeDb: Database) =>
-  homeDb.read((db) =>
-    db.select({ id: devices.id, name: devices.name, pairedAt: devices.pairedAt }).from(devices).all(),
   );
 
-export async function revokeDevice(homeDb: Database, id: string) {
-  await homeDb.write((db) => db.delete(devices).where(eq(devices.id, id)).run(), { durable: true });
+export const listDevices = (homeDb: Database) =>
+  homeDb.read((db) => db.select(SHOWN).from(devices).orderBy(devices.pairedAt).all());
+
+/** No call waits for this, or fails with it. */
+export function noteUse(homeDb: Database, device: { id: string; lastUsedAt?: number | null }, now: number) {
+  if (Math.abs(now - (device.lastUsedAt ?? 0)) < USE_NOTED_EVERY_MS) return;
+  homeDb
+    .write((db) => db.update(devices).set({ lastUsedAt: now }).where(eq(devices.id, device.id)).run())
+    .catch(() => {});
+}
+
+/** Gives their ids. Unused links end too, since one of these devices may have made them. */
+export function deleteDevices(db: Db, which: { id: string } | { origin: string }) {
+  db.delete(pairingCodes).run();
+  const chosen = "id" in which ? eq(devices.id, which.id) : eq(devices.origin, which.origin);
+  const deleted = db.delete(devices).where(chosen).returning({ id: devices.id }).all();
+  return deleted.map(({ id }) => id);
+}
+
+export async function revokeDevice(homeDb: Database, prefix: string) {
+  const device = oneWithPrefix(listDevices(homeDb), prefix, "device");
+  await homeDb.write((db) => deleteDevices(db, { id: device.id }), { durable: true });
+  return device;
 }
 
 /** With the webhooks, whose senders would have given their tokens to whoever held the port. */

@@ -9,7 +9,6 @@ import { saveAttachment } from "../agents/attachments.ts";
 import { usageReport } from "../agents/usage.ts";
 import { findWork } from "../agents/work.ts";
 import { dismiss } from "../attention/attention.ts";
-import { listDevices, revokeDevice } from "../config/devices.ts";
 import { saveSettings, userSettings } from "../config/settings.ts";
 import { catalogOf, summarizeProvider } from "../fleet/catalog.ts";
 import type { Fleet } from "../fleet/fleet.ts";
@@ -24,6 +23,7 @@ import { branchRoutes } from "./branch-routes.ts";
 import { carryOverRoutes } from "./carry-over-routes.ts";
 import { checkRoutes } from "./check-routes.ts";
 import { configRoutes } from "./config-routes.ts";
+import { deviceRoutes } from "./device-routes.ts";
 import { exchangeRoutes, restoreRoute } from "./exchange-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
 import { forgeRoutes } from "./forge-routes.ts";
@@ -113,14 +113,7 @@ export function createApi(fleet: Fleet) {
       const bytes = new Uint8Array(await c.req.arrayBuffer());
       return c.json({ path: await saveAttachment(fleet.home, c.req.valid("query").name, bytes) });
     })
-    .get("/devices", (c) =>
-      c.json(listDevices(fleet.homeDb).map((device) => ({ ...device, current: device.id === c.var.device }))),
-    )
-    .delete("/devices/:id", async (c) => {
-      await revokeDevice(fleet.homeDb, c.req.param("id"));
-      sockets.disconnect(c.req.param("id"));
-      return c.json({});
-    })
+    .route("/", deviceRoutes(fleet, sockets))
     .get("/spending", (c) => c.json({ today: fleet.usageToday(), settings: userSettings(fleet.home) }))
     .put("/settings", body(Limits), (c) => {
       saveSettings(fleet.home, c.req.valid("json"));

@@ -10,6 +10,7 @@ import { scratchPlace } from "../store/test-store.ts";
 import { createApi } from "./api.ts";
 import { createControlApp } from "./control-app.ts";
 import { listenOnPort } from "./listen.ts";
+import { builtPage } from "./page-build.ts";
 import { createWebApp } from "./web-app.ts";
 
 const UPGRADE = {
@@ -51,7 +52,7 @@ test("every route and socket is closed without a token, from a foreign Origin an
   await muster.json("--no-open");
   const { token, call } = await muster.device();
   const [project] = (await call("GET", "/projects")).body;
-  const all = routesOf(createWebApp({ api: createApi({}), pageFolder: muster.root }));
+  const all = routesOf(createWebApp({ api: createApi({}), page: builtPage(muster.root) }));
   const guarded = all.filter((route) => ![PAIRING, WEBHOOK, ...THE_PAGE].includes(route));
   const hookToken = (await call("POST", `/projects/${project.id}/requests/settings/webhook`)).body.token;
   expect(guarded.length).toBeGreaterThan(30);
@@ -111,7 +112,7 @@ test("what the private socket adds is not on the port", async ({ muster }) => {
   const posts = routesOf(createControlApp({ api: createApi({}) })).filter((route) =>
     /^POST (?!\/api\/)/.test(route),
   );
-  expect(posts).toContain("POST /link");
+  expect(posts).toContain("POST /exit");
   for (const route of posts) {
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     expect((await send(muster, route, headers, "{}")).statusCode, route).toBe(404);
@@ -150,9 +151,13 @@ test("the port is bound to loopback only", async () => {
 test("a pairing code works once, and for ten minutes", async () => {
   const { homeDb } = await scratchPlace();
   const [code, late] = [await newPairingCode(homeDb, 0), await newPairingCode(homeDb, 0)];
-  await expect(pair(homeDb, code, "Browser", 599_999)).resolves.toMatch(/^[\w-]{43}$/);
-  await expect(pair(homeDb, code, "Browser", 599_999)).rejects.toThrow("has been used or has expired");
-  await expect(pair(homeDb, late, "Browser", 600_000)).rejects.toThrow("has been used or has expired");
+  await expect(pair(homeDb, { code, name: "Browser" }, 599_999)).resolves.toMatch(/^[\w-]{43}$/);
+  await expect(pair(homeDb, { code, name: "Browser" }, 599_999)).rejects.toThrow(
+    "has been used or has expired",
+  );
+  await expect(pair(homeDb, { code: late, name: "Browser" }, 600_000)).rejects.toThrow(
+    "has been used or has expired",
+  );
 });
 
 test("revoking a device closes its sockets and no other's", async ({ muster }) => {

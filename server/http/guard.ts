@@ -1,7 +1,8 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { MusterError } from "../../shared/error.ts";
-import { deviceWithToken } from "../config/devices.ts";
+import { deviceWithToken, noteUse } from "../config/devices.ts";
+import { listOrigins } from "../config/origins.ts";
 import type { Database } from "../store/database.ts";
 
 /** `device` is unset on the private socket, whose file mode is its guard. */
@@ -9,15 +10,25 @@ export type Caller = { Variables: { device?: string } };
 
 export const originOf = (port: number) => `http://127.0.0.1:${port}`;
 
+/** The one of `origins` that a request was made to. What a proxy says in forwarded headers counts for nothing. */
+function originAmong(origins: string[], c: Context) {
+  const host = c.req.header("host")?.toLowerCase();
+  const sent = c.req.header("origin");
+  return origins.find((origin) => origin.split("//")[1] === host && origin === (sent ?? origin));
+}
+
 /** Turns away a name that was rebound to this machine, and any other site's page. */
 export const sameOriginOnly =
-  (port: number): MiddlewareHandler =>
+  (port: number, homeDb: Database): MiddlewareHandler<{ Variables: { origin: string } }> =>
   async (c, next) => {
-    const host = c.req.header("host")?.toLowerCase();
-    const origin = c.req.header("origin");
-    const ownHost = host === `127.0.0.1:${port}` || host === `localhost:${port}`;
-    if (ownHost && (origin === undefined || origin === `http://${host}`)) return next();
-    return c.json({ error: `Muster answers only its own page. Open ${originOf(port)}.` }, 403);
+    const named = () => listOrigins(homeDb).map(({ origin }) => origin);
+    const origin = originAmong([originOf(port), `http://localhost:${port}`], c) ?? originAmong(named(), c);
+    if (origin) {
+      c.set("origin", origin);
+      return next();
+    }
+    const error = `Muster answers only its own page. Open ${originOf(port)}. For a tunnel or proxy of your own, name its address with "muster origin add", and have a proxy pass the Host header on unchanged.`;
+    return c.req.header("accept")?.includes("text/html") ? c.text(error, 403) : c.json({ error }, 403);
   };
 
 export const strictHeaders = secureHeaders({
@@ -46,6 +57,7 @@ export const pairedOnly =
     const device = token && deviceWithToken(homeDb, token);
     if (!device)
       throw new MusterError("unpaired", 'This browser is not paired. Run "muster link", and open the link.');
-    c.set("device", device);
+    noteUse(homeDb, device, Date.now());
+    c.set("device", device.id);
     await next();
   };

@@ -6,6 +6,7 @@ import { createApi } from "./api.ts";
 import { createControlApp } from "./control-app.ts";
 import { originOf } from "./guard.ts";
 import { listenOnPort } from "./listen.ts";
+import { builtPage } from "./page-build.ts";
 import { createWebApp, type WebApp } from "./web-app.ts";
 
 type Options = Omit<FleetOptions, "origin"> & { port: number; pageFolder: string; exit(): void };
@@ -13,6 +14,7 @@ type Options = Omit<FleetOptions, "origin"> & { port: number; pageFolder: string
 /** The caller holds the server's lock. Returns the way to stop, which leaves the agents running. */
 export async function startServer({ port, pageFolder, exit, ...options }: Options) {
   const { home, homeDb, onError: log } = options;
+  const page = builtPage(pageFolder);
   // The port comes first, so that a start that must fail has touched no project.
   let serveWith: (app: WebApp) => void = () => {};
   const webApp = new Promise<WebApp>((resolve) => {
@@ -22,9 +24,9 @@ export async function startServer({ port, pageFolder, exit, ...options }: Option
 
   const fleet = await openFleet({ ...options, origin: originOf(port) });
   const api = createApi(fleet);
-  serveWith(createWebApp({ api, fleet, homeDb, port, pageFolder, log }));
+  serveWith(createWebApp({ api, fleet, homeDb, port, page, log }));
   await fleet.drive();
-  const { fetch } = createControlApp({ api, fleet, port, exit, log });
+  const { fetch } = createControlApp({ api, fleet, port, page, exit, log });
   const stopListening = await listenPrivately(socketPath(home, "server"), () =>
     createAdaptorServer({ fetch }),
   );

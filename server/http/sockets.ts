@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import type { WSContext, WSEvents } from "hono/ws";
 import { WebSocket } from "ws";
 import type { PageEvent } from "../../shared/project.ts";
-import { listDevices } from "../config/devices.ts";
+import { listDevices, noteUse } from "../config/devices.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import { allRows } from "../fleet/rows.ts";
 import { openView } from "../terminals/connection.ts";
@@ -35,6 +35,8 @@ async function followPage(fleet: Fleet, projectId: string | undefined) {
   };
 }
 
+export type Sockets = ReturnType<typeof createSockets>;
+
 export function createSockets(fleet: Fleet) {
   const devices = new Map<WSContext, string | undefined>();
 
@@ -57,6 +59,7 @@ export function createSockets(fleet: Fleet) {
       },
       onClose(_event, socket) {
         devices.delete(socket);
+        if (device) noteUse(fleet.homeDb, { id: device }, Date.now());
         conversation?.close();
       },
     };
@@ -82,5 +85,6 @@ export function createSockets(fleet: Fleet) {
         }),
       ),
     disconnect,
+    isConnected: (device: string) => [...devices.values()].includes(device),
   };
 }

@@ -8,6 +8,7 @@ import type { Fleet } from "../fleet/fleet.ts";
 import type { Database } from "../store/database.ts";
 import type { Api } from "./api.ts";
 import { pairedOnly, sameOriginOnly, strictHeaders, tokenOf } from "./guard.ts";
+import type { BuiltPage } from "./page-build.ts";
 import { answerWithError, body, limitBody } from "./requests.ts";
 import { webhookRoute } from "./webhook.ts";
 
@@ -16,33 +17,34 @@ type Options = {
   fleet: Fleet;
   homeDb: Database;
   port: number;
-  pageFolder: string;
+  page: BuiltPage;
   log(error: unknown): void;
 };
 
 const Pairing = v.object({ code: v.string(), name: v.optional(Title, "Browser") });
 
 /** What the port serves: the page and the pairing exchange to anyone, the webhook to its token, and the rest to paired devices. */
-export const createWebApp = ({ api, fleet, homeDb, port, pageFolder, log }: Options) =>
+export const createWebApp = ({ api, fleet, homeDb, port, page, log }: Options) =>
   new Hono()
     .onError(answerWithError(log))
-    .use(strictHeaders, sameOriginOnly(port))
+    .use(strictHeaders, sameOriginOnly(port, homeDb))
     .use(async (c, next) => {
       await next();
       // An asset's name holds its hash.
       const isAsset = c.req.path.startsWith("/assets/") && c.res.ok;
       c.header("cache-control", isAsset ? "max-age=31536000, immutable" : "no-store");
     })
+    .use("/api/*", page.ownBuildOnly)
     .post("/api/pair", limitBody(4096, "4 KB"), body(Pairing), async (c) => {
-      const { code, name } = c.req.valid("json");
-      return c.json({ token: await pair(homeDb, code, name, Date.now(), tokenOf(c)) });
+      const asked = { ...c.req.valid("json"), origin: c.var.origin, held: tokenOf(c) };
+      return c.json({ token: await pair(homeDb, asked, Date.now()) });
     })
     .route(WEBHOOK_PATH, webhookRoute(fleet, log))
     .use("/api/*", pairedOnly(homeDb))
     .route("/api", api)
     .all("/api/*", (c) => c.json({ error: "There is no such route. Reload the page." }, 404))
-    .get("*", serveStatic({ root: pageFolder }))
+    .get("*", serveStatic({ root: page.folder }))
     .get("/assets/*", (c) => c.notFound())
-    .get("*", serveStatic({ root: pageFolder, path: "index.html" }));
+    .get("*", serveStatic({ root: page.folder, path: "index.html" }));
 
 export type WebApp = ReturnType<typeof createWebApp>;

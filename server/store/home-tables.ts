@@ -13,6 +13,15 @@ export const devices = sqliteTable("devices", {
   tokenHash: text().notNull().unique(),
   name: text().notNull(),
   pairedAt: integer().notNull(),
+  /** Where it was paired. */
+  origin: text(),
+  lastUsedAt: integer(),
+});
+
+/** The address of a tunnel or proxy that a person has named. */
+export const origins = sqliteTable("origins", {
+  origin: text().primaryKey(),
+  addedAt: integer().notNull(),
 });
 
 export const pairingCodes = sqliteTable("pairing_codes", {
