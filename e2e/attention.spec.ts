@@ -48,7 +48,7 @@ test("an item of another project is answered from the list, and one key goes thr
   expect(page.url()).toContain("/board");
 
   await starter(muster)("broken", "[[exit 3]]");
-  await expect(page).toHaveTitle("(2) shop-api · Muster");
+  await expect(page).toHaveTitle("(2) Board · shop-api · Muster");
   for (const name of ["broken", "asker", "broken"]) {
     await page.keyboard.press("Control+Shift+Y");
     await expect(app.tile(name).getByRole("textbox").first()).toBeFocused();

@@ -33,7 +33,7 @@ test("checks are proposed from CI, run on the merge, and go stale", { tag: "@ful
   await branch("cart", "echo total > cart.js");
   await openApp(page, muster);
   await app.goTo("Wall");
-  await page.goto(page.url().replace(/wall$/, "review?work=cart"));
+  await page.goto(page.url().replace(/wall.*/, "review?work=cart"));
 
   const panel = app.region("Verdicts");
   const row = (name: string) =>

@@ -64,7 +64,7 @@ test("what needs you in another project is one click away", async ({ page, muste
     "build",
     "echo broken; exit 2",
   );
-  await expect(page).toHaveTitle("(1) shop-api · Muster");
+  await expect(page).toHaveTitle(/^\(1\) .* · shop-api · Muster$/);
   await app.region("Needs you").getByText("web · Ended with exit 2").click();
   await app.expectScreen("build", "broken");
   await expect(app.button("Project")).toHaveText("web");

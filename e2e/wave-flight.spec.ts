@@ -139,7 +139,7 @@ test("a wave is steered from its page @full", async ({ page, muster }) => {
   await app.button("Put aside").click();
   await expect(app.button("Bring back")).toBeVisible();
   await openApp(page, muster);
-  await expect(page).toHaveURL(/\/wall$/);
+  await expect(page).toHaveURL(/\/wall\b/);
 });
 
 test("a pull request shows with its CI, and one merged after closing leaves the carry-over @full", async ({

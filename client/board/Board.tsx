@@ -11,6 +11,7 @@ import { Deleted } from "../record/Deleted.tsx";
 import { Decisions, Epics, Goals, Requirements } from "../record/views.tsx";
 import { focusSoon } from "../ui/focus.ts";
 import { IconButton } from "../ui/IconButton.tsx";
+import { nameView } from "../ui/title.ts";
 import { BoardContext, createBoard } from "./board.ts";
 import { Columns } from "./Columns.tsx";
 import { FilterBar } from "./FilterBar.tsx";
@@ -41,6 +42,7 @@ export function Board() {
   const list = () => LISTS[address.view() as keyof typeof LISTS];
   bindKeys(project, board);
   takePastedIssues(project, board);
+  nameView(() => address.view() !== "board" && VIEWS[address.view()]);
   setTimeout(Panel.preload, PANEL_LOAD_MS);
 
   // A link from a tile leads to the card too, and a panel that closes gives the keyboard back.

@@ -9,6 +9,7 @@ import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { PriorityMark } from "../record/icons.tsx";
 import { Standing, ToDecide } from "../record/Standing.tsx";
 import { reviewPath } from "../review/subject.ts";
+import { isFocusFree } from "../ui/focus.ts";
 import { stamp } from "../ui/stamp.ts";
 import { branchOfTicket, workOfTicket } from "../worktrees/places.ts";
 import { openActions } from "./actions.ts";
@@ -33,7 +34,7 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
   const moreLabels = () => props.ticket.labels.slice(LABELS_SHOWN);
 
   // A card that has moved to another column is drawn anew, and takes the keyboard back.
-  onMount(() => board.isCursor(id) && document.activeElement === document.body && focusCard(id));
+  onMount(() => board.isCursor(id) && isFocusFree() && focusCard(id));
 
   function pickWithModifier(event: MouseEvent) {
     if (!event.shiftKey && !event.ctrlKey && !event.metaKey) return;

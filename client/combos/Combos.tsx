@@ -4,6 +4,7 @@ import { useProject } from "../api/project.ts";
 import { createSkills } from "../launch/skills.ts";
 import { Problem } from "../ui/action.tsx";
 import { State } from "../ui/State.tsx";
+import { keepComboInAddress } from "./address.ts";
 import { BuilderContext, createBuilder } from "./builder.ts";
 import { Chain } from "./Chain.tsx";
 import { createStepDrag } from "./drag.ts";
@@ -28,6 +29,7 @@ function Builder() {
   const project = useProject();
   const builder = createBuilder(project);
   const { draft } = builder;
+  keepComboInAddress(project, builder);
   const skills = createSkills();
   const pieces = createMemo(() => piecesOf(project, skills.value() ?? []));
   const drag = createStepDrag(builder, (id) => pieces().find((piece) => piece.id === id)?.step);

@@ -3,11 +3,13 @@ import Keyboard from "lucide-solid/icons/keyboard";
 import { createEffect, createSignal, For, on, onMount, Show } from "solid-js";
 import { VList, type VListHandle } from "virtua/solid";
 import type { RequestSummary } from "../../shared/request.ts";
+import { capitalized } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
 import { Age } from "../ui/Age.tsx";
 import { focusSoon } from "../ui/focus.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 import { State } from "../ui/State.tsx";
+import { nameView } from "../ui/title.ts";
 import { discard, isClosed } from "./discard.ts";
 import { openKeys, useKeys } from "./keys.tsx";
 import type { Queue, View } from "./queue.ts";
@@ -31,6 +33,7 @@ function Requests({ queue, onNew }: Props) {
   const [list, setList] = createSignal<VListHandle>();
   // A row that is still to be drawn cannot have the focus yet, so the place is kept here.
   let current = queue.lastOpened();
+  nameView(() => queue.view() !== "open" && capitalized(queue.view()));
   const position = () => queue.shown().findIndex(({ id }) => id === current);
 
   createEffect(on([queue.view, queue.search], () => list()?.scrollTo(0), { defer: true }));

@@ -12,6 +12,7 @@ import { routes, useProject } from "../api/project.ts";
 import { Loaded } from "../runs/Loaded.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { State } from "../ui/State.tsx";
+import { nameView } from "../ui/title.ts";
 import { showError } from "../ui/toasts.tsx";
 import { Decision } from "./Decision.tsx";
 import { discard, isClosed, restore } from "./discard.ts";
@@ -36,6 +37,7 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
   // The list's summary fills the toolbar at once.
   const summary = (): RequestSummary | undefined => fetched.value() ?? project.requests.get(props.id);
 
+  nameView(() => summary()?.title);
   props.queue.setLastOpened(props.id);
 
   function neighbour(side: "after" | "before") {
@@ -44,7 +46,7 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
   }
   const open = (request: RequestSummary | undefined) =>
     request && navigate(project.href(`intake/${request.id}`), { replace: true });
-  const toList = () => navigate(project.href("intake"));
+  const toList = () => navigate(props.queue.href());
 
   async function discardAndGoOn() {
     const request = summary();
@@ -64,7 +66,7 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
   return (
     <>
       <header class="toolbar intake-bar">
-        <A class="dim" href={project.href("intake")} end>
+        <A class="dim" href={props.queue.href()} end>
           Intake
         </A>
         <ChevronRight class="dim" />

@@ -1,12 +1,16 @@
+import { useParams } from "@solidjs/router";
 import { createMemo, createSignal, mapArray } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { groupBy } from "../../shared/collections.ts";
 import type { Awaited, RequestSummary } from "../../shared/request.ts";
 import { createFetched } from "../api/fetched.ts";
 import { type Project, routes } from "../api/project.ts";
-import { requestLook, senderOf } from "./request-look.ts";
+import { keepInAddress } from "../ui/address.ts";
+import { AWAITED_NAMES, requestLook, senderOf } from "./request-look.ts";
 
 export type View = "open" | "completed" | "discarded" | NonNullable<Awaited>;
+const VIEWS = ["completed", "discarded", ...Object.keys(AWAITED_NAMES)] as View[];
+const viewNamed = (name: string | undefined) => VIEWS.find((view) => view === name) ?? "open";
 type Place = Pick<RequestSummary, "id" | "createdAt">;
 
 const newestFirst = (one: Place, other: Place) =>
@@ -29,6 +33,19 @@ export function createQueue(project: Project) {
   const [view, setView] = createSignal<View>("open");
   const [search, setSearch] = createSignal("");
   const [lastOpened, setLastOpened] = createSignal<string>();
+
+  const params = useParams();
+  const filters = () => ({ view: view() === "open" ? "" : view(), q: search() });
+  keepInAddress({
+    shown: filters,
+    show(asked) {
+      // A link to a request leaves the filters as they are.
+      if (params.request && !asked.view && !asked.q) return;
+      setView(viewNamed(asked.view));
+      setSearch(asked.q ?? "");
+    },
+    isStep: (from, to) => !params.request && viewNamed(from.view) !== viewNamed(to.view),
+  });
 
   const entries = mapArray(project.requests.all, (request) => createMemo(() => entryOf(request)));
   const all = createMemo(() =>
@@ -57,6 +74,11 @@ export function createQueue(project: Project) {
   return {
     ...{ view, setView, search, setSearch, lastOpened, setLastOpened, all, within, shown },
     error: discarded.error,
+    /** The address of the list as it is filtered. */
+    href() {
+      const query = new URLSearchParams(Object.entries(filters()).filter(([, value]) => value));
+      return project.href(query.size ? `intake?${query}` : "intake");
+    },
     /** Also for a request that the filters no longer let through. */
     after: (place: Place) => within(view()).find((other) => newestFirst(other, place) > 0)?.request,
     before: (place: Place) => within(view()).findLast((other) => newestFirst(other, place) < 0)?.request,

@@ -6,7 +6,9 @@ import { Dynamic } from "solid-js/web";
 import { KIND_NAMES } from "../../shared/record.ts";
 import { capitalized, shortId } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
+import { isFocusFree } from "../ui/focus.ts";
 import { IconButton } from "../ui/IconButton.tsx";
+import { nameView } from "../ui/title.ts";
 import { showError } from "../ui/toasts.tsx";
 import { useAddress } from "./address.ts";
 import { change, deleteWithUndo, setDeleted } from "./changes.ts";
@@ -19,7 +21,7 @@ import {
 } from "./details.tsx";
 import type { Subject } from "./fields.tsx";
 import { History } from "./History.tsx";
-import { type Kind, kindOf, rowsOf, type Titled } from "./kinds.ts";
+import { type Kind, kindOf, rowsOf, type Titled, titleOf } from "./kinds.ts";
 import { ProposalCard } from "./Proposals.tsx";
 import { TicketDetails } from "./TicketDetails.tsx";
 
@@ -44,11 +46,12 @@ export function Panel(props: { id: string }) {
     return known ? capitalized(KIND_NAMES[known]) : project.proposals.get(id()) ? "Proposal" : "Item";
   };
 
+  nameView(() => titleOf(project, id()));
   onMount(() => panel.focus());
   createEffect(
     on(id, () => {
       panel.scrollTo(0, 0);
-      if (document.activeElement === document.body) panel.focus();
+      if (isFocusFree()) panel.focus();
     }),
   );
 

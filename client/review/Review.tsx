@@ -1,14 +1,15 @@
 import "./review.css";
 import { A, useSearchParams } from "@solidjs/router";
-import { createEffect, on, Show } from "solid-js";
+import { onMount, Show } from "solid-js";
 import type { OnWork } from "../../shared/work.ts";
 import { useProject } from "../api/project.ts";
 import { Problem } from "../ui/action.tsx";
-import { showError } from "../ui/toasts.tsx";
+import { isFocusFree } from "../ui/focus.ts";
+import { nameView } from "../ui/title.ts";
+import { keepPlaceInAddress } from "./address.ts";
 import { Beside } from "./Beside.tsx";
 import { DiffView } from "./diff/DiffView.tsx";
 import { FileTree } from "./diff/FileTree.tsx";
-import { openExcerpt } from "./Excerpt.tsx";
 import { useKeys } from "./keys.tsx";
 import { createLive, type Live, type LiveState, settled } from "./live.ts";
 import { noteOpened } from "./opened.ts";
@@ -17,7 +18,7 @@ import { ReviewList } from "./ReviewList.tsx";
 import { createReading, ReadingContext, useReading } from "./reading.ts";
 import { Toolbar, useBaseChoice, ViewBar } from "./Toolbar.tsx";
 
-type Address = { work: string; base: string; file: string; line: string };
+type Address = { work: string; base: string };
 
 function NoRows() {
   const { work, diff, filter, setFilter } = useReading();
@@ -43,28 +44,11 @@ function NoRows() {
 
 function OpenWork(props: { on: OnWork; live: Live; state: LiveState }) {
   const reading = createReading(props.on, props.live, () => props.state);
-  const [address, setAddress] = useSearchParams<Address>();
   useKeys(reading);
   noteOpened(reading);
-  async function openPlace({ file, line }: { file: string | undefined; line: number }) {
-    if (!file) return;
-    const status = reading.files.get(file)?.data().status;
-    if (status) {
-      await reading.open(file, { side: status === "deleted" ? "old" : "new", line });
-      reading.cursor.focus();
-    } else {
-      openExcerpt(reading, file, line);
-      leavePlace();
-    }
-  }
-  const place = settled(() => ({
-    file: address.file,
-    line: Math.max(1, Math.floor(Number(address.line)) || 1),
-  }));
-  createEffect(on(place, (now) => openPlace(now).catch(showError)));
-  // Once the reader moves on, the same link can bring them back.
-  const leavePlace = () =>
-    address.file && setAddress({ file: undefined, line: undefined }, { replace: true });
+  const leavePlace = keepPlaceInAddress(reading);
+  nameView(() => reading.work().title);
+  onMount(() => isFocusFree() && reading.cursor.focus());
 
   return (
     <ReadingContext.Provider value={reading}>

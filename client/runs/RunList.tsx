@@ -5,6 +5,7 @@ import { hasPassed, type RunSummary } from "../../shared/run.ts";
 import { useProject } from "../api/project.ts";
 import { openRun } from "../combos/RunDialog.tsx";
 import { Age } from "../ui/Age.tsx";
+import { keepInAddress } from "../ui/address.ts";
 import { focusSoon } from "../ui/focus.ts";
 import { Mark, runLook } from "../ui/State.tsx";
 
@@ -15,6 +16,8 @@ export function RunList(props: { runs: RunSummary[]; chosen: string | undefined 
   const project = useProject();
   const navigate = useNavigate();
   const [filter, setFilter] = createSignal("");
+  // It stays while the reader goes from run to run.
+  keepInAddress({ shown: () => ({ q: filter() }), show: ({ q }) => q && setFilter(q) });
   let list: VListHandle | undefined;
   const subjectOf = (run: RunSummary) => project.tickets.get(run.ticket)?.title ?? run.subject;
   const shown = createMemo(() => {
@@ -51,6 +54,7 @@ export function RunList(props: { runs: RunSummary[]; chosen: string | undefined 
         type="search"
         aria-label="Filter the runs"
         placeholder="Combo, ticket or state"
+        value={filter()}
         onInput={(event) => setFilter(event.currentTarget.value)}
       />
       <Show when={shown().length > 0} fallback={<p class="dim">No run matches.</p>}>

@@ -4,6 +4,7 @@ import { createMemo, For, Match, Show, Switch } from "solid-js";
 import { isActive } from "../../shared/run.ts";
 import { useProject } from "../api/project.ts";
 import { openRun } from "../combos/RunDialog.tsx";
+import { nameView } from "../ui/title.ts";
 import { ComboCharts } from "./ComboCharts.tsx";
 import { RunList } from "./RunList.tsx";
 import { Trace } from "./Trace.tsx";
@@ -19,7 +20,7 @@ export function Runs() {
 
   return (
     <div class="screen">
-      <Show when={runs().length > 0 || search.charts} fallback={<NoRuns />}>
+      <Show when={runs().length > 0 || search.charts || params.run} fallback={<NoRuns />}>
         <div class="runs">
           <RunList runs={runs()} chosen={params.run} />
           <Switch>
@@ -58,6 +59,7 @@ const NoRuns = () => (
 function Charts(props: { name: string }) {
   const project = useProject();
   const [, setSearch] = useSearchParams();
+  nameView(() => `Charts of ${props.name}`);
   const names = createMemo(() =>
     [...new Set([props.name, ...project.runs.all().map(({ name }) => name)])].sort(),
   );

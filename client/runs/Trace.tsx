@@ -1,9 +1,12 @@
 import { useSearchParams } from "@solidjs/router";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import { hasPassed, isActive, type Run, type RunSummary } from "../../shared/run.ts";
+import { shortId } from "../../shared/text.ts";
 import { DartToWave } from "../grill/DartToWave.tsx";
 import { Grilling, hasGrilling, isGrilling } from "../grill/Grilling.tsx";
+import { keepInAddress } from "../ui/address.ts";
 import { Mark, runLook } from "../ui/State.tsx";
+import { nameView } from "../ui/title.ts";
 import { AttemptView } from "./AttemptView.tsx";
 import { createClock } from "./clock.ts";
 import { Loaded } from "./Loaded.tsx";
@@ -30,6 +33,7 @@ function attemptOfNote({ attempts }: Run) {
 
 export function Trace(props: { run: RunSummary }) {
   const fetched = createRun(props.run.id);
+  nameView(() => [props.run.name, shortId(props.run.id)].join(" "));
   const now = createClock(() => isActive(props.run));
   return (
     <section class="trace stack" aria-label="Trace">
@@ -42,6 +46,7 @@ export function Trace(props: { run: RunSummary }) {
 function Body(props: { run: Run; now: number }) {
   const [search, setSearch] = useSearchParams<{ attempt: string }>();
   const [view, setView] = createSignal<string>();
+  keepInAddress({ shown: () => ({ part: view() }), show: ({ part }) => setView(part) });
   const chosen = createMemo(() => attemptIn(props.run, search.attempt) ?? attemptOfNote(props.run));
   const choose = (attempt: string) => setSearch({ attempt }, { replace: true });
   const haltedAt = () => props.run.steps.find((step) => !hasPassed(step))?.name;
@@ -67,6 +72,9 @@ function Body(props: { run: Run; now: number }) {
       </Show>
       <Show when={props.run.review}>{(review) => <RunReview run={props.run} review={review()} />}</Show>
       <DartToWave run={props.run} />
+      <Show when={search.attempt && !attemptIn(props.run, search.attempt)}>
+        <p class="notice">This run has no step with the id in the address.</p>
+      </Show>
       <Timeline run={props.run} now={props.now} chosen={chosen()} onChoose={choose} />
       <Show when={chosen()} keyed>
         {(attempt) => (

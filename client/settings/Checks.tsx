@@ -1,6 +1,5 @@
 import "./settings.css";
-import { useLocation } from "@solidjs/router";
-import { createEffect, createMemo, createSignal, Index, onCleanup, Show } from "solid-js";
+import { createEffect, createSignal, Index, onCleanup, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { type Check, repeatedCheck } from "../../shared/check.ts";
 import type { Checks as List, ProjectConfigFile } from "../../shared/settings.ts";
@@ -33,11 +32,6 @@ export function Checks(props: { onUnsaved?(isUnsaved: boolean): void }) {
   const [edited, setEdited] = createSignal<ProjectConfigFile>();
   const [savedHash, setSavedHash] = createSignal<string>();
   const action = createAction();
-  let section: HTMLElement | undefined;
-  const route = useLocation();
-  // What stands above it has its height by the time that the file is read.
-  const isRead = createMemo(() => file.value() !== undefined);
-  createEffect(() => isRead() && route.hash === "#checks" && section?.scrollIntoView());
   let list: HTMLUListElement | undefined;
   createEffect(() => props.onUnsaved?.(edited() !== undefined));
   onCleanup(() => props.onUnsaved?.(false));
@@ -83,7 +77,7 @@ export function Checks(props: { onUnsaved?(isUnsaved: boolean): void }) {
   }
 
   return (
-    <section class="stack" aria-label="Checks" ref={section}>
+    <section class="stack" aria-label="Checks" data-unsaved={edited() !== undefined}>
       <h2>Checks</h2>
       <p class="dim">
         Commands that exit with 0 when this project is sound. A merge needs them to pass, combos run them as

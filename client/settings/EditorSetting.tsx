@@ -28,7 +28,7 @@ export function EditorSetting() {
   }
 
   return (
-    <form class="stack" aria-label="Editor" onSubmit={submit}>
+    <form class="stack" data-unsaved={edited() !== undefined} aria-label="Editor" onSubmit={submit}>
       <h2>Editor</h2>
       <TextField
         label="Editor command"

@@ -1,5 +1,4 @@
-import { useLocation } from "@solidjs/router";
-import { createEffect, createMemo, createSignal, Show } from "solid-js";
+import { createSignal, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { WEBHOOK_PATH, webhookExample } from "../../shared/request-source.ts";
 import { createFetched } from "../api/fetched.ts";
@@ -73,10 +72,6 @@ export function Intake() {
   const { param, catalog } = useProject();
   const saved = createFetched(catalog, () => answerOf(settings.$get({ param })));
   const action = createAction();
-  let section: HTMLElement | undefined;
-  const route = useLocation();
-  const isRead = createMemo(() => saved.value() !== undefined);
-  createEffect(() => isRead() && route.hash === "#intake" && section?.scrollIntoView());
   const providers = () =>
     (catalog()?.providers ?? [])
       .filter(({ shell }) => !shell)
@@ -95,7 +90,7 @@ export function Intake() {
 
   return (
     <>
-      <section ref={section} class="stack" aria-label="Intake">
+      <section class="stack" aria-label="Intake">
         <h2>Intake</h2>
         <Show when={saved.value()}>
           {(current) => (

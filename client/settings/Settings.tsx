@@ -8,6 +8,7 @@ import { McpLines } from "./McpLines.tsx";
 import { Presets } from "./Presets.tsx";
 import { Providers } from "./Providers.tsx";
 import { Roles } from "./Roles.tsx";
+import { Sections } from "./Sections.tsx";
 import { Skills } from "./Skills.tsx";
 import { TerminalSettings } from "./TerminalSettings.tsx";
 import { Trust } from "./Trust.tsx";
@@ -17,6 +18,7 @@ export const Settings = () => (
   <div class="screen settings">
     <div class="stack">
       <h1>Settings</h1>
+      <Sections />
       <Trust />
       <Providers />
       <Roles />

@@ -80,7 +80,7 @@ export function WorktreeSettings() {
       void action.run(() => save(draft()));
     }
     return (
-      <form class="stack" onSubmit={submit}>
+      <form class="stack" data-unsaved={edited() !== undefined} onSubmit={submit}>
         <Show when={isUntrusted()}>
           <div class="notice stack">
             <State look={{ tone: "input", word: "These settings are off until you trust them" }} />

@@ -1,10 +1,11 @@
 import "./shell.css";
-import { Navigate, Route, Router, type RouteSectionProps } from "@solidjs/router";
+import { Navigate, Route, Router } from "@solidjs/router";
 import { lazy, Show } from "solid-js";
 import { token } from "../api/token.ts";
 import { Toasts } from "../ui/toasts.tsx";
 import { Unpaired } from "../welcome/Unpaired.tsx";
 import { Welcome } from "../welcome/Welcome.tsx";
+import { NoSuchPage } from "./NoSuchPage.tsx";
 import { Opening } from "./Opening.tsx";
 import { lastProject, ProjectFrame } from "./ProjectFrame.tsx";
 import { UpdateNotice } from "./UpdateNotice.tsx";
@@ -25,8 +26,6 @@ const Start = () => (
   </Show>
 );
 
-const ToWall = (props: RouteSectionProps) => <Navigate href={`/p/${props.params.project}/wall`} />;
-
 export const App = () => (
   <>
     <Show when={token()} fallback={<Unpaired />}>
@@ -46,7 +45,7 @@ export const App = () => (
           <Route path="/worktrees" component={Worktrees} />
           <Route path="/usage" component={Usage} />
           <Route path="/settings" component={Settings} />
-          <Route path="*" component={ToWall} />
+          <Route path="*" component={NoSuchPage} />
         </Route>
         <Route path="*" component={() => <Navigate href="/" />} />
       </Router>

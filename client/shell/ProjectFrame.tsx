@@ -7,11 +7,16 @@ import { RestoreScreen } from "../exchange/RestoreScreen.tsx";
 import { Problem } from "../ui/action.tsx";
 import { Dialogs } from "../ui/dialogs.tsx";
 import { createStored } from "../ui/stored.ts";
+import { showError } from "../ui/toasts.tsx";
 import { Wall } from "../wall/Wall.tsx";
 import { createWall, WallContext } from "../wall/wall.ts";
 import { Header } from "./Header.tsx";
+import { keepFocus } from "./keep-focus.ts";
+import { guardLeaving } from "./leaving.tsx";
 import { Offline } from "./Offline.tsx";
 import { Sidebar } from "./Sidebar.tsx";
+import { SkipLink } from "./SkipLink.tsx";
+import { keepTitle } from "./title.ts";
 
 export const lastProject = createStored("project", v.string(), "");
 
@@ -21,6 +26,11 @@ export const ProjectFrame = (props: RouteSectionProps) => (
   </Show>
 );
 
+function ToOpen() {
+  showError("The project in that address is not in Muster's list. Open its folder to add it.");
+  return <Navigate href="/open" />;
+}
+
 function OpenProject(props: { id: string; children: JSX.Element }) {
   const project = createProject(props.id);
   const wall = createWall(project);
@@ -29,21 +39,21 @@ function OpenProject(props: { id: string; children: JSX.Element }) {
   const isUnknown = () => project.projects() !== undefined && !summary();
 
   createEffect(() => project.projects() && lastProject.set(summary()?.id ?? ""));
-  createEffect(() => {
-    const count = project.attention.length;
-    document.title = `${count ? `(${count}) ` : ""}${summary() ? `${summary()?.name} · ` : ""}Muster`;
-  });
+  keepTitle(project);
+  guardLeaving();
+  keepFocus();
 
   return (
     <ProjectContext.Provider value={project}>
       <WallContext.Provider value={wall}>
         <div class="frame">
+          <SkipLink />
           <Header name={summary()?.name} />
           <Sidebar />
           <main>
             <Switch>
               <Match when={isUnknown()}>
-                <Navigate href="/open" />
+                <ToOpen />
               </Match>
               <Match when={summary()?.loss}>{(loss) => <RestoreScreen loss={loss()} />}</Match>
               <Match when={summary()?.error}>

@@ -176,9 +176,16 @@ function AgentRow(props: { agent: Agent }) {
 
 function AttentionRow(props: { item: Attention }) {
   const project = useProject();
+  const wall = useWall();
   const navigate = useNavigate();
   const elsewhere = () =>
     props.item.project === project.id ? undefined : project.summary(props.item.project);
+
+  function open() {
+    navigate(addressOf(props.item));
+    // Its tile may be the one in the address already.
+    if (wall.activeAgent()?.id === props.item.agent) wall.focus();
+  }
 
   async function answer(agent: string) {
     const run = project.runs.get(props.item.run);
@@ -198,7 +205,7 @@ function AttentionRow(props: { item: Attention }) {
       since={props.item.since}
       detail={[elsewhere()?.name, props.item.reason].filter(Boolean).join(" · ")}
       agent={props.item.agent}
-      onOpen={() => navigate(addressOf(props.item))}
+      onOpen={open}
     >
       <div class="line ways">
         <Show when={props.item.agent}>

@@ -18,7 +18,8 @@ const UNITS: Record<keyof Budget, string> = {
 
 export function Limits() {
   const [spending] = createResource(() => answerOf(api.spending.$get()).catch(showError));
-  const [isSaved, setSaved] = createSignal(false);
+  /** Undefined until something is typed or saved. */
+  const [isSaved, setSaved] = createSignal<boolean>();
   const action = createAction();
 
   async function save(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
@@ -38,7 +39,13 @@ export function Limits() {
   return (
     <Show when={spending.latest?.settings}>
       {(settings) => (
-        <form class="stack" aria-label="Limits" onSubmit={save} onInput={() => setSaved(false)}>
+        <form
+          class="stack"
+          aria-label="Limits"
+          data-unsaved={isSaved() === false}
+          onSubmit={save}
+          onInput={() => setSaved(false)}
+        >
           <h2>Limits</h2>
           <p class="dim">
             At 80% of a budget an agent is listed under Needs you. At 100% it is interrupted, and can be

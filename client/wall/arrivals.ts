@@ -1,14 +1,19 @@
-import { useNavigate, useSearchParams } from "@solidjs/router";
-import { createEffect, createMemo, untrack } from "solid-js";
+import { useNavigate } from "@solidjs/router";
+import { createEffect, createMemo, onCleanup, untrack } from "solid-js";
 import * as v from "valibot";
 import type { Project } from "../api/project.ts";
+import { keepInAddress } from "../ui/address.ts";
 import { createStored } from "../ui/stored.ts";
+import { nameView } from "../ui/title.ts";
+import { showError } from "../ui/toasts.tsx";
 import { spentTiles } from "./spent-tiles.ts";
 import { tileOf } from "./tiles.ts";
 import type { WallState } from "./wall.ts";
 
 // A page that was away may hear of hundreds at once. The rest of those that have ended are in the sidebar.
 const ENDED_PLACED = 16;
+// An agent that has just been started may be asked for before the page has heard of it.
+const ANNOUNCED_WITHIN_MS = 5000;
 
 /** Gives each new agent a tile, once, and brings forward the one that the user asks for. */
 export function placeArrivals(project: Project, wall: WallState) {
@@ -47,11 +52,21 @@ export function placeArrivals(project: Project, wall: WallState) {
     });
   });
 
-  const [search, setSearch] = useSearchParams<{ agent: string }>();
+  nameView(() => wall.isShown() && wall.activeAgent()?.name);
+  keepInAddress({
+    shown: () => ({ agent: wall.isShown() ? (wall.request()?.id ?? wall.activeAgent()?.id) : undefined }),
+    show: ({ agent }) => agent && wall.setRequest({ id: agent }),
+    isSticky: true,
+  });
+
   createEffect(() => {
-    if (!search.agent) return;
-    wall.setRequest({ id: search.agent });
-    setSearch({ agent: undefined }, { replace: true });
+    const id = wall.request()?.id;
+    if (!id || project.worker(id) || tiles.agentIn(id)) return;
+    const timer = setTimeout(() => {
+      wall.setRequest(undefined);
+      showError("This project has no agent with the id in that address. Pick one in the sidebar.");
+    }, ANNOUNCED_WITHIN_MS);
+    onCleanup(() => clearTimeout(timer));
   });
 
   createEffect(() => {
@@ -62,7 +77,7 @@ export function placeArrivals(project: Project, wall: WallState) {
     if (!wall.isShown() || !(agent || (run && run.state !== "running"))) return;
     untrack(() => {
       wall.setRequest(undefined);
-      if (!agent) return navigate(project.href(`runs/${run?.id}`));
+      if (!agent) return navigate(project.href(`runs/${run?.id}`), { replace: true });
       askedFor.add(tileOf(agent));
       tiles.turnTo(agent);
       dock.add(tileOf(agent), request?.beside);

@@ -5,7 +5,9 @@ import type { Wave, WaveRow } from "../../shared/wave.ts";
 import { holdersOf } from "../../shared/wave-carry-over.ts";
 import { phasesOf } from "../../shared/wave-graph.ts";
 import { settled } from "../review/live.ts";
+import { keepInAddress } from "../ui/address.ts";
 import { createStored } from "../ui/stored.ts";
+import { showError } from "../ui/toasts.tsx";
 import { FlightHeader } from "./flight/FlightHeader.tsx";
 import { FlightRow } from "./flight/FlightRow.tsx";
 import { useRowKeys } from "./flight/keys.tsx";
@@ -31,6 +33,14 @@ export function Flight(props: { wave: Wave }) {
   const show = useRowKeys(() => page);
   const [chosen, setChosen] = createSignal<string>();
   const byId = createMemo(() => new Map(props.wave.rows.map((row) => [row.id, row])));
+  keepInAddress({
+    shown: () => ({ row: chosen() }),
+    show({ row }) {
+      setChosen(byId().has(row ?? "") ? row : undefined);
+      if (row && byId().has(row)) show(row);
+      else if (row) showError(`This wave has no row ${row}.`);
+    },
+  });
   const phases = settled(() => phasesShown(props.wave.rows));
   const holders = createMemo(() => holdersOf(props.wave.rows));
   const heldBy = (id: string) =>

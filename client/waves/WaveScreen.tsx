@@ -5,6 +5,7 @@ import type { Wave } from "../../shared/wave.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { Loaded } from "../runs/Loaded.tsx";
+import { nameView } from "../ui/title.ts";
 import { showError } from "../ui/toasts.tsx";
 import { CarryOver } from "./CarryOver.tsx";
 import { openConfirm } from "./ConfirmDialog.tsx";
@@ -50,10 +51,12 @@ function OpenWave(props: { wave: Wave }) {
   const href = project.href(`waves/${id}`);
   const isDraft = () => props.wave.state === "draft";
   const showsPlan = () => isDraft() || search.plan !== undefined;
+  nameView(() => props.wave.name);
+  nameView(() => showsPlan() && "Plan");
 
   async function confirm() {
     await editor.saved();
-    await openConfirm(project, id, () => navigate(href));
+    await openConfirm(project, id, () => navigate(href, { replace: true }));
   }
 
   // The forge may have news. What it says, or that it is away, comes with the wave's next change.

@@ -1,7 +1,7 @@
 import "./welcome.css";
-import { A } from "@solidjs/router";
+import { A, useIsRouting } from "@solidjs/router";
 import X from "lucide-solid/icons/x";
-import { For, Show } from "solid-js";
+import { createEffect, For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { api } from "../api/client.ts";
 import { createFleet } from "../api/fleet.ts";
@@ -14,7 +14,11 @@ export function Welcome() {
   const fleet = createFleet();
   const forget = (project: string) =>
     answerOf(api.projects[":project"].$delete({ param: { project } })).catch(showError);
-  document.title = "Muster";
+  // Not before the history has this screen's entry, or the one before would get the title.
+  const isRouting = useIsRouting();
+  createEffect(() => {
+    if (!isRouting()) document.title = "Open a project · Muster";
+  });
 
   return (
     <main class="welcome stack">

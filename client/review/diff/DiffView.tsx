@@ -7,6 +7,7 @@ import { createEffect, createMemo, createSignal, on, onMount, Show, untrack } fr
 import { VList } from "virtua/solid";
 import type { Side } from "../../../shared/review.ts";
 import { counted } from "../../../shared/text.ts";
+import { isFocusFree } from "../../ui/focus.ts";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { listen } from "../../ui/listen.ts";
 import { view } from "../preferences.ts";
@@ -97,8 +98,7 @@ export function DiffView() {
     on(rows, () => {
       const typing = field;
       const giveBack = (framesLeft: number) => {
-        if (typing?.isConnected && document.activeElement === document.body)
-          typing.focus({ preventScroll: true });
+        if (typing?.isConnected && isFocusFree()) typing.focus({ preventScroll: true });
         if (typing && framesLeft > 0) requestAnimationFrame(() => giveBack(framesLeft - 1));
       };
       giveBack(5);

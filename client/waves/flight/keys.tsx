@@ -1,5 +1,3 @@
-import { useSearchParams } from "@solidjs/router";
-import { createEffect, on } from "solid-js";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { openDialog } from "../../ui/dialogs.tsx";
 import { KeyList } from "../../ui/KeyList.tsx";
@@ -54,22 +52,13 @@ function actionFor(page: HTMLElement, key: string, target: Element) {
   return control ? () => control.click() : undefined;
 }
 
-/** Keys walk the page's rows, and press the control that names them. Gives the way to a row, as `?row=ID` does. */
+/** Keys walk the page's rows, and press the control that names them. Gives the way to a row. */
 export function useRowKeys(page: () => HTMLElement) {
-  const [address, setAddress] = useSearchParams<{ row: string }>();
   const show = (id: string) =>
     goTo(
       rowsIn(page()).find(({ dataset }) => dataset.row === id),
       "center",
     );
-
-  function followAddress(id: string | undefined) {
-    if (id === undefined) return;
-    show(id);
-    // So that the same link can bring the reader back.
-    setAddress({ row: undefined }, { replace: true, scroll: false });
-  }
-  createEffect(on(() => address.row, followAddress));
 
   listen("keydown", (event) => {
     const { target, key } = event;

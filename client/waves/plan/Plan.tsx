@@ -1,10 +1,13 @@
 import "./plan.css";
 import { useSearchParams } from "@solidjs/router";
-import { createEffect, on, onMount, Show } from "solid-js";
+import { onMount, Show } from "solid-js";
 import type { PlanRow } from "../../../shared/wave-plan.ts";
 import { Problem } from "../../ui/action.tsx";
+import { keepInAddress } from "../../ui/address.ts";
+import { isFocusFree } from "../../ui/focus.ts";
 import { listen } from "../../ui/listen.ts";
 import type { Look } from "../../ui/State.tsx";
+import { showError } from "../../ui/toasts.tsx";
 import { RowGraph } from "../RowGraph.tsx";
 import { describeShape, needsConfirmingAgain } from "../wave-look.ts";
 import { useEditor } from "./editor.ts";
@@ -12,7 +15,7 @@ import { createOpinion, Opinion } from "./Opinion.tsx";
 import { PlanProblems } from "./PlanProblems.tsx";
 import { PlanTable } from "./PlanTable.tsx";
 import { editGoal } from "./row-actions.ts";
-import { PanelTabs, SidePanel } from "./SidePanel.tsx";
+import { PANELS, PanelTabs, SidePanel } from "./SidePanel.tsx";
 
 /** The plan editor: rows as a table or a graph, and a panel for the chosen row's goal and the plan's settings. */
 export function Plan() {
@@ -29,14 +32,24 @@ export function Plan() {
     editor.choose(at);
     editor.setPanel("Goal");
   }
-  createEffect(on(() => search.row, show));
+  keepInAddress({
+    shown: () => ({
+      row: chosen() > 0 ? plan().rows[chosen()]?.id : undefined,
+      panel: editor.panel() === "Goal" ? undefined : (editor.panel() ?? "none"),
+    }),
+    show({ row, panel = "Goal" }) {
+      if (row && !plan().rows.some(({ id }) => id === row)) showError(`This plan has no row ${row}.`);
+      show(row);
+      editor.setPanel(PANELS.find((name) => name === panel));
+    },
+  });
 
   // The link that led here is gone, and the keyboard's place with it.
   onMount(() => {
-    if (document.activeElement !== document.body) return;
+    if (!isFocusFree()) return;
     root.focus();
     // Its fields are enabled only once the choice of the row has been drawn.
-    if (search.row) queueMicrotask(() => editGoal(editor));
+    if (search.row && editor.panel() === "Goal") queueMicrotask(() => editGoal(editor));
   });
 
   const isTypingId = (field: unknown) =>

@@ -7,7 +7,7 @@ import { GoalEditor } from "./GoalEditor.tsx";
 import { PlanSettings } from "./PlanSettings.tsx";
 import { focusCell } from "./row-actions.ts";
 
-const PANELS: Panel[] = ["Goal", "Settings", "Decisions"];
+export const PANELS: Panel[] = ["Goal", "Settings", "Decisions"];
 
 export function PanelTabs() {
   const { panel, setPanel, settings } = useEditor();

@@ -54,7 +54,7 @@ async function compare(files: number) {
     await page.goto((await muster.json<{ url: string }>(muster.project, "--no-open")).url);
     await page.waitForURL("**/wall");
     await page.evaluate(() => navigator.serviceWorker.ready);
-    const url = page.url().replace(/wall$/, "review?work=.");
+    const url = page.url().replace(/wall.*/, "review?work=.");
     // Each opening is of new code, so that the server has no answer ready.
     const edit = (count: number) => writeFiles(muster.project, { "turn.txt": String(count) });
     const ours = await measure(
