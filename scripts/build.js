@@ -5,7 +5,11 @@ import { inCheckout, npm } from "./checkout.js";
 export const BIN = "dist/server/muster.js";
 const COMMON_SOURCES = ["shared", "package.json", "package-lock.json", "tsconfig.base.json"];
 const PARTS = [
-  { name: "server", output: BIN, sources: ["server", "providers", "vite.server.config.ts"] },
+  {
+    name: "server",
+    output: BIN,
+    sources: ["server", "providers", "presets", "combos", "demo", "vite.server.config.ts"],
+  },
   {
     name: "client",
     output: "dist/client/index.html",

@@ -12,6 +12,7 @@ import { Today } from "../usage/Today.tsx";
 import { SHORTCUTS } from "../wall/shortcuts.ts";
 import { WallTools } from "../wall/WallTools.tsx";
 import { useWall } from "../wall/wall.ts";
+import { startDemo } from "../welcome/demo.ts";
 
 const SCREENS = {
   wall: "Wall",
@@ -38,6 +39,7 @@ export function Header(props: { name: string | undefined }) {
     })),
     "separator",
     { label: "Open a project…", act: () => navigate("/open") },
+    { label: "Try the demo", act: async () => navigate(await startDemo()) },
   ];
 
   return (

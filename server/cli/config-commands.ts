@@ -1,23 +1,19 @@
-import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { answerOf } from "../../shared/answer.ts";
 import type { RunnableFile } from "../../shared/config.ts";
 import { MusterError } from "../../shared/error.ts";
 import { counted, withoutControls } from "../../shared/text.ts";
 import { callOf } from "./call.ts";
+import { confirm } from "./confirm.ts";
 import { providerList } from "./format.ts";
 import { withPlace } from "./place.ts";
 
 const showFiles = (files: RunnableFile[]) =>
   files.map(({ path, content }) => `── ${path}\n${content.trimEnd()}\n`).join("\n");
 
-async function confirmTrust(files: RunnableFile[]) {
+function confirmTrust(files: RunnableFile[]) {
   console.log(withoutControls(showFiles(files)));
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const reply = await terminal
-    .question("These can run programs as you. Trust them? [y/N] ")
-    .finally(() => terminal.close());
-  return /^y(es)?$/i.test(reply.trim());
+  return confirm("These can run programs as you. Trust them?");
 }
 
 export function addConfigCommands(program: Command) {

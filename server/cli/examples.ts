@@ -6,6 +6,7 @@ export type Example = readonly [line: string, does: string];
 
 export const FIRST_STEPS: Example[] = [
   ["", "Open the app for the repository that you are in"],
+  ["demo", "See it work first, with no CLI or key"],
   ['ticket add "Fix login" --status ready', "Put work on the board"],
   [
     "agent start --provider claude-code --ticket 3f2a --worktree",
@@ -16,6 +17,8 @@ export const FIRST_STEPS: Example[] = [
 ];
 
 export const EXAMPLES: Example[] = [
+  ["demo", "Follow a ticket to its merge, with no CLI, key or network"],
+  ["demo --remove", "Throw every demo away"],
   ["serve", "Keep the server in this terminal; Ctrl+C ends it and leaves the agents"],
   ["status --json", "Get the port and the process ids in a script"],
   ["link", "Pair another browser"],

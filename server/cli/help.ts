@@ -42,6 +42,7 @@ const OVERVIEW: Record<string, Record<string, string>> = {
     pr: "open, follow and merge pull requests",
   },
   "Setting up:": {
+    demo: "watch scripted agents in a throw-away repository",
     doctor: "say what is installed and what is wrong",
     provider: "list, add and log in to agent CLIs",
     role: "choose who works and who reviews",

@@ -9,6 +9,7 @@ import { addCheckCommands } from "./check-commands.ts";
 import { addComboCommands } from "./combo-commands.ts";
 import { addCompletionCommands } from "./completion-commands.ts";
 import { addConfigCommands } from "./config-commands.ts";
+import { addDemoCommand } from "./demo-commands.ts";
 import { addDeviceCommands } from "./device-commands.ts";
 import { addDoctorCommand } from "./doctor.ts";
 import { addExchangeCommands } from "./exchange-commands.ts";
@@ -70,6 +71,7 @@ export function createProgram() {
     .hook("preAction", refuseAgents);
   addServerCommands(program);
   addDeviceCommands(program);
+  addDemoCommand(program);
   addAutostartCommands(program);
   addAgentCommands(program);
   addWorktreeCommands(program);

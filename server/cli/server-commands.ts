@@ -7,7 +7,8 @@ import { MusterError, messageOf } from "../../shared/error.ts";
 import { withoutControls } from "../../shared/text.ts";
 import { expandHome, projectAt } from "../store/project-folder.ts";
 import { type Call, callOf } from "./call.ts";
-import { controlOf, endServer, ensureServer, serverStatus } from "./server-process.ts";
+import { endServer, serverStatus } from "./server-process.ts";
+import { currentControl, restart, showApp } from "./show-app.ts";
 import { markStop } from "./stop-mark.ts";
 
 const hostPidOf = async (home: string) => (await import("../terminals/connection.ts")).hostPid(home);
@@ -27,12 +28,6 @@ async function printStatus(call: Call, whenDown = "Muster is not running.") {
       ? `The server is down, and agents still run (terminal host ${hostPid}). Run "muster".`
       : whenDown;
   });
-}
-
-async function restart(home: string) {
-  const running = await serverStatus(home);
-  if (running) await endServer(home, false);
-  await ensureServer(home, running?.port);
 }
 
 /** A home folder is where a terminal opens, and not what its user means by a project. */
@@ -55,10 +50,7 @@ async function openApp(
   }
   const call = callOf(command);
   const path = options.project === false && dir === undefined ? undefined : folderToOpen(call, dir);
-  // After an update, a server of the old build would serve a page of the new.
-  const { build, isPageReplaced } = await ensureServer(call.home);
-  if (build !== import.meta.env.BUILD || isPageReplaced) await restart(call.home);
-  const control = controlOf(call.home);
+  const control = await currentControl(call.home);
   const project =
     path === undefined ? undefined : await answerOf(control.api.projects.$post({ json: { path } }));
   if (project?.error) {
@@ -66,16 +58,7 @@ async function openApp(
     console.error(`muster: ${withoutControls(project.error)}`);
     process.exitCode = 1;
   }
-  const newLink = () => answerOf(control.api.links.$post({ json: { project: project?.id } }));
-
-  call.print(
-    await newLink(),
-    ({ url }) => `Muster is running. This link pairs one browser, within ten minutes:\n\n  ${url}\n`,
-  );
-  if (!options.open) return;
-  // A link of its own, so that the printed one still works. With no browser to open, that one is the way in.
-  const { default: open } = await import("open");
-  await open((await newLink()).url).catch(() => {});
+  await showApp(call, { project: project?.id, opens: options.open, news: "Muster is running." });
 }
 
 export function addServerCommands(program: Command) {

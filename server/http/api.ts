@@ -23,6 +23,7 @@ import { branchRoutes } from "./branch-routes.ts";
 import { carryOverRoutes } from "./carry-over-routes.ts";
 import { checkRoutes } from "./check-routes.ts";
 import { configRoutes } from "./config-routes.ts";
+import { demoRoutes } from "./demo-routes.ts";
 import { deviceRoutes } from "./device-routes.ts";
 import { exchangeRoutes, restoreRoute } from "./exchange-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
@@ -120,6 +121,7 @@ export function createApi(fleet: Fleet) {
       return c.json(c.req.valid("json"));
     })
     .get("/folders", query(Path), async (c) => c.json(await completeFolder(c.req.valid("query").path)))
+    .route("/demos", demoRoutes(fleet))
     .get("/projects", (c) => c.json(fleet.projects()))
     .post("/projects", body(ProjectPath), async (c) =>
       c.json(await fleet.addProject(c.req.valid("json").path)),

@@ -7,7 +7,8 @@ import { accountEnvironment, fillIn, isFilled, type Values } from "./variables.t
 
 export type Choices = { model?: string; mode?: string; headless: boolean };
 
-const programOf = (provider: Provider, env: Environment) => fillIn(provider.command[0] ?? "", env);
+const programOf = (provider: Provider, env: Environment) =>
+  fillIn(provider.command[0] ?? "", env, { node: process.execPath });
 
 export function locateProgram(provider: Provider, env: Environment, cwd: string) {
   const program = programOf(provider, env);

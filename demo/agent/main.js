@@ -1,0 +1,58 @@
+// An agent CLI that follows a script, where another would ask a model. Muster starts it as it starts any other.
+import { text } from "node:stream/consumers";
+import { parseArgs } from "node:util";
+import { build, describePlan, mend, pickTicket } from "./build.js";
+import { CHANGES } from "./changes.js";
+import { connect } from "./mcp.js";
+import { review } from "./review.js";
+import { openScreen, say, signal } from "./screen.js";
+import { fileTodos } from "./todos.js";
+import { giveTour } from "./tour.js";
+
+const { values: flags, positionals } = parseArgs({
+  options: { mcp: { type: "string" }, "read-only": { type: "boolean" }, headless: { type: "boolean" } },
+  allowPositionals: true,
+});
+const prompt = flags.headless ? await text(process.stdin) : positionals.join(" ");
+const isInRun = prompt.includes("of the Muster run");
+const muster = await connect(JSON.parse(flags.mcp ?? ""));
+
+function ticketInPrompt() {
+  const [, id, title] = /<ticket-\w+ id="([\w-]+)">\n(.*)/.exec(prompt) ?? [];
+  return id && title ? { id, title } : undefined;
+}
+
+/** @param {import("./build.js").Ticket | undefined} ticket */
+async function workOn(ticket) {
+  const change = ticket && CHANGES[ticket.title];
+  if (!change) throw new Error(`I have scripts only for these tickets: ${Object.keys(CHANGES).join("; ")}.`);
+  if (flags["read-only"]) return describePlan(change);
+  if (prompt.startsWith("You are the fixer")) return mend(change);
+  return build(muster, ticket, change, isInRun);
+}
+
+/** Tells from the prompt which part to play. What it returns is reported as the result. */
+function play() {
+  const schema = /^With done, the data must fit this JSON Schema:\n(.*)/m.exec(prompt)?.[1];
+  if (schema?.includes('"verdict"')) return review(schema.includes('"mutations"'));
+  if (schema) throw new Error('I have no script for this step. Try the combo "Ticket to merge".');
+  const ticket = ticketInPrompt();
+  if (ticket || isInRun) return workOn(ticket);
+  if (/\btour\b/i.test(prompt)) return giveTour(muster);
+  if (prompt.includes("TODO")) return fileTodos(muster);
+  return pickTicket(muster).then((picked) => picked && workOn(picked));
+}
+
+openScreen();
+try {
+  const result = await play();
+  if (result) await muster.call("report_result", { status: "done", ...result });
+  signal("done");
+  process.exit(0);
+} catch (error) {
+  const summary = error instanceof Error ? error.message : String(error);
+  await say(summary, "red");
+  signal("error", summary);
+  await muster.call("report_result", { status: "failed", summary });
+  process.exit(1);
+}

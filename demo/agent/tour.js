@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { FIRST_TICKET } from "./changes.js";
+import { print, signal, sketch } from "./screen.js";
+
+const POLL_MS = 1000;
+
+/** @typedef {import("./screen.js").Line} Line */
+/** @typedef {{ status: string, decisions: unknown[], comments: unknown[] }} Context */
+
+/** @type {[text: string, isOver: (ticket: Context) => boolean][]} */
+const STAGES = [
+  [
+    'An agent will ask you a question. Click "Answer…" under Needs you.',
+    ({ decisions }) => decisions.length > 0,
+  ],
+  [
+    "Watch it build. A check then fails, and a fixer gets the evidence.",
+    ({ comments }) => comments.length > 1,
+  ],
+  [
+    'Two agents review. Then click "Open the run" under Needs you, and approve.',
+    ({ status }) => status === "done",
+  ],
+];
+
+/** @type {Line[]} */
+const WHAT_NEXT = [
+  { text: "Merged into main. What next?", style: "green" },
+  { text: "" },
+  ...[
+    ["Review    ", "Commit and merge the other agent's fix."],
+    ["Board     ", "Run a combo on a ready ticket."],
+    ["Runs      ", "See what each step was told, and did."],
+    ["Your code ", 'Choose "Open a project…" at the top left.'],
+    ["Clean up  ", "muster demo --remove"],
+  ].map(([lead, text = ""]) => /** @type {Line} */ ({ lead, leadStyle: "cyan", text })),
+];
+
+/** @param {number} now @returns {Line[]} */
+const checklist = (now) =>
+  STAGES.map(([text], at) => {
+    if (at < now) return { lead: "✔ ", leadStyle: "green", text, style: "dim" };
+    return at === now
+      ? { lead: "➜ ", leadStyle: "yellow", text, style: "bold" }
+      : { lead: "· ", text, style: "dim" };
+  });
+
+/** Follows the first ticket on the board, and says what to do next. @param {import("./mcp.js").Muster} muster */
+export async function giveTour(muster) {
+  const text = `These agents are scripts, but their edits, tests and tickets are real. Follow "${FIRST_TICKET}" to a merge:`;
+  print({ text: "" }, { text }, { text: "" });
+  sketch(checklist(0));
+  // It only watches from here on, which would otherwise count as a stall.
+  signal("idle");
+  const [ticket] = (await muster.call("list_tickets", { query: FIRST_TICKET })).tickets;
+  for (let shown = 0; ticket && shown < STAGES.length; await sleep(POLL_MS)) {
+    const context = await muster.call("get_ticket_context", { ticketId: ticket.id });
+    const now = STAGES.findLastIndex(([, isOver]) => isOver(context)) + 1;
+    if (now !== shown) sketch(checklist(now));
+    shown = now;
+  }
+  print(...WHAT_NEXT);
+}
