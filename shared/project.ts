@@ -1,6 +1,7 @@
 import type { Agent } from "./agent.ts";
 import type { Attention, Finish } from "./attention.ts";
 import type { Loss } from "./exchange.ts";
+import type { TicketPull } from "./pull.ts";
 import type { Decision, Epic, Goal, Proposal, Requirement, TestCase } from "./record.ts";
 import type { RequestSummary } from "./request.ts";
 import type { RunSummary } from "./run.ts";
@@ -31,6 +32,8 @@ export type ProjectRows = {
   runs: RunSummary[];
   waves: WaveSummary[];
   requests: RequestSummary[];
+  /** Oldest first. */
+  pulls: TicketPull[];
 };
 
 /** What an open page is sent: everything once, and then what changes. */

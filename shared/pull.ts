@@ -50,6 +50,12 @@ export const HOLD_WORDS = {
 };
 export type Hold = keyof typeof HOLD_WORDS;
 
+/** What a ticket's card shows of its pull request. */
+export type TicketPull = Pick<
+  Pull,
+  "kind" | "number" | "url" | "title" | "state" | "hasConflicts" | "jobs" | "problem"
+> & { id: string; ticket: string };
+
 /** A pull or merge request, as it was when the forge was last asked. */
 export type Pull = {
   kind: ForgeKind;

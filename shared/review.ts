@@ -104,6 +104,8 @@ export type ReviewState = {
   comments: ReviewComment[];
   /** A person's latest. */
   verdict?: Verdict;
+  /** Exactly this code is in the base, so there is nothing left to judge. */
+  isMerged: boolean;
 };
 
 /** Something that can be reviewed. `work` is its name. */

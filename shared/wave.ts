@@ -69,8 +69,8 @@ export type WaveRow = {
   worktree: string | null;
   branch: string | null;
   pr: Pull | null;
-  /** The latest verdict of a reviewer or a person. */
-  review: { by: string; passed: boolean; summary: string } | null;
+  /** The latest verdict of a reviewer or a person. It is stale once other files have been checked since. */
+  review: { by: string; passed: boolean; summary: string; isStale?: true } | null;
   /** The commit on the base branch. */
   landed: string | null;
   isDiffOpened: boolean;

@@ -5,6 +5,7 @@ import { answerOf } from "../../shared/answer.ts";
 import { type Attention, eventOf, type Finish } from "../../shared/attention.ts";
 import type { Catalog } from "../../shared/config.ts";
 import type { PageEvent, ProjectRows, ProjectSummary } from "../../shared/project.ts";
+import type { TicketPull } from "../../shared/pull.ts";
 import type { Decision, Epic, Goal, Proposal, Requirement, TestCase } from "../../shared/record.ts";
 import type { RequestSummary } from "../../shared/request.ts";
 import type { RunSummary } from "../../shared/run.ts";
@@ -57,6 +58,9 @@ export function createFleet(project?: string) {
   const runs = createTable<RunSummary>();
   const waves = createTable<WaveSummary>();
   const requests = createTable<RequestSummary>();
+  const pulls = createTable<TicketPull>();
+  // A ticket's latest wins.
+  const pullsByTicket = createMemo(() => new Map(pulls.all().map((pull) => [pull.ticket, pull])));
 
   const catalogRequests = { sent: 0, shown: 0 };
   async function refreshCatalog() {
@@ -82,6 +86,7 @@ export function createFleet(project?: string) {
     for (const row of rows.runs) runs.put(row);
     for (const row of rows.waves) waves.put(row);
     for (const row of rows.requests) requests.put(row);
+    for (const row of rows.pulls) pulls.put(row);
   }
 
   function receive(event: PageEvent) {
@@ -98,6 +103,7 @@ export function createFleet(project?: string) {
         runs.reset(event.rows.runs);
         waves.reset(event.rows.waves);
         requests.reset(event.rows.requests);
+        pulls.reset(event.rows.pulls);
         return setLoaded(true);
       case "changes":
         return putRows(event.rows);
@@ -126,6 +132,7 @@ export function createFleet(project?: string) {
       catalog,
       refreshCatalog,
     },
+    pullOf: (ticket: string) => pullsByTicket().get(ticket),
     provider: (id: string | undefined) => catalog()?.providers.find((provider) => provider.id === id),
   };
 }

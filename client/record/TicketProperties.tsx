@@ -2,6 +2,7 @@ import { For, Show } from "solid-js";
 import { isIssueAddress, issueName } from "../../shared/forge.ts";
 import { PRIORITY_LABELS, STATUS_LABELS, type TicketCard } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
+import { PullLink } from "../forge/PullLink.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { Named, OneOf, Property, Row, type Subject } from "./fields.tsx";
 import { PriorityIcon, StatusIcon } from "./icons.tsx";
@@ -59,6 +60,13 @@ export function TicketProperties(props: { of: Subject; ticket: TicketCard }) {
             <a class="link clip" href={issue()} title={issue()} target="_blank" rel="noreferrer">
               {issueName(issue())}
             </a>
+          </Row>
+        )}
+      </Show>
+      <Show when={project.pullOf(props.of.id)}>
+        {(pull) => (
+          <Row name={pull().kind === "gitlab" ? "Merge request" : "Pull request"}>
+            <PullLink pull={pull()} />
           </Row>
         )}
       </Show>

@@ -88,7 +88,7 @@ function Brief(props: { ticket: string; branch?: string | null }) {
 }
 
 function Panels() {
-  const { on, work, code, refresh, remarks, open, cursor, overlaps } = useReading();
+  const { on, work, code, refresh, remarks, open, cursor, overlaps, isMerged } = useReading();
   const subject: Subject = {
     ...{ on, refresh },
     get work() {
@@ -102,7 +102,7 @@ function Panels() {
     <>
       <div class="review-evidence">
         <Show when={work().ticket}>{(ticket) => <Brief ticket={ticket()} branch={work().branch} />}</Show>
-        <Verdicts {...subject} />
+        <Verdicts {...subject} isMerged={isMerged()} />
         <Part title="Comments" of={remarks.comments()}>
           {(comment) => (
             <button

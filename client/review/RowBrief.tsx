@@ -5,7 +5,7 @@ import { Listing } from "../runs/Fold.tsx";
 import { Loaded } from "../runs/Loaded.tsx";
 import { State } from "../ui/State.tsx";
 import { askToMerge } from "../waves/flight/ask-to-merge.ts";
-import { rowLook } from "../waves/flight/row-look.ts";
+import { lookInFlight } from "../waves/flight/row-look.ts";
 import { RowLink } from "../waves/flight/WaveLink.tsx";
 import { fetchWave } from "../waves/requests.ts";
 
@@ -30,7 +30,7 @@ export function RowBrief(props: { wave: string; row: string; branch?: string | n
                     <RowLink wave={wave().id} name={wave().name} row={row().id} />
                   </span>
                   <Show when={isInFlight()}>
-                    <State look={rowLook(row().state)} />
+                    <State look={lookInFlight(row())} />
                   </Show>
                 </div>
                 <Show when={isInFlight() && row().state === "blocked"}>

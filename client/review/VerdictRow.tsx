@@ -11,7 +11,7 @@ import { Age } from "../ui/Age.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
 import { State } from "../ui/State.tsx";
-import { isSpent, type VerdictLine, wordOf } from "./verdict-lines.ts";
+import { isStale, type VerdictLine, wordOf } from "./verdict-lines.ts";
 
 function showOutput({ by, summary, evidence }: StandingVerdict, { label, text }: Tail) {
   openDialog((close) => (
@@ -48,7 +48,7 @@ export function VerdictRow(props: { line: VerdictLine; now: Code; onRun?: () => 
   const evidence = () => props.line.verdict?.evidence;
   const command = () => (props.line.verdict ? evidence() : props.line.check);
   const agent = () => project.agents.get(props.line.agent ?? evidence()?.agent);
-  const stale = () => [props.line.verdict].find((verdict) => verdict && isSpent(verdict, props.now));
+  const stale = () => isStale(props.line) && props.line.verdict;
   return (
     <li>
       <details

@@ -26,7 +26,7 @@ function progressOf({ steps, outcome }: CheckRun, base: string) {
     : `Step ${at + 1} of ${steps.length}, on the merge into ${base}`;
 }
 
-export function Verdicts(props: Subject) {
+export function Verdicts(props: Subject & { isMerged: boolean }) {
   const project = useProject();
   const { param } = project;
   const query = () => ({
@@ -44,10 +44,10 @@ export function Verdicts(props: Subject) {
   // What an earlier run had to say is of no interest once the code has moved.
   const lastRun = () => [judgement.value()?.run].find((run) => run && isSameCode(run, props.code));
   const lines = createMemo(
-    () => new Map([judgement.value()].flatMap((now) => (now ? [...linesOf(now)] : []))),
+    () => new Map([judgement.value()].flatMap((now) => (now ? [...linesOf(now, props.isMerged)] : []))),
   );
   const checks = () => judgement.value()?.checks ?? [];
-  const canRun = () => checks().length > 0 && !judgement.value()?.refusal && !running();
+  const canRun = () => checks().length > 0 && !judgement.value()?.refusal && !running() && !props.isMerged;
 
   const hasFailed = () =>
     judgement.value()?.verdicts.some(({ kind, passed, stale }) => kind === "check" && !passed && !stale);
@@ -154,7 +154,7 @@ export function Verdicts(props: Subject) {
                 <ToSettings>Open Settings</ToSettings>
               </div>
             </Show>
-            <Show when={!now().refusal && checks().length === 0}>
+            <Show when={!now().refusal && checks().length === 0 && !props.isMerged}>
               <p class="dim">This project has no checks, so nothing tests this work before it is merged.</p>
               <div class="line">
                 <button type="button" class="button small" onClick={() => proposeChecks(add)}>

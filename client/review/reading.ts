@@ -191,6 +191,7 @@ export function createReading(on: OnWork, live: Live, state: () => LiveState) {
 
   return {
     ...{ on, work, code, verdict, diff, files, remarks, filter, setFilter, listed, rows, cursor, open },
+    isMerged: createMemo(() => state().isMerged),
     refresh: live.refresh,
     search: createSearch(rows, cursor),
     colorsOf: createSyntax(),

@@ -21,17 +21,24 @@ export function wordOf({ kind, passed }: StandingVerdict) {
   return passed ? "Approved" : "Rejected";
 }
 
-/** A rejection is of the files, so it stands while they do. */
-export const isSpent = ({ stale, kind, passed, tree }: StandingVerdict, now: { tree: string }) =>
-  stale && (kind === "check" || passed || tree !== now.tree);
+const STALE: Look = { tone: "stalled", word: "Stale" };
+export const isStale = ({ look }: VerdictLine) => look === STALE;
 
-const lookOf = (verdict: StandingVerdict, now: { tree: string }): Look =>
-  isSpent(verdict, now)
-    ? { tone: "stalled", word: "Stale" }
-    : { tone: verdict.passed ? "ok" : "error", word: wordOf(verdict) };
+function lookOf(verdict: StandingVerdict, { code, checks }: Judgement, isMerged: boolean): Look {
+  const { kind, passed, stale, tree } = verdict;
+  // These stand while the files do. A review is not repeated on a new base, where the checks vouch for it.
+  const isOfFiles =
+    isMerged ||
+    (kind !== "check" && !passed) ||
+    (kind === "reviewer" && checks.some(({ isCalledFor }) => isCalledFor));
+  return stale && !(isOfFiles && tree === code.tree)
+    ? STALE
+    : { tone: passed ? "ok" : "error", word: wordOf(verdict) };
+}
 
 /** The checks in the config's order, then the other verdicts, by a key that stays while a line changes. */
-export function linesOf({ checks, verdicts, run, code }: Judgement) {
+export function linesOf(judgement: Judgement, isMerged: boolean) {
+  const { checks, verdicts, run } = judgement;
   const lines = new Map<string, VerdictLine>();
   const open =
     run && isUnderWay(run) && !run.outcome ? run.steps.filter(({ passed }) => passed === undefined) : [];
@@ -63,7 +70,7 @@ export function linesOf({ checks, verdicts, run, code }: Judgement) {
       ...line,
       name: verdict.kind === "person" ? "You" : verdict.by,
       verdict,
-      look: lookOf(verdict, code),
+      look: lookOf(verdict, judgement, isMerged),
     });
   }
   for (const step of open.filter(({ isSetup }) => !isSetup))

@@ -21,13 +21,24 @@ function showTask(item: HTMLLIElement) {
   item.classList.add("task");
 }
 
+/** A link into the open project stays in this tab, also if it was written under another host or port. */
+function pathInApp({ pathname, search, protocol }: HTMLAnchorElement) {
+  const project = /^\/p\/[^/]+\//.exec(location.pathname)?.[0];
+  return project && protocol.startsWith("http") && pathname.startsWith(project)
+    ? pathname + search
+    : undefined;
+}
+
 function toNodes(text: string) {
   const nodes = DOMPurify.sanitize(markdown.render(text), {
     RETURN_DOM_FRAGMENT: true,
     ALLOWED_URI_REGEXP: /^(https?|mailto):/i,
   });
-  for (const link of nodes?.querySelectorAll("a") ?? [])
-    Object.assign(link, { target: "_blank", rel: "noreferrer" });
+  for (const link of nodes?.querySelectorAll("a") ?? []) {
+    const path = pathInApp(link);
+    if (path) link.href = path;
+    else Object.assign(link, { target: "_blank", rel: "noreferrer" });
+  }
   for (const item of nodes?.querySelectorAll("li") ?? []) showTask(item);
   return [...(nodes?.childNodes ?? [])];
 }

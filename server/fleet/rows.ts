@@ -4,6 +4,7 @@ import { listAgents } from "../agents/queries.ts";
 import { listRequests, requestsOfEvents } from "../intake/view.ts";
 import { itemsById, type ListedKind, listItems, openProposals } from "../record/item-queries.ts";
 import { idsLinkingTo } from "../record/links.ts";
+import { ticketPulls } from "../record/pulls.ts";
 import { agentsOfResults } from "../record/results.ts";
 import { ticketCards } from "../record/ticket-queries.ts";
 import { runsOfAttempts } from "../runs/queries.ts";
@@ -26,6 +27,7 @@ export const allRows = (db: Db): ProjectRows => ({
   runs: listRuns(db),
   waves: listWaves(db),
   requests: listRequests(db),
+  pulls: ticketPulls(db),
 });
 
 /** The present state of everything that the history has touched since `seq`, up to `last`. */
@@ -52,5 +54,6 @@ export function rowsChangedSince(db: Db, seq: number, last: number): ProjectRows
       ...wavesShowing(db, ids),
     ]),
     requests: listRequests(db, [...ids("request"), ...requestsOfEvents(db, ids("requestEvent"))]),
+    pulls: ticketPulls(db, ids("pull")),
   };
 }

@@ -17,6 +17,7 @@ import { OnWork } from "../../shared/work.ts";
 import { codeOf, findWork } from "../agents/work.ts";
 import { changedFiles, readBlob } from "../review/changed-files.ts";
 import { addLineComment, changeLineComment, commentsOn } from "../review/line-comments.ts";
+import { landingOf } from "../review/merge.ts";
 import { approveWork, personsVerdict, rejectWork } from "../review/person-verdict.ts";
 import { branchNames, reviewables } from "../review/reviewables.ts";
 import { sendComments } from "../review/send-comments.ts";
@@ -37,6 +38,7 @@ export const reviewRoutes = new Hono<InProject>()
       work,
       code,
       verdict,
+      isMerged: !code.isDirty && landingOf(project, work, code) !== undefined,
       comments: await commentsOn(project, work, code),
     } satisfies ReviewState);
   })

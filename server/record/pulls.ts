@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { and, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
-import type { Pull } from "../../shared/pull.ts";
+import type { Pull, TicketPull } from "../../shared/pull.ts";
 import { pullAddress } from "../forge/addresses.ts";
 import type { RemotePull } from "../forge/forge.ts";
 import type { Db } from "../store/database.ts";
@@ -54,6 +54,16 @@ export const pullRowsOf = (db: Db, driver: string, branch: string) => ofBranch(d
 export function standingPullRow(db: Db, driver: string, branch: string) {
   const known = pullRowsOf(db, driver, branch).filter(({ number }) => number !== null);
   return known.findLast(({ state }) => state === "open") ?? known.at(-1);
+}
+
+/** Those that were opened for a ticket: all, or else these. */
+export function ticketPulls(db: Db, ids?: string[]): TicketPull[] {
+  const rows = ids ? ids.flatMap((id) => pullRows(db, eq(pulls.id, id))) : pullRows(db);
+  return rows.flatMap((row) => {
+    if (!row.ticket || row.number === null) return [];
+    const { kind, number, url, title, state, hasConflicts, jobs, problem } = toPull(row);
+    return { id: row.id, ticket: row.ticket, kind, number, url, title, state, hasConflicts, jobs, problem };
+  });
 }
 
 export const baseOfOpenPull = (db: Db, branch: string) =>

@@ -18,7 +18,7 @@ import { settleLandings } from "./watch-landings.ts";
 
 const notMerged = (why: string) => new MusterError("refused", `Nothing was merged: ${why}`);
 
-function landingOf(project: Project, work: Work, { head }: Code) {
+export function landingOf(project: Project, work: Work, { head }: Code) {
   const last = project.store.read((db) => lastLanding(db, { work: work.key, driver: project.id }));
   return last?.head === head && last.baseBranch === work.baseBranch ? last : undefined;
 }

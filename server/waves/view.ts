@@ -50,10 +50,13 @@ export function listWaves(db: Db, ids?: string[]) {
 
 /** Of the verdicts on the files that were judged last, a rejection outweighs any pass. */
 function reviewOf(db: Db, driver: string, branch: string) {
-  const all = verdictsOn(db, { work: refOf(branch), driver }).filter(({ kind }) => kind !== "check");
-  const [last] = all.toSorted((a, b) => b.at - a.at);
+  const latestFirst = verdictsOn(db, { work: refOf(branch), driver }).toSorted((a, b) => b.at - a.at);
+  const all = latestFirst.filter(({ kind }) => kind !== "check");
+  const [last] = all;
   const shown = all.find(({ passed, tree }) => !passed && tree === last?.tree) ?? last;
-  return shown && { by: shown.by, passed: shown.passed, summary: shown.summary };
+  if (!shown) return undefined;
+  const isStale = shown.tree !== latestFirst[0]?.tree || undefined;
+  return { by: shown.by, passed: shown.passed, summary: shown.summary, isStale };
 }
 
 function viewRow(

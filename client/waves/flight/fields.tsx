@@ -1,40 +1,14 @@
 import { For, Show } from "solid-js";
-import { ciState, type JobState, type Pull, pullName } from "../../../shared/pull.ts";
 import type { WaveRow } from "../../../shared/wave.ts";
 import { useProject } from "../../api/project.ts";
 import { reviewPath } from "../../review/subject.ts";
-import { type Look, State } from "../../ui/State.tsx";
 
-const CI_LOOKS: Record<Exclude<JobState, "skipped">, Look> = {
-  failed: { tone: "error", word: "CI failed" },
-  running: { tone: "working", word: "CI runs" },
-  passed: { tone: "ok", word: "CI passed" },
-};
+export { PullLink } from "../../forge/PullLink.tsx";
+
 const NAMES_SHOWN = 8;
-
-function pullLook({ state, hasConflicts, jobs }: Pull): Look {
-  if (state !== "open")
-    return state === "merged" ? { tone: "ok", word: "Merged" } : { tone: "ended", word: "Closed" };
-  if (hasConflicts) return { tone: "error", word: "Conflicts" };
-  const ci = ciState(jobs ?? []);
-  return ci ? CI_LOOKS[ci] : { tone: "waiting", word: "Open" };
-}
 
 /** By its whole name, which no id can be taken for. */
 export const diffPath = (branch: string) => reviewPath(`refs/heads/${branch}`);
-
-export const PullLink = (props: { pull: Pull }) => (
-  <a
-    class="line"
-    href={props.pull.url}
-    target="_blank"
-    rel="noreferrer"
-    title={props.pull.problem ?? props.pull.title}
-  >
-    {pullName(props.pull)}
-    <State look={pullLook(props.pull)} />
-  </a>
-);
 
 /** The row's id and title, which lead to its ticket. */
 export function RowName(props: { row: Pick<WaveRow, "id" | "title" | "ticket"> }) {
