@@ -96,7 +96,7 @@ test("a combo is built with the keyboard alone", async ({ page, muster }) => {
     { kind: "approval", name: "Approval", prompt: "Is this right? {{steps.Plan.summary}}" },
   ]);
   await press("Escape", "?");
-  await expect(dialog).toContainText("Run it beside the step above or below");
+  await expect(dialog).toContainText("Run it beside the step above");
 });
 
 test("the inspector sets what a file can say, and writes nothing else", async ({ page, muster }) => {

@@ -4,6 +4,9 @@ import Keyboard from "lucide-solid/icons/keyboard";
 import { createEffect, For, lazy, Match, on, Show, Suspense, Switch } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import { useProject } from "../api/project.ts";
+import { Keys } from "../commands/Keys.tsx";
+import { pressedBy, withKeys } from "../commands/keymap.ts";
+import { openShortcuts } from "../commands/open.tsx";
 import { ExchangeMenu } from "../exchange/ExchangeMenu.tsx";
 import { ImportOffer } from "../exchange/ImportOffer.tsx";
 import { VIEWS, type View } from "../record/address.ts";
@@ -15,8 +18,7 @@ import { nameView } from "../ui/title.ts";
 import { BoardContext, createBoard } from "./board.ts";
 import { Columns } from "./Columns.tsx";
 import { FilterBar } from "./FilterBar.tsx";
-import { openKeys } from "./KeysDialog.tsx";
-import { bindKeys } from "./keys.ts";
+import { useBoardCommands } from "./keys.ts";
 import { openNewTicket } from "./NewTicketDialog.tsx";
 import { takePastedIssues } from "./paste.ts";
 import { SelectionBar } from "./SelectionBar.tsx";
@@ -40,7 +42,7 @@ export function Board() {
   const board = createBoard();
   const { address } = board;
   const list = () => LISTS[address.view() as keyof typeof LISTS];
-  bindKeys(project, board);
+  useBoardCommands(project, board);
   takePastedIssues(project, board);
   nameView(() => address.view() !== "board" && VIEWS[address.view()]);
   setTimeout(Panel.preload, PANEL_LOAD_MS);
@@ -60,24 +62,29 @@ export function Board() {
         <div class="toolbar">
           <nav class="line grow views" aria-label="Views">
             <For each={Object.keys(VIEWS) as View[]}>
-              {(view, index) => (
+              {(view) => (
                 <a
                   href={address.hrefOfView(view)}
-                  title={`${VIEWS[view]} (${index() + 1})`}
+                  title={withKeys(VIEWS[view], `board.view-${view}`)}
                   aria-current={address.view() === view ? "page" : undefined}
-                  aria-keyshortcuts={String(index() + 1)}
+                  {...pressedBy(`board.view-${view}`)}
                 >
                   {VIEWS[view]}
                 </a>
               )}
             </For>
           </nav>
-          <IconButton label="Keys" shortcut="?" onClick={openKeys}>
+          <IconButton label="Keys" shortcut="page.shortcuts" onClick={openShortcuts}>
             <Keyboard />
           </IconButton>
           <ExchangeMenu />
-          <button type="button" class="button" aria-keyshortcuts="N" onClick={() => openNewTicket(board)}>
-            New ticket <kbd>N</kbd>
+          <button
+            type="button"
+            class="button"
+            {...pressedBy("board.new")}
+            onClick={() => openNewTicket(board)}
+          >
+            New ticket <Keys of="board.new" />
           </button>
         </div>
         <ImportOffer />

@@ -5,6 +5,7 @@ import { issueName, itemAddress } from "../../shared/forge.ts";
 import { shortId } from "../../shared/text.ts";
 import type { TicketCard } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
+import { withKeys } from "../commands/keymap.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { PriorityMark } from "../record/icons.tsx";
 import { Standing, ToDecide } from "../record/Standing.tsx";
@@ -79,7 +80,7 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
           <input
             type="checkbox"
             aria-label="Select"
-            title="Select (X)"
+            title={withKeys("Select", "board.select")}
             tabindex={-1}
             checked={board.selection.has(id)}
             onChange={() => board.selection.toggle(id)}
@@ -88,7 +89,7 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
             type="button"
             class="icon-button"
             aria-label="Actions"
-            title="Actions (.)"
+            title={withKeys("Actions", "page.actions")}
             tabindex={-1}
             onClick={showActions}
           >
@@ -136,7 +137,7 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
           <button
             type="button"
             class="button small"
-            title="Start an agent (A)"
+            title={withKeys("Start an agent", "board.launch")}
             tabindex={-1}
             onClick={() => openLaunch({ ticket: id })}
           >

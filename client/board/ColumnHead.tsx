@@ -2,6 +2,7 @@ import Plus from "lucide-solid/icons/plus";
 import { createEffect, Show } from "solid-js";
 import { STATUS_LABELS, type TicketStatus } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
+import { hintOf } from "../commands/keymap.ts";
 import { createTicket } from "../record/changes.ts";
 import { StatusIcon } from "../record/icons.tsx";
 import { AddField } from "../ui/AddField.tsx";
@@ -46,7 +47,7 @@ export function ColumnHead(props: { status: TicketStatus }) {
         <span class="grow count">{count().toLocaleString()}</span>
         <IconButton
           label={label()}
-          keys="C"
+          keys={hintOf("board.add")}
           onClick={() => board.setAdding({ lane: "", status: props.status })}
         >
           <Plus />

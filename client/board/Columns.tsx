@@ -1,16 +1,20 @@
 import { createEffect, For, on, Show } from "solid-js";
 import { VList, type VListHandle } from "virtua/solid";
 import { STATUS_LABELS, type TicketStatus } from "../../shared/ticket.ts";
+import { hintOf } from "../commands/keymap.ts";
 import { useBoard } from "./board.ts";
 import { CARD_PX } from "./Card.tsx";
 import { ColumnHead } from "./ColumnHead.tsx";
 import { type CardDrag, createCardDrag } from "./drag.ts";
 import { Slot } from "./Slot.tsx";
 
-const HINTS: Partial<Record<TicketStatus, string>> = {
-  backlog: "Press N to add a ticket, or ? for all keys.",
-  ready: "Drag a ticket here when an agent may take it.",
-};
+function hintIn(status: TicketStatus) {
+  if (status === "ready") return "Drag a ticket here when an agent may take it.";
+  const [add, all] = [hintOf("board.new"), hintOf("page.shortcuts")];
+  return (
+    status === "backlog" && add && `Press ${add} to add a ticket${all ? `, or ${all} for all keys` : ""}.`
+  );
+}
 
 /** The board without swimlanes: each column scrolls by itself. */
 export function Columns() {
@@ -42,7 +46,7 @@ function Column(props: { status: TicketStatus; drag: CardDrag }) {
       data-status={props.status}
     >
       <ColumnHead status={props.status} />
-      <Show when={ids().length === 0 && !board.isFiltered() && HINTS[props.status]}>
+      <Show when={ids().length === 0 && !board.isFiltered() && hintIn(props.status)}>
         {(hint) => <p class="hint dim">{hint()}</p>}
       </Show>
       <VList

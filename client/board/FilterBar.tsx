@@ -6,6 +6,8 @@ import { toggled } from "../../shared/collections.ts";
 import { capitalized, counted } from "../../shared/text.ts";
 import { Priority } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
+import { Keys } from "../commands/Keys.tsx";
+import { hintOf, pressedBy } from "../commands/keymap.ts";
 import { titleOf } from "../record/kinds.ts";
 import { Verified } from "../record/Progress.tsx";
 import { assigneesIn, labelsIn } from "../record/pickers.tsx";
@@ -95,18 +97,18 @@ export function FilterBar() {
         class="control search"
         type="search"
         aria-label="Search tickets"
-        aria-keyshortcuts="/"
-        placeholder="Search tickets  /"
+        {...pressedBy("page.search")}
+        placeholder={`Search tickets  ${hintOf("page.search") ?? ""}`}
         onInput={() => set({ q: search.value }, query().has("q"))}
         onKeyDown={leaveSearch}
       />
       <button
         type="button"
         class="button quiet dim"
-        aria-keyshortcuts="F"
+        {...pressedBy("board.filter")}
         onClick={(event) => pickFilter(event.currentTarget)}
       >
-        <ListFilter /> Filter <kbd>F</kbd>
+        <ListFilter /> Filter <Keys of="board.filter" />
       </button>
       <For each={active()}>
         {({ facet, value }) => (
@@ -151,10 +153,10 @@ export function FilterBar() {
         <button
           type="button"
           class="button quiet dim"
-          aria-keyshortcuts="D"
+          {...pressedBy("board.display")}
           onClick={(event) => pickDisplay(event.currentTarget)}
         >
-          <Rows /> Display <kbd>D</kbd>
+          <Rows /> Display <Keys of="board.display" />
         </button>
       </Show>
     </div>

@@ -3,6 +3,7 @@ import X from "lucide-solid/icons/x";
 import { For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { routes, useProject } from "../api/project.ts";
+import { hintOf } from "../commands/keymap.ts";
 import { createAction } from "../ui/action.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { showError } from "../ui/toasts.tsx";
@@ -50,7 +51,7 @@ export function SelectionBar() {
         >
           Plan a wave
         </button>
-        <IconButton label="Clear the selection" keys="Esc" onClick={clear}>
+        <IconButton label="Clear the selection" keys={hintOf("page.back")} onClick={clear}>
           <X />
         </IconButton>
       </div>

@@ -34,19 +34,25 @@ export function actionsOn(
     return done;
   }
 
-  return [
-    isFree && { label: "Start an agent…", keys: "A", act: () => openLaunch({ ticket: one.id }) },
-    isFree && { label: "Run a combo…", keys: "R", act: () => openRun({ ticket: one.id }) },
-    tile && { label: "Go to its tile", keys: "T", act: () => board.showTile(tile) },
+  const actions: (Choice | false | undefined)[] = [
+    isFree && {
+      label: "Start an agent…",
+      shortcut: "board.launch",
+      act: () => openLaunch({ ticket: one.id }),
+    },
+    isFree && { label: "Run a combo…", shortcut: "board.run", act: () => openRun({ ticket: one.id }) },
+    tile && { label: "Go to its tile", shortcut: "board.tile", act: () => board.showTile(tile) },
     ...ofWork,
-    { label: "Move", keys: "M", act: pick.status },
-    { label: "Priority", keys: "P", act: pick.priority },
-    { label: "Label", keys: "L", act: pick.labels },
-    { label: "Epic", keys: "E", act: pick.epic },
-    { label: "Goal", keys: "G", act: pick.goal },
-    { label: "Assign", keys: "U", act: pick.assignee },
-    { label: "Delete", keys: "Delete", act: remove },
-  ].flatMap((action) => action || []);
+    { label: "Move", shortcut: "board.status", act: pick.status },
+    { label: "Priority", shortcut: "board.priority", act: pick.priority },
+    { label: "Label", shortcut: "board.label", act: pick.labels },
+    { label: "Epic", shortcut: "board.epic", act: pick.epic },
+    { label: "Goal", shortcut: "board.goal", act: pick.goal },
+    { label: "Assign", shortcut: "board.assign", act: pick.assignee },
+    // On a part of the open ticket, the key seems to mean that part.
+    { label: "Delete", shortcut: "page.delete", isFor: (target) => !target.matches(".panel *"), act: remove },
+  ];
+  return actions.flatMap((action) => action || []);
 }
 
 export const openActions = (project: Project, board: BoardState, ids: string[], anchor?: Element | null) =>

@@ -1,26 +1,30 @@
+import { counted } from "../../shared/text.ts";
 import type { Project } from "../api/project.ts";
-import { isInForm, listen } from "../ui/listen.ts";
-import { showError, takeUndo } from "../ui/toasts.tsx";
+import { type Command, type Entry, useCommands } from "../commands/commands.ts";
+import { titleOf } from "../commands/shortcuts.ts";
+import { unlessScrolling } from "../record/ItemList.tsx";
+import { takeUndo } from "../ui/toasts.tsx";
 import { actionsOn, openActions } from "./actions.ts";
 import type { BoardState } from "./board.ts";
 import type { Place } from "./lanes.ts";
 
 type Step = { across: number; down: number };
 
-const STEPS: Record<string, Step> = {
-  ArrowLeft: { across: -1, down: 0 },
-  ArrowRight: { across: 1, down: 0 },
-  ArrowUp: { across: 0, down: -1 },
-  ArrowDown: { across: 0, down: 1 },
-  K: { across: 0, down: -1 },
-  J: { across: 0, down: 1 },
-  Home: { across: 0, down: Number.NEGATIVE_INFINITY },
-  End: { across: 0, down: Number.POSITIVE_INFINITY },
+const STEPS = {
+  left: { across: -1, down: 0 },
+  right: { across: 1, down: 0 },
+  up: { across: 0, down: -1 },
+  down: { across: 0, down: 1 },
+  first: { across: 0, down: Number.NEGATIVE_INFINITY },
+  last: { across: 0, down: Number.POSITIVE_INFINITY },
 };
+const WAYS = Object.keys(STEPS) as (keyof typeof STEPS)[];
+
+const outsidePanel = (target: Element) => !target.closest(".panel");
 
 const within = (list: unknown[], index: number) => Math.max(0, Math.min(index, list.length - 1));
 
-export function bindKeys(project: Project, board: BoardState) {
+export function useBoardCommands(project: Project, board: BoardState) {
   const { address, selection } = board;
   const current = () =>
     address.opened()
@@ -71,57 +75,63 @@ export function bindKeys(project: Project, board: BoardState) {
     if (opened) address.open(undefined);
   }
 
-  function onBoard(key: string, event: KeyboardEvent, target: Element) {
-    const [id, step] = [current(), STEPS[key]];
+  function onCards(): Entry[] {
+    const id = current();
     const place = board.placeOf(id);
-    // In the panel, arrows scroll.
-    if (step && (key.length === 1 || !target.closest(".panel")))
-      return () => (event.shiftKey ? carry(step) : walk(step));
-    if (key === "C")
-      return () => board.setAdding({ lane: place?.lane ?? "", status: place?.status ?? "backlog" });
-    if (key === "X" && id) return () => selection.toggle(id);
-    if (key === "Enter" && id && target === document.body) return () => address.open(id);
+    return [
+      ...WAYS.flatMap((way): Command[] => [
+        { shortcut: `page.${way}`, isFor: unlessScrolling, act: () => walk(STEPS[way]) },
+        {
+          label: place && titleOf(`board.carry-${way}`),
+          shortcut: `board.carry-${way}`,
+          isFor: unlessScrolling,
+          act: () => carry(STEPS[way]),
+        },
+      ]),
+      {
+        label: "Quick add",
+        shortcut: "board.add",
+        act: () => board.setAdding({ lane: place?.lane ?? "", status: place?.status ?? "backlog" }),
+      },
+      !!id && { label: "Select the card", shortcut: "board.select", act: () => selection.toggle(id) },
+      {
+        label: place ? "Select the column" : "Select every card",
+        shortcut: "board.select-column",
+        isFor: outsidePanel,
+        act: () => selection.add(place ? board.column(place.status) : board.statuses().flatMap(board.column)),
+      },
+      !!id && {
+        shortcut: "page.open",
+        isFor: (target) => target === document.body,
+        act: () => address.open(id),
+      },
+    ];
   }
 
-  function actionFor(event: KeyboardEvent, target: Element): (() => unknown) | undefined {
-    const key = event.key.length === 1 ? event.key.toUpperCase() : event.key.replace("Backspace", "Delete");
-    const isBoard = address.view() === "board";
-    if (event.ctrlKey || event.metaKey) {
-      const status = board.placeOf(current())?.status;
-      if (event.shiftKey) return undefined;
-      if (key === "A" && isBoard && !target.closest(".panel"))
-        return () => selection.add(status ? board.column(status) : board.statuses().flatMap(board.column));
-      return key === "Z" ? () => takeUndo() : undefined;
-    }
-    if (key === "Escape") return back;
-    // On a part of the open ticket, the key seems to mean that part.
-    if (key === "Delete" && target.matches(".panel *")) return undefined;
+  const isBoard = () => address.view() === "board";
+  const pointed = () => (isBoard() || address.opened() ? current() : undefined);
+  function meant() {
+    const id = pointed();
+    return isBoard() && !address.opened() && selection.ids().length > 0 ? selection.ids() : id ? [id] : [];
+  }
 
-    const control = document.querySelector<HTMLElement>(`.record [aria-keyshortcuts="${CSS.escape(key)}"]`);
-    if (control) return () => (control instanceof HTMLInputElement ? control.select() : control.click());
-
-    const moving = isBoard && onBoard(key, event, target);
-    if (moving) return moving;
-
-    const id = isBoard || address.opened() ? current() : undefined;
-    const ids = isBoard && !address.opened() && selection.ids().length > 0 ? selection.ids() : id ? [id] : [];
+  function onTickets(): Entry[] {
+    const [id, ids] = [pointed(), meant()];
     const anchor =
       id && !address.opened() ? document.querySelector(`[data-ticket="${CSS.escape(id)}"]`) : null;
-    if (key === "." && ids.length > 0) return () => openActions(project, board, ids, anchor);
-    return actionsOn(project, board, ids, anchor).find(({ keys }) => keys === key)?.act;
+    return [
+      ...actionsOn(project, board, ids, anchor),
+      ids.length > 0 && { shortcut: "page.actions", act: () => openActions(project, board, ids, anchor) },
+    ];
   }
 
-  listen("keydown", async (event) => {
-    const { target } = event;
-    if (event.altKey || !(target instanceof Element) || document.querySelector(".ghost")) return;
-    if (isInForm(target) && !target.matches(".record [type=checkbox]")) return;
-    const act = actionFor(event, target);
-    if (!act) return;
-    event.preventDefault();
-    try {
-      await act();
-    } catch (error) {
-      showError(error);
-    }
+  useCommands(() => [
+    { shortcut: "page.back", act: back },
+    { shortcut: "page.undo", act: takeUndo },
+    ...(isBoard() ? onCards() : []),
+  ]);
+  useCommands(onTickets, {
+    about: () =>
+      meant().length > 1 ? counted(meant().length, "ticket") : project.tickets.get(meant()[0])?.title,
   });
 }

@@ -4,6 +4,8 @@ import Play from "lucide-solid/icons/play";
 import { createMemo, For, Show } from "solid-js";
 import type { Step } from "../../shared/combo.ts";
 import { useProject } from "../api/project.ts";
+import { Keys } from "../commands/Keys.tsx";
+import { hintOf } from "../commands/keymap.ts";
 import { Problem } from "../ui/action.tsx";
 import { stamp } from "../ui/stamp.ts";
 import { describeBudget } from "./BudgetFields.tsx";
@@ -90,8 +92,10 @@ export function Chain(props: { drag: StepDrag }) {
       </ol>
       <p class="drop" classList={{ over: isOverEnd() }}>
         <Show when={!isOverEnd()} fallback={`Drop ${props.drag.dragged()?.name} here`}>
-          {steps().length === 0 ? "Drag the first step here" : "Drag the next step here"}, or press{" "}
-          <kbd>/</kbd>
+          {steps().length === 0 ? "Drag the first step here" : "Drag the next step here"}
+          <Show when={hintOf("page.search")}>
+            , or press <Keys of="page.search" />
+          </Show>
           <Show when={steps().length < 2}>
             <small>
               Each step starts when the one before has succeeded, and gets its evidence. Drop one beside

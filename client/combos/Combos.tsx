@@ -9,7 +9,7 @@ import { BuilderContext, createBuilder } from "./builder.ts";
 import { Chain } from "./Chain.tsx";
 import { createStepDrag } from "./drag.ts";
 import { Inspector } from "./inspector/Inspector.tsx";
-import { bindKeys } from "./keys.ts";
+import { useBuilderCommands } from "./keys.ts";
 import { Palette } from "./Palette.tsx";
 import { piecesOf } from "./pieces.ts";
 import { Toolbar } from "./Toolbar.tsx";
@@ -33,7 +33,7 @@ function Builder() {
   const skills = createSkills();
   const pieces = createMemo(() => piecesOf(project, skills.value() ?? []));
   const drag = createStepDrag(builder, (id) => pieces().find((piece) => piece.id === id)?.step);
-  bindKeys(builder);
+  useBuilderCommands(builder);
 
   return (
     <BuilderContext.Provider value={builder}>

@@ -3,6 +3,7 @@ import fuzzysort from "fuzzysort";
 import Pencil from "lucide-solid/icons/pencil";
 import Plus from "lucide-solid/icons/plus";
 import { createMemo, createSignal, For, Index, Show } from "solid-js";
+import { pressedBy } from "../commands/keymap.ts";
 import { openPreset } from "../launch/PresetDialog.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { addNearChosen } from "./actions.ts";
@@ -91,7 +92,7 @@ export function Palette(props: { pieces: Piece[] }) {
           class="control"
           type="search"
           aria-label="Find a step"
-          aria-keyshortcuts="/"
+          {...pressedBy("page.search")}
           placeholder="Find a step…"
           autocomplete="off"
           value={text()}

@@ -8,6 +8,8 @@ import { batch, Show } from "solid-js";
 import type { Combo } from "../../shared/combo.ts";
 import { counted } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
+import { hintOf, pressedBy, withKeys } from "../commands/keymap.ts";
+import { openShortcuts } from "../commands/open.tsx";
 import { confirmThen } from "../ui/dialogs.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Menu, type MenuEntry } from "../ui/Menu.tsx";
@@ -18,7 +20,6 @@ import { focusInspector } from "./actions.ts";
 import { useBuilder } from "./builder.ts";
 import { exportJson, readCombo } from "./files.ts";
 import { validOf } from "./form.ts";
-import { openKeys } from "./KeysDialog.tsx";
 import { PastRuns } from "./PastRuns.tsx";
 import { isBlocking } from "./problems.ts";
 import { openRun } from "./RunDialog.tsx";
@@ -111,17 +112,21 @@ export function Toolbar() {
       <button
         type="button"
         class="button quiet title"
-        title="Open a combo (O)"
-        aria-keyshortcuts="O"
+        title={withKeys("Open a combo", "combos.open")}
+        {...pressedBy("combos.open")}
         onClick={(event) => openList(event.currentTarget)}
       >
         <h1 class="clip">{combo().name || "Unnamed"}</h1>
         <ChevronDown />
       </button>
-      <IconButton label="New combo" shortcut="N" onClick={() => addAndName({ name: "New combo", steps: [] })}>
+      <IconButton
+        label="New combo"
+        shortcut="combos.new"
+        onClick={() => addAndName({ name: "New combo", steps: [] })}
+      >
         <Plus />
       </IconButton>
-      <Menu label="Combo actions" placement="bottom-start" entries={entries()}>
+      <Menu label="Combo actions" about={combo().name} placement="bottom-start" entries={entries()}>
         <Ellipsis />
       </Menu>
       <span class="dim clip ownership">{standing()}</span>
@@ -132,19 +137,20 @@ export function Toolbar() {
           <State look={{ tone: "error", word: counted(blocking().length, "problem") }} />
         </button>
       </Show>
-      <IconButton label="Keys" shortcut="?" onClick={openKeys}>
+      <IconButton label="Keys" shortcut="page.shortcuts" onClick={openShortcuts}>
         <Keyboard />
       </IconButton>
-      <IconButton label="Undo" keys="Ctrl+Z" isIdle={!history().canUndo()} onClick={builder.undo}>
+      <IconButton label="Undo" shortcut="page.undo" isIdle={!history().canUndo()} onClick={builder.undo}>
         <Undo2 />
       </IconButton>
-      <IconButton label="Redo" keys="Ctrl+Shift+Z" isIdle={!history().canRedo()} onClick={builder.redo}>
+      <IconButton label="Redo" shortcut="page.redo" isIdle={!history().canRedo()} onClick={builder.redo}>
         <Redo2 />
       </IconButton>
       <button
         type="button"
         class="button"
-        title="Ctrl+S"
+        title={hintOf("combos.save")}
+        {...pressedBy("combos.save")}
         disabled={!draft.isChanged()}
         onClick={builder.save}
       >
@@ -153,8 +159,8 @@ export function Toolbar() {
       <button
         type="button"
         class="button primary"
-        title={draft.isChanged() ? "Saves it first (R)" : "R"}
-        aria-keyshortcuts="R"
+        title={draft.isChanged() ? withKeys("Saves it first", "combos.run") : hintOf("combos.run")}
+        {...pressedBy("combos.run")}
         disabled={combo().steps.length === 0}
         onClick={run}
       >

@@ -1,4 +1,5 @@
 import { membersOf, type Step } from "../../shared/combo.ts";
+import type { ShortcutId } from "../commands/shortcuts.ts";
 import { type Choice, openPicker } from "../ui/Picker.tsx";
 import type { Builder } from "./builder.ts";
 import { canStandBeside, type Place, placeOf } from "./edits.ts";
@@ -29,38 +30,43 @@ export function actionsOn(builder: Builder, step: Step): Choice[] {
   const { index = 0, member } = placeOf(builder.steps(), step.name) ?? {};
   const row = membersOf(builder.steps()[index] ?? step).length;
   const last = builder.steps().length - 1;
-  const move = (label: string, keys: string, place: Place | false | undefined) =>
-    place && { label, keys, act: () => builder.move(step, place) };
+  const move = (label: string, shortcut: ShortcutId, place: Place | false | undefined) =>
+    place && { label, shortcut, act: () => builder.move(step, place) };
   const moves =
     member === undefined
       ? [
-          move("Move up", "Shift+↑", index > 0 && { index: index - 1 }),
-          move("Move down", "Shift+↓", index < last && { index: index + 2 }),
-          move("Run beside the step above", "Shift+←", besideAt(builder, step, index - 1)),
-          move("Run beside the step below", "Shift+→", besideAt(builder, step, index + 1)),
+          move("Move up", "combos.move-up", index > 0 && { index: index - 1 }),
+          move("Move down", "combos.move-down", index < last && { index: index + 2 }),
+          move("Run beside the step above", "combos.move-left", besideAt(builder, step, index - 1)),
+          move("Run beside the step below", "combos.move-right", besideAt(builder, step, index + 1)),
         ]
       : [
-          move("Move out, above the group", "Shift+↑", { index }),
-          move("Move out, below the group", "Shift+↓", { index: index + 1 }),
-          move("Move left", "Shift+←", member > 0 && { index, member: member - 1 }),
-          move("Move right", "Shift+→", member < row - 1 && { index, member: member + 2 }),
+          move("Move out, above the group", "combos.move-up", { index }),
+          move("Move out, below the group", "combos.move-down", { index: index + 1 }),
+          move("Move left", "combos.move-left", member > 0 && { index, member: member - 1 }),
+          move("Move right", "combos.move-right", member < row - 1 && { index, member: member + 2 }),
         ];
   const next = member === undefined ? { index: index + 1 } : { index, member: member + 1 };
 
-  return [
-    { label: "Rename", keys: "F2", act: () => focusInspector(true) },
-    { label: "Duplicate", keys: "D", act: () => builder.add(step, next) },
+  const actions: (Choice | false | undefined)[] = [
+    { label: "Rename", shortcut: "combos.rename", act: () => focusInspector(true) },
+    { label: "Duplicate", shortcut: "combos.duplicate", act: () => builder.add(step, next) },
     step.kind === "agent" && {
       label: "Preview the prompt",
-      keys: "P",
+      shortcut: "combos.preview",
       act: () => openPreview(builder, step.name),
     },
     ...moves,
-    move("Move to the start", "Shift+Home", index > 0 && { index: 0 }),
-    move("Move to the end", "Shift+End", index < last && { index: last + 1 }),
-    step.kind === "parallel" && { label: "Ungroup", keys: "U", act: () => builder.ungroup(step) },
-    { label: "Remove", keys: "Delete", act: () => builder.remove(step) },
-  ].flatMap((action) => action || []);
+    move("Move to the start", "combos.move-first", index > 0 && { index: 0 }),
+    move("Move to the end", "combos.move-last", index < last && { index: last + 1 }),
+    step.kind === "parallel" && {
+      label: "Ungroup",
+      shortcut: "combos.ungroup",
+      act: () => builder.ungroup(step),
+    },
+    { label: "Remove", shortcut: "page.delete", act: () => builder.remove(step) },
+  ];
+  return actions.flatMap((action) => action || []);
 }
 
 export function openActions(builder: Builder, step: Step, anchor: Element | null) {

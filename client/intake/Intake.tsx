@@ -2,10 +2,10 @@ import "./intake.css";
 import { useParams } from "@solidjs/router";
 import { createMemo, Show } from "solid-js";
 import { useProject } from "../api/project.ts";
+import { titled, useCommands } from "../commands/commands.ts";
 import { takeUndo } from "../ui/toasts.tsx";
 import { createAdding } from "./adding.ts";
 import { takeArrivals } from "./drop.ts";
-import { openKeys, useKeys } from "./keys.tsx";
 import { openNewRequest } from "./NewRequestDialog.tsx";
 import { createQueue } from "./queue.ts";
 import { RequestList } from "./RequestList.tsx";
@@ -18,7 +18,7 @@ export function Intake() {
   const adding = createAdding(project);
   const openNew = (pasted?: string) => openNewRequest(adding, pasted);
   const isDragging = takeArrivals({ text: openNew, files: adding.addDropped });
-  useKeys({ N: () => openNew(), "?": openKeys, "Ctrl+Z": takeUndo });
+  useCommands(() => [titled("intake.new", () => openNew()), { shortcut: "page.undo", act: takeUndo }]);
 
   const opened = createMemo(() => {
     const prefix = params.request;

@@ -5,13 +5,15 @@ import { VList, type VListHandle } from "virtua/solid";
 import type { RequestSummary } from "../../shared/request.ts";
 import { capitalized } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
+import { useCommands } from "../commands/commands.ts";
+import { pressedBy, withKeys } from "../commands/keymap.ts";
+import { openShortcuts } from "../commands/open.tsx";
 import { Age } from "../ui/Age.tsx";
 import { focusSoon } from "../ui/focus.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 import { State } from "../ui/State.tsx";
 import { nameView } from "../ui/title.ts";
 import { discard, isClosed } from "./discard.ts";
-import { openKeys, useKeys } from "./keys.tsx";
 import type { Queue, View } from "./queue.ts";
 import { AWAITED_NAMES, requestLook, senderOf } from "./request-look.ts";
 
@@ -47,20 +49,20 @@ function Requests({ queue, onNew }: Props) {
   }
   onMount(() => position() >= 0 && goTo(position()));
 
-  async function discardFocused({ repeat }: KeyboardEvent) {
+  async function discardFocused() {
     const index = position();
     const request = queue.shown()[index];
-    if (repeat || !request || isClosed(request) || !document.activeElement?.hasAttribute("data-request"))
-      return;
+    if (!request || isClosed(request) || !document.activeElement?.hasAttribute("data-request")) return;
     goTo(index + 1 < queue.shown().length ? index + 1 : index - 1);
     await discard(project, request);
   }
-  const down = () => goTo(position() + 1);
-  const up = () => goTo(position() - 1);
-  useKeys({
-    ...{ J: down, ArrowDown: down, K: up, ArrowUp: up, Home: () => goTo(0), End: () => goTo(Infinity) },
-    ...{ Delete: discardFocused, Backspace: discardFocused, "/": () => search.select() },
-  });
+  useCommands(() => [
+    { shortcut: "page.down", act: () => goTo(position() + 1) },
+    { shortcut: "page.up", act: () => goTo(position() - 1) },
+    { shortcut: "page.first", act: () => goTo(0) },
+    { shortcut: "page.last", act: () => goTo(Infinity) },
+    { shortcut: "page.delete", once: true, act: discardFocused },
+  ]);
 
   function leaveSearch(event: KeyboardEvent) {
     if (event.isComposing || !["ArrowDown", "Enter"].includes(event.key)) return;
@@ -99,17 +101,18 @@ function Requests({ queue, onNew }: Props) {
             type="search"
             aria-label="Filter the requests"
             placeholder="Filter"
+            {...pressedBy("page.search")}
             value={queue.search()}
             onInput={() => queue.setSearch(search.value)}
             onKeyDown={leaveSearch}
           />
-          <IconButton label="Keys" keys="?" onClick={openKeys}>
+          <IconButton label="Keys" shortcut="page.shortcuts" onClick={openShortcuts}>
             <Keyboard />
           </IconButton>
           <button
             type="button"
             class="button primary"
-            title="N, or paste or drop one anywhere"
+            title={`${withKeys("Add one", "intake.new")}, or paste or drop it anywhere`}
             onClick={onNew}
           >
             New request

@@ -9,6 +9,8 @@ import type { IntakeRequest, RequestState, RequestSummary } from "../../shared/r
 import type { FieldName } from "../../shared/request-draft.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
+import { useCommands } from "../commands/commands.ts";
+import { withKeys } from "../commands/keymap.ts";
 import { Loaded } from "../runs/Loaded.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { State } from "../ui/State.tsx";
@@ -19,7 +21,6 @@ import { discard, isClosed, restore } from "./discard.ts";
 import { DraftForm } from "./draft/DraftForm.tsx";
 import { createEditor } from "./draft/editor.ts";
 import { History } from "./History.tsx";
-import { useKeys } from "./keys.tsx";
 import { Questions } from "./Questions.tsx";
 import type { Queue } from "./queue.ts";
 import { requestLook } from "./request-look.ts";
@@ -56,12 +57,14 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
     if (next) open(next);
     else toList();
   }
-  useKeys({
-    J: () => open(neighbour("after")),
-    K: () => open(neighbour("before")),
-    Escape: toList,
-    Delete: ({ repeat }) => repeat || discardAndGoOn(),
-  });
+  useCommands(() => [
+    // The arrows scroll.
+    { shortcut: "page.down", isFor: (_, chord) => chord !== "↓", act: () => open(neighbour("after")) },
+    { shortcut: "page.up", isFor: (_, chord) => chord !== "↑", act: () => open(neighbour("before")) },
+    { shortcut: "page.back", act: toList },
+    // A Backspace that misses its field must not cost the request.
+    { shortcut: "page.delete", once: true, isFor: (_, chord) => chord !== "Backspace", act: discardAndGoOn },
+  ]);
 
   return (
     <>
@@ -86,7 +89,7 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
                 <button
                   type="button"
                   class="button quiet dim"
-                  title="Discard (Delete)"
+                  title={withKeys("Discard", "page.delete")}
                   // The second click of a double one would land on the next request.
                   onClick={({ detail }) => detail > 1 || discardAndGoOn().catch(showError)}
                 >
@@ -95,7 +98,7 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
               </Show>
               <IconButton
                 label="Previous request"
-                keys="K"
+                shortcut="page.up"
                 isIdle={!neighbour("before")}
                 onClick={() => open(neighbour("before"))}
               >
@@ -103,7 +106,7 @@ export function RequestScreen(props: { id: string; queue: Queue; isRepeat: boole
               </IconButton>
               <IconButton
                 label="Next request"
-                keys="J"
+                shortcut="page.down"
                 isIdle={!neighbour("after")}
                 onClick={() => open(neighbour("after"))}
               >

@@ -1,10 +1,12 @@
 import { createMemo, type JSX, Show } from "solid-js";
 import { VList, type VListHandle } from "virtua/solid";
+import { useCommands } from "../commands/commands.ts";
 import { focusSoon } from "../ui/focus.ts";
-import { isInForm, listen } from "../ui/listen.ts";
 import { useAddress } from "./address.ts";
 
-const STEPS: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
+/** In the panel, arrows scroll. */
+export const unlessScrolling = (target: Element, chord: string) =>
+  !/([←→↑↓]|Home|End)$/.test(chord) || !target.closest(".panel");
 
 type Props<Row> = {
   label: string;
@@ -21,12 +23,8 @@ export function ItemList<Row>(props: Props<Row>) {
   const address = useAddress();
   const ids = createMemo(() => props.ids);
 
-  listen("keydown", (event) => {
-    const step = STEPS[event.key];
+  function walk(step: number) {
     const focused = document.activeElement;
-    if (!step || event.ctrlKey || event.metaKey || event.altKey || isInForm(focused)) return;
-    if (event.key.length > 1 && focused?.closest(".panel")) return;
-    event.preventDefault();
     const from = focused?.closest<HTMLElement>("[data-row]")?.dataset.row ?? address.opened();
     const index = ids().indexOf(from ?? "") + step;
     const id = ids()[index];
@@ -34,7 +32,11 @@ export function ItemList<Row>(props: Props<Row>) {
     if (address.opened()) address.open(id, true);
     list?.scrollToIndex(index, { align: "nearest" });
     focusSoon(`[data-item="${CSS.escape(id)}"]`);
-  });
+  }
+  useCommands(() => [
+    { shortcut: "page.down", isFor: unlessScrolling, act: () => walk(1) },
+    { shortcut: "page.up", isFor: unlessScrolling, act: () => walk(-1) },
+  ]);
 
   return (
     <section class="item-list" aria-label={props.label}>

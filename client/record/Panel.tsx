@@ -6,6 +6,7 @@ import { Dynamic } from "solid-js/web";
 import { KIND_NAMES } from "../../shared/record.ts";
 import { capitalized, shortId } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
+import { hintOf } from "../commands/keymap.ts";
 import { isFocusFree } from "../ui/focus.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 import { nameView } from "../ui/title.ts";
@@ -79,7 +80,7 @@ export function Panel(props: { id: string }) {
             </IconButton>
           )}
         </Show>
-        <IconButton label="Close" keys="Esc" onClick={() => address.open(undefined)}>
+        <IconButton label="Close" keys={hintOf("page.back")} onClick={() => address.open(undefined)}>
           <X />
         </IconButton>
       </header>

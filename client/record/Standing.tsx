@@ -6,6 +6,7 @@ import { counted, shortId } from "../../shared/text.ts";
 import type { TicketCard, TicketVerdict } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
 import { blockersOf } from "../board/filters.ts";
+import { withKeys } from "../commands/keymap.ts";
 import { agentLook, type Look, runLook, State } from "../ui/State.tsx";
 import { stamp } from "../ui/stamp.ts";
 import { proposalsOn } from "./kinds.ts";
@@ -49,7 +50,10 @@ export function Standing(props: { ticket: TicketCard; children?: JSX.Element }) 
       <Switch>
         <Match when={project.agents.get(props.ticket.owner)}>
           {(agent) => (
-            <a href={project.href(`wall?agent=${agent().id}`)} title="Go to its tile (T)">
+            <a
+              href={project.href(`wall?agent=${agent().id}`)}
+              title={withKeys("Go to its tile", "board.tile")}
+            >
               <State look={agentLook(agent())} />
               <span class="dim clip">{project.provider(agent().provider)?.name}</span>
             </a>

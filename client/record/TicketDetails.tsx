@@ -6,6 +6,7 @@ import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { isClosed } from "../board/filters.ts";
 import { openRun } from "../combos/RunDialog.tsx";
+import { Keys } from "../commands/Keys.tsx";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { Problem } from "../ui/action.tsx";
 import { Comments } from "./Comments.tsx";
@@ -54,10 +55,10 @@ export function TicketDetails(props: { of: Subject; item: TicketCard }) {
       <Show when={!props.item.owner && !isClosed(props.item)}>
         <div class="line">
           <button type="button" class="button" onClick={() => openLaunch({ ticket: id })}>
-            <Play /> Start an agent… <kbd>A</kbd>
+            <Play /> Start an agent… <Keys of="board.launch" />
           </button>
           <button type="button" class="button" onClick={() => openRun({ ticket: id })}>
-            Run a combo… <kbd>R</kbd>
+            Run a combo… <Keys of="board.run" />
           </button>
         </div>
       </Show>

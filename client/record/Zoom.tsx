@@ -8,11 +8,19 @@ export function Zoom(props: { value: number; hasKeys?: boolean; onChange(zoom: n
   const zoomOut = (steps: number) => props.onChange(ZOOMS[ZOOMS.indexOf(props.value) + steps] ?? props.value);
   return (
     <div class="toast line zoom">
-      <IconButton label="Zoom out" shortcut={props.hasKeys ? "-" : undefined} onClick={() => zoomOut(1)}>
+      <IconButton
+        label="Zoom out"
+        shortcut={props.hasKeys ? "board.zoom-out" : undefined}
+        onClick={() => zoomOut(1)}
+      >
         <Minus />
       </IconButton>
       {props.value * 100}%
-      <IconButton label="Zoom in" shortcut={props.hasKeys ? "+" : undefined} onClick={() => zoomOut(-1)}>
+      <IconButton
+        label="Zoom in"
+        shortcut={props.hasKeys ? "board.zoom-in" : undefined}
+        onClick={() => zoomOut(-1)}
+      >
         <Plus />
       </IconButton>
     </div>

@@ -2,6 +2,8 @@ import CornerDownRight from "lucide-solid/icons/corner-down-right";
 import { createMemo, type JSX, Show } from "solid-js";
 import { capitalized, counted, headline } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
+import { Keys } from "../commands/Keys.tsx";
+import { hintOf, pressedBy } from "../commands/keymap.ts";
 import { AddField } from "../ui/AddField.tsx";
 import { Checkbox } from "../ui/Field.tsx";
 import { useAddress } from "./address.ts";
@@ -21,8 +23,8 @@ function Toolbar(props: { kind: "goal" | "epic" | "requirement"; children?: JSX.
     <div class="toolbar">
       <AddField
         label={label()}
-        placeholder={`${label()}  C`}
-        keys="C"
+        placeholder={`${label()}  ${hintOf("board.add") ?? ""}`}
+        shortcut="board.add"
         draft={`${project.id}/new/${props.kind}`}
         onAdd={(title) => createItem(project, props.kind, { title })}
       />
@@ -158,8 +160,8 @@ export function Decisions() {
   return (
     <>
       <div class="toolbar">
-        <button type="button" class="button" aria-keyshortcuts="C" onClick={() => openNewDecision()}>
-          New decision <kbd>C</kbd>
+        <button type="button" class="button" {...pressedBy("board.add")} onClick={() => openNewDecision()}>
+          New decision <Keys of="board.add" />
         </button>
         <span class="grow" />
         <Checkbox value={showsAll()} onChange={(all) => address.set({ all: all ? "yes" : undefined })}>

@@ -10,7 +10,7 @@ import { keepPlaceInAddress } from "./address.ts";
 import { Beside } from "./Beside.tsx";
 import { DiffView } from "./diff/DiffView.tsx";
 import { FileTree } from "./diff/FileTree.tsx";
-import { useKeys } from "./keys.tsx";
+import { useReviewCommands } from "./keys.ts";
 import { createLive, type Live, type LiveState, settled } from "./live.ts";
 import { noteOpened } from "./opened.ts";
 import { view } from "./preferences.ts";
@@ -44,7 +44,7 @@ function NoRows() {
 
 function OpenWork(props: { on: OnWork; live: Live; state: LiveState }) {
   const reading = createReading(props.on, props.live, () => props.state);
-  useKeys(reading);
+  useReviewCommands(reading);
   noteOpened(reading);
   const leavePlace = keepPlaceInAddress(reading);
   nameView(() => reading.work().title);

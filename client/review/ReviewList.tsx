@@ -70,7 +70,6 @@ export function ReviewList() {
       (one) =>
         one.place === place && `${one.title} ${one.branch}`.toLowerCase().includes(wanted().toLowerCase()),
     );
-  listen("keydown", moveFocus);
   listen("focus", ({ target }) => target === window && list.refresh());
 
   async function open(event: SubmitEvent) {
@@ -86,7 +85,7 @@ export function ReviewList() {
   }
 
   return (
-    <div class="review-list stack">
+    <div class="review-list stack" on:keydown={moveFocus}>
       <form class="line" onSubmit={open}>
         <input
           ref={(input) => queueMicrotask(() => input.focus())}

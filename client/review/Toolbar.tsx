@@ -9,6 +9,9 @@ import type { Verdict } from "../../shared/verdict.ts";
 import type { OnWork } from "../../shared/work.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
+import { hintOf, pressedBy, withKeys } from "../commands/keymap.ts";
+import { openShortcuts } from "../commands/open.tsx";
+import type { ShortcutId } from "../commands/shortcuts.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
 import { TextField } from "../ui/Field.tsx";
@@ -17,7 +20,6 @@ import { agentLook, type Look, State } from "../ui/State.tsx";
 import { useWorkEntries } from "../worktrees/places.ts";
 import { Counts } from "./diff/FileHead.tsx";
 import { openApproval, openRejection, openSending } from "./judging.tsx";
-import { openKeys } from "./keys.tsx";
 import { view } from "./preferences.ts";
 import { useReading } from "./reading.ts";
 
@@ -69,7 +71,7 @@ export function Toolbar() {
         type="button"
         class="button quiet review-agents"
         aria-label="Show the agents"
-        title="Show or hide the agents (B)"
+        title={withKeys("Show or hide the agents", "review.agents")}
         aria-pressed={view.hasAgents.value()}
         onClick={view.hasAgents.toggle}
       >
@@ -113,13 +115,31 @@ export function Toolbar() {
           </output>
         )}
       </Show>
-      <button type="button" class="button" title="Shift+S" onClick={() => openSending(reading)}>
+      <button
+        type="button"
+        class="button"
+        title={hintOf("review.send")}
+        {...pressedBy("review.send")}
+        onClick={() => openSending(reading)}
+      >
         {remarks.unsent().length > 0 ? `Send ${counted(remarks.unsent().length, "comment")}` : "Send a note"}
       </button>
-      <button type="button" class="button" title="Shift+R" onClick={() => openRejection(reading)}>
+      <button
+        type="button"
+        class="button"
+        title={hintOf("review.reject")}
+        {...pressedBy("review.reject")}
+        onClick={() => openRejection(reading)}
+      >
         Reject
       </button>
-      <button type="button" class="button primary" title="Shift+A" onClick={() => openApproval(reading)}>
+      <button
+        type="button"
+        class="button primary"
+        title={hintOf("review.approve")}
+        {...pressedBy("review.approve")}
+        onClick={() => openApproval(reading)}
+      >
         Approve
       </button>
     </header>
@@ -130,8 +150,8 @@ export function Toolbar() {
 export function ViewBar() {
   const { files, diff, search } = useReading();
   const total = (part: "added" | "removed") => diff().files.reduce((sum, file) => sum + file[part], 0);
-  const toggle = (label: string, keys: string, one: typeof view.isSplit) => ({
-    ...{ label, keys },
+  const toggle = (label: string, shortcut: ShortcutId, one: typeof view.isSplit) => ({
+    ...{ label, shortcut },
     isChosen: one.value(),
     act: one.toggle,
   });
@@ -165,13 +185,13 @@ export function ViewBar() {
         label="View"
         class="button small quiet"
         entries={[
-          toggle("Agents", "B", view.hasAgents),
-          toggle("Files", "T", view.hasTree),
-          toggle("Panels", "I", view.hasPanels),
-          toggle("Hide white space changes", "W", view.hidesSpace),
+          toggle("Agents", "review.agents", view.hasAgents),
+          toggle("Files", "review.files", view.hasTree),
+          toggle("Panels", "review.panels", view.hasPanels),
+          toggle("Hide white space changes", "review.space", view.hidesSpace),
           "separator",
-          { label: "Find text", keys: "Ctrl+F", act: () => search.setText((text = "") => text) },
-          { label: "Keys", keys: "?", act: openKeys },
+          { label: "Find text", shortcut: "review.find", act: () => search.setText((text = "") => text) },
+          { label: "Keys", shortcut: "page.shortcuts", act: openShortcuts },
         ]}
       >
         View <ChevronDown class="dim" />

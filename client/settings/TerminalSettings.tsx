@@ -1,8 +1,7 @@
 import { createSignal } from "solid-js";
+import { openShortcuts } from "../commands/open.tsx";
 import { DEFAULT_FONT, fontOptions } from "../terminal/xterm.ts";
 import { Select, TextField } from "../ui/Field.tsx";
-import { KeyList } from "../ui/KeyList.tsx";
-import { SHORTCUTS } from "../wall/shortcuts.ts";
 import { terminalFont } from "./font.ts";
 
 const SIZES = [9, 10, 11, 12, 13, 14, 15, 16, 18, 20, 24].map((size) => ({
@@ -44,8 +43,12 @@ export function TerminalSettings() {
         $ git commit -m "Fix 0O and 1lI"
       </pre>
       <h2>Keys</h2>
-      <p class="dim">Every other key goes to the program in the tile.</p>
-      <KeyList class="rows keys" of={Object.values(SHORTCUTS)} />
+      <div class="line">
+        <p class="dim grow">Every key that is not a shortcut goes to the program in the tile.</p>
+        <button type="button" class="button" onClick={openShortcuts}>
+          Keyboard shortcuts…
+        </button>
+      </div>
     </section>
   );
 }

@@ -3,6 +3,8 @@ import { createEffect, type JSX, Match, Show, Switch } from "solid-js";
 import * as v from "valibot";
 import { createProject, ProjectContext } from "../api/project.ts";
 import { createAlerts } from "../attention/alerts.ts";
+import { useAppCommands } from "../commands/app-commands.ts";
+import { dispatchKeys } from "../commands/dispatch.ts";
 import { RestoreScreen } from "../exchange/RestoreScreen.tsx";
 import { Problem } from "../ui/action.tsx";
 import { Dialogs } from "../ui/dialogs.tsx";
@@ -35,6 +37,8 @@ function OpenProject(props: { id: string; children: JSX.Element }) {
   const project = createProject(props.id);
   const wall = createWall(project);
   createAlerts(project, wall);
+  useAppCommands(project, wall);
+  dispatchKeys();
   const { summary } = project;
   const isUnknown = () => project.projects() !== undefined && !summary();
 

@@ -1,3 +1,6 @@
+import { type Command, useCommands } from "../commands/commands.ts";
+import { pressed, system } from "../commands/keymap.ts";
+import type { ShortcutId } from "../commands/shortcuts.ts";
 import type { InputKind } from "./link.ts";
 import type { Scrollback } from "./scrollback.ts";
 import type { Xterm } from "./xterm.ts";
@@ -19,54 +22,50 @@ type Options = {
   send(data: string, kind: InputKind): void;
 };
 
-function chordOf({ ctrlKey, altKey, metaKey, shiftKey, key, code }: KeyboardEvent) {
-  // On a layout without Latin letters, shortcuts go by position.
-  const name = /^[^ -~]$/.test(key) ? code.replace("Key", "") : key;
-  return [ctrlKey && "ctrl", altKey && "alt", metaKey && "meta", shiftKey && "shift", name.toLowerCase()]
-    .filter(Boolean)
-    .join("+");
-}
-
 /** Sends every key to the program, but for those that this system's terminals keep for copying and scrolling. */
 export function bindKeyboard(xterm: Xterm, { scrollback, shown, find, send }: Options) {
   const types = (data: string) => () => xterm.input(data);
   // It raises the same event as the system's own shortcut, and asks for no permission.
   const copy = () => document.execCommand("copy");
-  const everywhere: Actions = {
-    "shift+enter": types(SHIFT_ENTER),
-    "ctrl+/": types("\x1f"),
-    "shift+pageup": () => scrollback.scrollBy(1 - shown().rows),
-    "shift+pagedown": () => scrollback.scrollBy(shown().rows - 1),
-    "ctrl+shift+home": () => scrollback.scrollTo(0),
-    "ctrl+shift+end": () => scrollback.close(),
-    "ctrl+shift+c": copy,
-  };
+  const inThis = (shortcut: ShortcutId, act: () => unknown): Command => ({
+    ...{ shortcut, act },
+    isFor: (target) => target === xterm.textarea,
+  });
+  const commands = [
+    inThis("terminal.copy", copy),
+    inThis("terminal.page-up", () => scrollback.scrollBy(1 - shown().rows)),
+    inThis("terminal.page-down", () => scrollback.scrollBy(shown().rows - 1)),
+    inThis("terminal.oldest", () => scrollback.scrollTo(0)),
+    inThis("terminal.live", () => scrollback.close()),
+  ];
+  useCommands(() => commands);
+
+  const everywhere: Actions = { "Shift+Enter": types(SHIFT_ENTER), "Ctrl+/": types("\x1f") };
   const onMac: Actions = {
-    "meta+a": () => shown().selectAll(),
-    "meta+f": find,
-    "meta+arrowleft": types("\x01"),
-    "meta+arrowright": types("\x05"),
-    "meta+backspace": types("\x15"),
-    "alt+arrowleft": types("\x1bb"),
-    "alt+arrowright": types("\x1bf"),
+    "Meta+A": () => shown().selectAll(),
+    "Meta+F": find,
+    "Meta+←": types("\x01"),
+    "Meta+→": types("\x05"),
+    "Meta+Backspace": types("\x15"),
+    "Alt+←": types("\x1bb"),
+    "Alt+→": types("\x1bf"),
   };
   const onWindows: Actions = {
-    "ctrl+v": BROWSER,
-    "ctrl+c"() {
+    "Ctrl+V": BROWSER,
+    "Ctrl+C"() {
       if (!shown().hasSelection()) return xterm.input("\x03");
       copy();
       shown().clearSelection();
     },
   };
-  const { platform } = navigator;
   const actions = {
     ...everywhere,
-    ...(/^Mac/.test(platform) && onMac),
-    ...(/^Win/.test(platform) && onWindows),
+    ...(system.isMac && onMac),
+    ...(/^Win/.test(navigator.platform) && onWindows),
   };
 
   xterm.attachCustomKeyEventHandler((event) => {
-    const action = actions[chordOf(event)];
+    const action = actions[pressed(event) ?? ""];
     if (!action) return true;
     if (action === BROWSER) return false;
     event.preventDefault();

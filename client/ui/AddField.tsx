@@ -1,4 +1,6 @@
 import { onMount } from "solid-js";
+import { pressedBy } from "../commands/keymap.ts";
+import type { ShortcutId } from "../commands/shortcuts.ts";
 import { drafts } from "./drafts.ts";
 import { showError } from "./toasts.tsx";
 
@@ -7,7 +9,7 @@ type Props = {
   /** The name under which unsent text is kept. */
   draft: string;
   placeholder?: string;
-  keys?: string;
+  shortcut?: ShortcutId;
   autofocus?: boolean;
   onAdd(text: string): Promise<unknown>;
   onLeave?(): void;
@@ -46,7 +48,7 @@ export function AddField(props: Props) {
       class="control add"
       autocomplete="off"
       aria-label={props.label}
-      aria-keyshortcuts={props.keys}
+      {...pressedBy(props.shortcut)}
       placeholder={props.placeholder ?? props.label}
       value={text()}
       onInput={() => keep(input.value)}

@@ -1,10 +1,13 @@
 import type { JSX } from "solid-js";
+import { pressedBy, withKeys } from "../commands/keymap.ts";
+import type { ShortcutId } from "../commands/shortcuts.ts";
 
 type Props = {
   label: string;
+  /** Keys that do the same, to show. */
   keys?: string;
-  /** A key that the screen passes to this very button. */
-  shortcut?: string;
+  /** The shortcut that presses this very button. */
+  shortcut?: ShortcutId;
   /** It has nothing to do now. Unlike a disabled button, it keeps the keyboard. */
   isIdle?: boolean;
   onClick(button: HTMLElement): unknown;
@@ -16,8 +19,8 @@ export const IconButton = (props: Props) => (
     type="button"
     class="icon-button"
     aria-label={props.label}
-    title={(props.keys ?? props.shortcut) ? `${props.label} (${props.keys ?? props.shortcut})` : props.label}
-    aria-keyshortcuts={props.shortcut}
+    title={props.keys ? `${props.label} (${props.keys})` : withKeys(props.label, props.shortcut)}
+    {...pressedBy(props.shortcut)}
     aria-disabled={props.isIdle}
     onClick={(event) => props.onClick(event.currentTarget)}
   >

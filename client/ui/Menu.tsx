@@ -1,41 +1,41 @@
 import { DropdownMenu } from "@kobalte/core/dropdown-menu";
 import Check from "lucide-solid/icons/check";
 import { For, type JSX, Show } from "solid-js";
-import { showError } from "./toasts.tsx";
+import { type Command, type Entry, run, useCommands } from "../commands/commands.ts";
+import { Keys } from "../commands/Keys.tsx";
 
-type Item = { label: string; act(): unknown; keys?: string; isChosen?: boolean; disabled?: boolean };
-export type MenuEntry = Item | "separator" | false | undefined;
+export type MenuEntry = Exclude<Entry, Command> | (Command & { label: string });
 
 type Props = {
   label: string;
   class?: string;
   placement?: "bottom-start" | "bottom-end";
   entries: MenuEntry[];
+  /** What the entries act on, for the palette, which lists them too. */
+  about?: string;
   /** Where the keyboard goes when the menu closes, in place of its button. */
   returnFocus?(): void;
   children: JSX.Element;
 };
 
 export function Menu(props: Props) {
-  let chosen: Item | undefined;
+  let chosen: Command | undefined;
+  let button!: HTMLElement;
+  useCommands(() => props.entries, { menu: () => button, about: () => props.about });
 
   // The action waits until the menu has given the focus back, since it may want the focus itself.
   function onClosed() {
-    queueMicrotask(async () => {
+    queueMicrotask(() => {
       const item = chosen;
       chosen = undefined;
       props.returnFocus?.();
-      try {
-        await item?.act();
-      } catch (error) {
-        showError(error);
-      }
+      void run(item);
     });
   }
 
   return (
     <DropdownMenu placement={props.placement ?? "bottom-end"} gutter={4} modal={false}>
-      <DropdownMenu.Trigger class={props.class ?? "icon-button"} aria-label={props.label}>
+      <DropdownMenu.Trigger ref={button} class={props.class ?? "icon-button"} aria-label={props.label}>
         {props.children}
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
@@ -55,9 +55,7 @@ export function Menu(props: Props) {
                   <Show when={entry.isChosen}>
                     <Check />
                   </Show>
-                  <Show when={entry.keys}>
-                    <kbd>{entry.keys}</kbd>
-                  </Show>
+                  <Keys of={entry.shortcut} />
                 </DropdownMenu.Item>
               )
             }

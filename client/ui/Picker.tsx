@@ -10,17 +10,11 @@ import {
   onMount,
   Show,
 } from "solid-js";
+import { type Command, run } from "../commands/commands.ts";
+import { Keys } from "../commands/Keys.tsx";
 import { openDialog } from "./dialogs.tsx";
-import { showError } from "./toasts.tsx";
 
-export type Choice = {
-  label: string;
-  hint?: string;
-  keys?: string;
-  icon?(): JSX.Element;
-  isChosen?: boolean;
-  act(): unknown;
-};
+export type Choice = Command & { label: string; hint?: string; icon?(): JSX.Element };
 
 type Options = {
   title: string;
@@ -71,14 +65,10 @@ function Picker(props: Options & { onClose(): void }) {
   });
   createEffect(() => document.getElementById(`${id}-${active()}`)?.scrollIntoView({ block: "nearest" }));
 
-  async function choose(choice: Choice | undefined) {
+  function choose(choice: Choice | undefined) {
     if (!choice) return;
     dialog.close();
-    try {
-      await choice.act();
-    } catch (error) {
-      showError(error);
-    }
+    void run(choice);
   }
 
   function onKey(event: KeyboardEvent) {
@@ -86,7 +76,7 @@ function Picker(props: Options & { onClose(): void }) {
     if (event.isComposing || (!step && event.key !== "Enter")) return;
     event.preventDefault();
     if (step) setActive((active() + step + shown().length) % (shown().length || 1));
-    else void choose(shown()[active()]);
+    else choose(shown()[active()]);
   }
 
   return (
@@ -137,9 +127,7 @@ function Picker(props: Options & { onClose(): void }) {
               <Show when={choice().hint}>
                 <small class="dim">{choice().hint}</small>
               </Show>
-              <Show when={choice().keys}>
-                <kbd>{choice().keys}</kbd>
-              </Show>
+              <Keys of={choice().shortcut} />
             </button>
           )}
         </Index>

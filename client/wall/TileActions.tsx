@@ -9,13 +9,14 @@ import type { Agent } from "../../shared/agent.ts";
 import { answerOf } from "../../shared/answer.ts";
 import { shortId } from "../../shared/text.ts";
 import { routes, useProject } from "../api/project.ts";
+import { hintOf, pressedBy, withKeys } from "../commands/keymap.ts";
+import type { ShortcutId } from "../commands/shortcuts.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { askForName } from "../ui/dialogs.tsx";
 import { Menu, type MenuEntry } from "../ui/Menu.tsx";
 import { useWorkEntries } from "../worktrees/places.ts";
 import { hasOpenWork, openContinue, resume } from "./carry-on.tsx";
 import { lookOf } from "./look.ts";
-import { SHORTCUTS } from "./shortcuts.ts";
 import { tileOf } from "./tiles.ts";
 import { useWall } from "./wall.ts";
 
@@ -59,7 +60,7 @@ export function TileActions(props: { group: DockviewGroupPanel }) {
       "separator",
       ...workEntries(agent.id),
       "separator",
-      { label: "Search history", keys: SHORTCUTS.find.keys, act: () => terminal()?.find() },
+      { label: "Search history", shortcut: "wall.find", act: () => terminal()?.find() },
       {
         label: "Save history as text",
         act: () => terminal()?.saveText(`${agent.name} ${shortId(agent.id)}.txt`),
@@ -72,7 +73,7 @@ export function TileActions(props: { group: DockviewGroupPanel }) {
       !agent.alive && hasOpenWork(project, agent) && { label: "Resume", act: () => resume(project, agent) },
       !project.provider(agent.provider)?.shell &&
         hasOpenWork(project, agent) && { label: "Continue with…", act: () => openContinue(agent) },
-      { label: "Hide the tile", keys: SHORTCUTS.hide.keys, act: hide },
+      { label: "Hide the tile", shortcut: "wall.hide", act: hide },
       {
         label: agent.run ? "Stop the run" : "Stop the agent",
         disabled: !wall.tiles.isLive(tile),
@@ -93,7 +94,7 @@ export function TileActions(props: { group: DockviewGroupPanel }) {
             {lookOf(project, agent()).word}
           </span>
           <Show when={number() >= 1 && number() <= 9 && dock.fronts().length > 1}>
-            <kbd class="tag" title={`Ctrl+Shift+${number()}`}>
+            <kbd class="tag" title={hintOf(`wall.${number()}` as ShortcutId)}>
               {number()}
             </kbd>
           </Show>
@@ -101,12 +102,13 @@ export function TileActions(props: { group: DockviewGroupPanel }) {
             type="button"
             class="icon-button spare"
             aria-label={dock.isZoomed() ? "Show all tiles" : "Zoom"}
-            title={`${dock.isZoomed() ? "Show all tiles" : "Zoom"} (${SHORTCUTS.zoom.keys})`}
+            title={withKeys(dock.isZoomed() ? "Show all tiles" : "Zoom", "wall.zoom")}
+            {...pressedBy("wall.zoom")}
             onClick={zoom}
           >
             {dock.isZoomed() ? <Minimize /> : <Maximize />}
           </button>
-          <Menu label="Tile menu" entries={entriesFor(agent())} returnFocus={focus}>
+          <Menu label="Tile menu" about={agent().name} entries={entriesFor(agent())} returnFocus={focus}>
             <Ellipsis />
           </Menu>
           <button

@@ -2,12 +2,12 @@ import "./wall.css";
 import { A } from "@solidjs/router";
 import { createEffect, createSignal, For, on, onCleanup, onMount, Show } from "solid-js";
 import { insert } from "solid-js/web";
-import { answerOf } from "../../shared/answer.ts";
-import { routes, useProject } from "../api/project.ts";
+import { useProject } from "../api/project.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
+import { openShell } from "../launch/shell.ts";
 import { showError } from "../ui/toasts.tsx";
 import { placeArrivals } from "./arrivals.ts";
-import { bindKeys } from "./keys.ts";
+import { useWallCommands } from "./keys.ts";
 import { Tile } from "./Tile.tsx";
 import { TileActions } from "./TileActions.tsx";
 import { TileTab } from "./TileTab.tsx";
@@ -39,7 +39,7 @@ export function Wall() {
     onCleanup(() => observer.disconnect());
     placeArrivals(project, wall);
   });
-  bindKeys(wall);
+  useWallCommands(wall);
 
   createEffect(on([wall.isShown, () => wall.activeAgent()?.id], wall.focus));
   dock.api.onDidMovePanel(wall.focus);
@@ -59,11 +59,6 @@ function EmptyWall() {
   const project = useProject();
   const wall = useWall();
   const hasNoCli = () => project.catalog()?.providers.every(({ shell, available }) => shell || !available);
-  const openShell = () =>
-    answerOf(routes.agents.$post({ param: project.param, json: { provider: "shell" } })).then(
-      wall.show,
-      showError,
-    );
 
   return (
     <div class="screen empty">
@@ -85,7 +80,7 @@ function EmptyWall() {
         <button type="button" class="button primary" onClick={() => openLaunch()}>
           Start an agent
         </button>
-        <button type="button" class="button" onClick={openShell}>
+        <button type="button" class="button" onClick={() => openShell(project, wall).catch(showError)}>
           Open a shell
         </button>
       </div>

@@ -1,62 +1,46 @@
-import { useProject } from "../api/project.ts";
-import { createGoToNext } from "../attention/items.ts";
-import { openLaunch } from "../launch/LaunchDialog.tsx";
-import { openNewWork } from "../new-work/NewWork.tsx";
+import { type Command, useCommands } from "../commands/commands.ts";
+import { openMenuIn } from "../commands/controls.ts";
+import { type ShortcutId, titleOf } from "../commands/shortcuts.ts";
 import { isInForm, listen } from "../ui/listen.ts";
-import type { Direction } from "./dock.ts";
-import { type ShortcutName, shortcutOf } from "./shortcuts.ts";
 import type { WallState } from "./wall.ts";
 
-const DIRECTIONS: Record<string, Direction> = {
-  ArrowLeft: "left",
-  ArrowRight: "right",
-  ArrowUp: "up",
-  ArrowDown: "down",
-};
+const DIRECTIONS = ["left", "right", "up", "down"] as const;
+const NUMBERS = [1, 2, 3, 4, 5, 6, 7, 8, 9] as const;
 
 /** A field in a tile, such as that of a question, keeps only the keys that select text. */
-const isInTile = (target: EventTarget | null) =>
-  target instanceof Element && target.closest(".tile-grilling") !== null;
+const inTiles: Pick<Command, "inFields" | "isFor"> = {
+  inFields: true,
+  isFor: (target, chord) =>
+    !isInForm(target) || (target.closest(".tile-grilling") !== null && !/Shift\+[←→↑↓]$/.test(chord)),
+};
 
-export function bindKeys(wall: WallState) {
+export function useWallCommands(wall: WallState) {
   const { dock } = wall;
-  const actions: Record<ShortcutName, (code: string) => unknown> = {
-    direction: (code) => dock.activateTowards(DIRECTIONS[code] ?? "right"),
-    number: (code) => dock.activateNumber(Number(code.at(-1))),
-    cycle: (code) => dock.activateNext(code === "BracketLeft" ? -1 : 1),
-    move: (code) => dock.moveTowards(DIRECTIONS[code] ?? "right"),
-    zoom: () => dock.toggleZoom(),
-    find: () => wall.activeTerminal()?.find(),
-    hide: () => dock.api.activePanel?.api.close(),
-    menu: () =>
-      dock.api.activeGroup?.element
-        .querySelector("[aria-haspopup]")
-        ?.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", bubbles: true })),
-    leave: () => document.querySelector<HTMLElement>("nav [aria-current]")?.focus(),
-    next: createGoToNext(useProject(), wall),
-    launch: () => openLaunch(),
-    work: openNewWork,
-  };
-  const keepsTerminal: ShortcutName[] = ["direction", "number", "cycle", "move", "zoom", "hide"];
-
-  const isHeard = (name: ShortcutName, target: EventTarget | null) =>
-    name === "next" || name === "launch" || name === "work" || (name === "leave" && !isInForm(target))
-      ? !document.querySelector("dialog[open], [role=menu]")
-      : wall.isShown() && (!isInForm(target) || (name !== "direction" && isInTile(target)));
+  const keepingTerminal = (shortcut: ShortcutId, act: () => unknown): Command => ({
+    ...{ ...inTiles, shortcut },
+    act: () => [act(), wall.focus()],
+  });
+  const commands: Command[] = [
+    ...DIRECTIONS.map((to) => keepingTerminal(`wall.${to}`, () => dock.activateTowards(to))),
+    ...DIRECTIONS.map((to) => ({
+      ...keepingTerminal(`wall.move-${to}`, () => dock.moveTowards(to)),
+      label: titleOf(`wall.move-${to}`),
+    })),
+    ...NUMBERS.map((number) => keepingTerminal(`wall.${number}`, () => dock.activateNumber(number))),
+    keepingTerminal("wall.previous", () => dock.activateNext(-1)),
+    keepingTerminal("wall.next", () => dock.activateNext(1)),
+    keepingTerminal("wall.zoom", () => dock.toggleZoom()),
+    keepingTerminal("wall.hide", () => dock.api.activePanel?.api.close()),
+    { ...inTiles, shortcut: "wall.find", act: () => wall.activeTerminal()?.find() },
+    { ...inTiles, shortcut: "wall.menu", act: () => openMenuIn(dock.api.activeGroup?.element) },
+  ];
+  useCommands(() => (wall.isShown() && dock.active() ? commands : []));
 
   let isCtrlHeld = false;
-  listen("keyup", ({ ctrlKey }) => {
-    isCtrlHeld = ctrlKey;
-  });
-  listen("keydown", (event) => {
-    isCtrlHeld = event.ctrlKey;
-    const name = shortcutOf(event);
-    if (!name || !isHeard(name, event.target)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    actions[name](event.code);
-    if (keepsTerminal.includes(name)) wall.focus();
-  });
+  for (const type of ["keydown", "keyup"] as const)
+    listen(type, ({ ctrlKey }) => {
+      isCtrlHeld = ctrlKey;
+    });
   // A browser tab keeps Ctrl+W for itself. From a terminal it was meant for the program, so the tab asks first.
   listen("beforeunload", (event) => {
     if (isCtrlHeld && document.activeElement?.closest("[data-terminal]")) event.preventDefault();

@@ -6,10 +6,11 @@ import { counted, shortSha, timeOf } from "../../shared/text.ts";
 import type { Wave } from "../../shared/wave.ts";
 import type { DroppedRow, LeftRow, MergedRow } from "../../shared/wave-carry-over.ts";
 import { useProject } from "../api/project.ts";
+import { pressedBy } from "../commands/keymap.ts";
 import { createAction, Problem } from "../ui/action.tsx";
 import { type Look, State } from "../ui/State.tsx";
 import { diffPath, RowName, RowRefs } from "./flight/fields.tsx";
-import { useRowKeys } from "./flight/keys.tsx";
+import { useRowKeys } from "./flight/keys.ts";
 import { openLearn, openLearnings } from "./flight/LearnDialog.tsx";
 import { asSentence, rowLook } from "./flight/row-look.ts";
 import { steeringOf } from "./flight/steering.ts";
@@ -37,20 +38,24 @@ function Places(props: { wave: string; row: LeftRow | MergedRow }) {
       </Show>
       <Show when={props.row.branch}>
         {(branch) => (
-          <a class="button small" aria-keyshortcuts="D Enter" href={project.href(diffPath(branch()))}>
+          <a
+            class="button small"
+            {...pressedBy("wave.diff", "page.open")}
+            href={project.href(diffPath(branch()))}
+          >
             Read the diff
           </a>
         )}
       </Show>
       <Show when={props.row.run}>
-        <a class="button small" aria-keyshortcuts="R" href={project.href(`runs/${props.row.run}`)}>
+        <a class="button small" {...pressedBy("wave.run")} href={project.href(`runs/${props.row.run}`)}>
           Its run
         </a>
       </Show>
       <button
         type="button"
         class="button small"
-        aria-keyshortcuts="L"
+        {...pressedBy("wave.learn")}
         onClick={() => openLearn(props.wave, props.row)}
       >
         Learn from it…

@@ -10,7 +10,7 @@ import { createStored } from "../ui/stored.ts";
 import { showError } from "../ui/toasts.tsx";
 import { FlightHeader } from "./flight/FlightHeader.tsx";
 import { FlightRow } from "./flight/FlightRow.tsx";
-import { useRowKeys } from "./flight/keys.tsx";
+import { useRowKeys } from "./flight/keys.ts";
 import { isStanding, rowLook } from "./flight/row-look.ts";
 import { RowGraph } from "./RowGraph.tsx";
 

@@ -117,6 +117,7 @@ export function WorktreeRow(props: { tree: ListedWorktree; onChange(): void }) {
         </Show>
         <Menu
           label={`Actions on ${name()}`}
+          about={name()}
           entries={[
             ...workEntries(props.tree.id, { canReview: false }),
             props.tree.branch !== null && {

@@ -3,6 +3,7 @@ import Copy from "lucide-solid/icons/copy";
 import Trash from "lucide-solid/icons/trash";
 import { createEffect, createMemo, on, Show } from "solid-js";
 import type { Step } from "../../../shared/combo.ts";
+import { hintOf } from "../../commands/keymap.ts";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { actionsOn } from "../actions.ts";
 import { useBuilder } from "../builder.ts";
@@ -45,10 +46,14 @@ export function Inspector() {
                 {place()?.member === undefined ? "Step" : "In step"} {(place()?.index ?? 0) + 1} ·{" "}
                 {KINDS[step().kind]}
               </h2>
-              <IconButton label="Duplicate" keys="D" onClick={() => act(step(), "Duplicate")}>
+              <IconButton
+                label="Duplicate"
+                keys={hintOf("combos.duplicate")}
+                onClick={() => act(step(), "Duplicate")}
+              >
                 <Copy />
               </IconButton>
-              <IconButton label="Remove" keys="Delete" onClick={() => builder.remove(step())}>
+              <IconButton label="Remove" keys={hintOf("page.delete")} onClick={() => builder.remove(step())}>
                 <Trash />
               </IconButton>
             </div>

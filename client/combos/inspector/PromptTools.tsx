@@ -1,6 +1,8 @@
 import Braces from "lucide-solid/icons/braces";
 import Eye from "lucide-solid/icons/eye";
-import { createEffect, onCleanup, Show } from "solid-js";
+import { Show } from "solid-js";
+import { useCommands } from "../../commands/commands.ts";
+import { hintOf } from "../../commands/keymap.ts";
 import { openPicker } from "../../ui/Picker.tsx";
 import { useBuilder } from "../builder.ts";
 import { usePaths } from "./fields.tsx";
@@ -33,20 +35,19 @@ export function PromptTools(props: { area: HTMLTextAreaElement | undefined; onPr
     openPicker({ title: "Insert a variable", choices, anchor: button });
   }
 
-  function onKey(event: KeyboardEvent) {
-    if (!event.ctrlKey || event.shiftKey || event.code !== "Space") return;
-    event.preventDefault();
-    offer();
-  }
-  createEffect(() => {
-    const { area } = props;
-    area?.addEventListener("keydown", onKey);
-    onCleanup(() => area?.removeEventListener("keydown", onKey));
-  });
+  useCommands(() => [
+    { shortcut: "combos.variable", inFields: true, isFor: (target) => target === props.area, act: offer },
+  ]);
 
   return (
     <div class="line prompt-tools">
-      <button ref={button} type="button" class="button small" title="Ctrl+Space" onClick={offer}>
+      <button
+        ref={button}
+        type="button"
+        class="button small"
+        title={hintOf("combos.variable")}
+        onClick={offer}
+      >
         <Braces /> Insert a variable
       </button>
       <Show when={props.onPreview}>

@@ -3,9 +3,9 @@ import { createSignal, createUniqueId, For, Index, Show } from "solid-js";
 import type { IntakeRequest } from "../../../shared/request.ts";
 import { type FieldName, isSupported } from "../../../shared/request-draft.ts";
 import { headline } from "../../../shared/text.ts";
+import { titled, useCommands } from "../../commands/commands.ts";
 import { Problem } from "../../ui/action.tsx";
 import { type Look, State } from "../../ui/State.tsx";
-import { useKeys } from "../keys.tsx";
 import { Extraction } from "./Extraction.tsx";
 import type { Editor } from "./editor.ts";
 import { ENTRIES, type Entry, LABELS, writerOf } from "./texts.ts";
@@ -41,7 +41,7 @@ export function DraftForm(props: Props) {
     const areas = [...form.querySelectorAll("textarea")];
     (areas.find(({ value }) => !value) ?? areas[0])?.focus();
   }
-  useKeys({ E: edit });
+  useCommands(() => [titled("intake.edit", edit)]);
 
   function onKey(event: KeyboardEvent) {
     if (event.isComposing || !(event.target instanceof HTMLTextAreaElement)) return;

@@ -98,6 +98,7 @@ export function FileHead(props: { file: ShownFile }) {
       </Checkbox>
       <Menu
         label="File actions"
+        about={props.file.path}
         returnFocus={cursor.focus}
         entries={[
           {

@@ -3,6 +3,7 @@ import Plus from "lucide-solid/icons/plus";
 import { createMemo, createSignal, Show } from "solid-js";
 import type { Side } from "../../../shared/review.ts";
 import { useProject } from "../../api/project.ts";
+import { withKeys } from "../../commands/keymap.ts";
 import { Menu } from "../../ui/Menu.tsx";
 import { usePlaceEntries } from "../../worktrees/places.ts";
 import { view } from "../preferences.ts";
@@ -82,7 +83,7 @@ function Tools(props: { row: LinesRow; index: number; side: Side }) {
         class="diff-add"
         tabindex="-1"
         aria-label="Comment"
-        title="Comment (C)"
+        title={withKeys("Comment", "review.comment")}
         onClick={begin}
       >
         <Plus />
@@ -92,7 +93,7 @@ function Tools(props: { row: LinesRow; index: number; side: Side }) {
         class="icon-button diff-more"
         returnFocus={cursor.focus}
         entries={[
-          { label: "Comment", keys: "C", act: begin },
+          { label: "Comment", shortcut: "review.comment", act: begin },
           { label: "Copy link", act: copyLink },
           "separator",
           ...placeEntries({ work: work().key, ...spot() }),

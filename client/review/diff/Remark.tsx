@@ -3,6 +3,7 @@ import Trash from "lucide-solid/icons/trash";
 import { onMount, Show } from "solid-js";
 import { describeLines, type ReviewComment } from "../../../shared/review.ts";
 import { capitalized } from "../../../shared/text.ts";
+import { hintOf } from "../../commands/keymap.ts";
 import { Age } from "../../ui/Age.tsx";
 import { createAction, Problem } from "../../ui/action.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
@@ -99,12 +100,16 @@ function Comment(props: { comment: ReviewComment }) {
         </Show>
         <span class="grow" />
         <State look={deliveryLook(props.comment)} />
-        <IconButton label="Edit the comment" keys="Enter" onClick={() => remarks.edit(props.comment)}>
+        <IconButton
+          label="Edit the comment"
+          keys={hintOf("page.open")}
+          onClick={() => remarks.edit(props.comment)}
+        >
           <Pencil />
         </IconButton>
         <IconButton
           label="Delete the comment"
-          keys="Delete"
+          keys={hintOf("page.delete")}
           onClick={() => remarks.remove(props.comment.id).catch(showError)}
         >
           <Trash />

@@ -5,12 +5,13 @@ import { counted, named } from "../../../shared/text.ts";
 import type { RowState, Wave } from "../../../shared/wave.ts";
 import { holdersOf } from "../../../shared/wave-carry-over.ts";
 import { useProject } from "../../api/project.ts";
+import { pressedBy, withKeys } from "../../commands/keymap.ts";
+import { openShortcuts } from "../../commands/open.tsx";
 import { createAction, Problem } from "../../ui/action.tsx";
 import { confirmThen } from "../../ui/dialogs.tsx";
 import { Menu } from "../../ui/Menu.tsx";
 import { State } from "../../ui/State.tsx";
 import { needsConfirmingAgain, waveLook } from "../wave-look.ts";
-import { openKeys } from "./keys.tsx";
 import { openLearnings } from "./LearnDialog.tsx";
 import { isStanding, rowLook } from "./row-look.ts";
 import { steeringOf } from "./steering.ts";
@@ -101,8 +102,8 @@ export function FlightHeader(props: { wave: Wave; hasGraph: boolean; onGraph(): 
           type="button"
           class="button quiet dim"
           aria-pressed={props.hasGraph}
-          aria-keyshortcuts="V"
-          title="Show or hide the graph (V)"
+          {...pressedBy("wave.graph")}
+          title={withKeys("Show or hide the graph", "wave.graph")}
           onClick={props.onGraph}
         >
           Graph
@@ -111,9 +112,11 @@ export function FlightHeader(props: { wave: Wave; hasGraph: boolean; onGraph(): 
           <button
             type="button"
             class="button"
-            aria-keyshortcuts="P"
+            {...pressedBy("wave.pause")}
             title={
-              props.wave.isPaused ? undefined : "Runs that have started go on. No row starts or lands (P)"
+              props.wave.isPaused
+                ? undefined
+                : withKeys("Runs that have started go on. No row starts or lands", "wave.pause")
             }
             onClick={() => action.run(() => steering.pause(!props.wave.isPaused))}
           >
@@ -132,7 +135,7 @@ export function FlightHeader(props: { wave: Wave; hasGraph: boolean; onGraph(): 
               disabled: idsIn(props.wave, "blocked").length === 0,
             },
             { label: "Show the learnings", act: openLearnings },
-            { label: "Keys", keys: "?", act: openKeys },
+            { label: "Keys", shortcut: "page.shortcuts", act: openShortcuts },
           ]}
         >
           <Ellipsis />

@@ -3,6 +3,7 @@ import { Show } from "solid-js";
 import { headline, shortSha } from "../../../shared/text.ts";
 import type { Wave, WaveRow } from "../../../shared/wave.ts";
 import { useProject } from "../../api/project.ts";
+import { pressedBy, withKeys } from "../../commands/keymap.ts";
 import { Listing } from "../../runs/Fold.tsx";
 import { Age } from "../../ui/Age.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
@@ -62,8 +63,8 @@ export function FlightRow(props: Props) {
           <a
             class="line"
             href={run() && project.href(`runs/${props.row.run}`)}
-            aria-keyshortcuts="R"
-            title={run() && "Its run (R)"}
+            {...pressedBy("wave.run")}
+            title={run() && withKeys("Its run", "wave.run")}
           >
             <State look={rowLook(props.row.state, isHeldBack())} />
             <Show when={props.row.state !== "pending" && props.row.since}>
@@ -81,8 +82,8 @@ export function FlightRow(props: Props) {
           <button
             type="button"
             class="dim"
-            aria-keyshortcuts="G"
-            title="Its goal (G)"
+            {...pressedBy("wave.goal")}
+            title={withKeys("Its goal", "wave.goal")}
             onClick={() => openGoal(props.row)}
           >
             {props.row.run ? "Given" : "Planned"}
@@ -94,8 +95,8 @@ export function FlightRow(props: Props) {
               <a
                 class="line"
                 href={project.href(agent() ? `wall?agent=${agent()}` : "worktrees")}
-                aria-keyshortcuts="T"
-                title={`${agent() ? "Its terminal (T), in " : ""}${props.row.worktree}`}
+                {...pressedBy("wave.terminal")}
+                title={`${agent() ? `${withKeys("Its terminal", "wave.terminal")}, in ` : ""}${props.row.worktree}`}
               >
                 <code class="clip">{props.row.branch}</code>
               </a>
@@ -111,11 +112,11 @@ export function FlightRow(props: Props) {
           <Show when={diff()} fallback={<None />}>
             <a
               href={diff()}
-              aria-keyshortcuts="D"
+              {...pressedBy("wave.diff")}
               title={
                 props.row.review
                   ? `${props.row.review.by}: ${headline(props.row.review.summary)}`
-                  : "Its diff (D)"
+                  : withKeys("Its diff", "wave.diff")
               }
             >
               <Show when={props.row.review} fallback={<span class="dim">None</span>}>
@@ -150,7 +151,7 @@ export function FlightRow(props: Props) {
           <Show when={props.row.run || props.row.cause}>
             <IconButton
               label="Learn from it"
-              shortcut="L"
+              shortcut="wave.learn"
               onClick={() => openLearn(props.wave.id, props.row)}
             >
               <Lightbulb />

@@ -2,6 +2,7 @@ import { Match, Show, Switch } from "solid-js";
 import { pullName } from "../../../shared/pull.ts";
 import { NEXT_DECISION, type Wave, type WaveRow } from "../../../shared/wave.ts";
 import { useProject } from "../../api/project.ts";
+import { pressedBy } from "../../commands/keymap.ts";
 import { openNeed } from "../../runs/open-need.tsx";
 import { createAction, Problem } from "../../ui/action.tsx";
 import { askToMerge } from "./ask-to-merge.ts";
@@ -11,7 +12,7 @@ import { steeringOf } from "./steering.ts";
 /** Enter on a row takes its first way. */
 const way = (isFirst: boolean) => ({
   class: isFirst ? "button small primary" : "button small",
-  "aria-keyshortcuts": isFirst ? "Enter" : undefined,
+  ...pressedBy(isFirst && "page.open"),
 });
 
 /** The ways into a run that waits for a person. */
@@ -103,7 +104,7 @@ export function Standing(props: { wave: Wave; row: WaveRow }) {
           <button
             type="button"
             {...way(!mustRead())}
-            aria-keyshortcuts={mustRead() ? "M" : "M Enter"}
+            {...pressedBy("wave.merge", !mustRead() && "page.open")}
             onClick={() => askToMerge(project, props.wave, props.row)}
           >
             Merge…

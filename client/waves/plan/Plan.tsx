@@ -2,10 +2,10 @@ import "./plan.css";
 import { useSearchParams } from "@solidjs/router";
 import { onMount, Show } from "solid-js";
 import type { PlanRow } from "../../../shared/wave-plan.ts";
+import { useCommands } from "../../commands/commands.ts";
 import { Problem } from "../../ui/action.tsx";
 import { keepInAddress } from "../../ui/address.ts";
 import { isFocusFree } from "../../ui/focus.ts";
-import { listen } from "../../ui/listen.ts";
 import type { Look } from "../../ui/State.tsx";
 import { showError } from "../../ui/toasts.tsx";
 import { RowGraph } from "../RowGraph.tsx";
@@ -58,13 +58,11 @@ export function Plan() {
     field.value !== plan().rows[chosen()]?.id;
 
   // A field's own undo knows nothing of the other fields, or of which row it showed.
-  listen("keydown", (event) => {
-    const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
-    if (!isUndo || document.querySelector("dialog[open]") || isTypingId(event.target)) return;
-    event.preventDefault();
-    if (event.shiftKey) editor.redo();
-    else editor.undo();
-  });
+  const inPlan = { inFields: true, isFor: (target: Element) => !isTypingId(target) };
+  useCommands(() => [
+    { ...inPlan, shortcut: "page.undo", act: editor.undo },
+    { ...inPlan, shortcut: "page.redo", act: editor.redo },
+  ]);
 
   function lookOf(row: PlanRow): Look | undefined {
     const problems = editor.problemsOf(row);

@@ -96,9 +96,9 @@ export function PlanLine(props: Props) {
             // Pilot knows a row's runs and branch by its id.
             readOnly={Boolean(lock() || editor.standingOf(props.row)?.run)}
             onChange={(event) => takeId(event.currentTarget)}
-            onKeyDown={({ key, altKey, currentTarget }) => {
+            onKeyDown={({ key, currentTarget }) => {
               if (key === "Escape") currentTarget.value = props.row.id;
-              if (key === "Enter" || (altKey && key.startsWith("Arrow"))) takeId(currentTarget);
+              if (key === "Enter") takeId(currentTarget);
             }}
             {...cell("id", "Id")}
           />

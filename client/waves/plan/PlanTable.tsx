@@ -2,10 +2,11 @@ import "./table.css";
 import Plus from "lucide-solid/icons/plus";
 import { createEffect, createSelector, createSignal, Index, on, Show } from "solid-js";
 import type { PlanRow } from "../../../shared/wave-plan.ts";
+import { type Command, useCommands } from "../../commands/commands.ts";
 import { bindPointerDrag, createGhost } from "../../ui/pointer-drag.ts";
 import { useEditor } from "./editor.ts";
 import { PlanLine } from "./PlanLine.tsx";
-import { addRow, editGoal, focusCell, moveRow, removeRow } from "./row-actions.ts";
+import { addRow, focusCell, moveRow, rowActions } from "./row-actions.ts";
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
@@ -31,19 +32,31 @@ export function PlanTable() {
     }),
   );
 
+  const fromCells = (action: Command): Command => ({
+    ...action,
+    inFields: true,
+    isFor: (target) =>
+      action.shortcut === "page.delete" ? columnOf(target) === "actions" : !!columnOf(target),
+    act() {
+      // An id is taken when its field says that it has changed.
+      if (columnOf(document.activeElement) === "id")
+        document.activeElement?.dispatchEvent(new Event("change", { bubbles: true }));
+      return action.act();
+    },
+  });
+  useCommands(() => (plan().rows[chosen()] ? rowActions(editor).map(fromCells) : []), {
+    about: () => `Row ${plan().rows[chosen()]?.id}`,
+  });
+
   function onKey(event: KeyboardEvent) {
     const column = columnOf(event.target);
     const at = chosen();
     const step = STEPS[event.key];
     const isEnter = event.key === "Enter";
     if (!column || event.isComposing) return;
-    if (step && event.altKey) moveRow(editor, at, at + step);
-    else if (step) focusCell(at + step, column);
-    else if (isEnter && (event.ctrlKey || event.metaKey)) editGoal(editor);
-    else if (isEnter && event.shiftKey) addRow(editor, at + 1);
+    if (step) focusCell(at + step, column);
     else if (isEnter && column === "title" && at === plan().rows.length - 1) addRow(editor);
     else if (isEnter && ["title", "paths"].includes(column)) focusCell(at + 1, column);
-    else if (column === "actions" && ["Delete", "Backspace"].includes(event.key)) removeRow(editor, at);
     else return;
     event.preventDefault();
   }

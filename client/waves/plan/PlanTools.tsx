@@ -6,34 +6,16 @@ import { Show } from "solid-js";
 import { answerOf } from "../../../shared/answer.ts";
 import { routes, useProject } from "../../api/project.ts";
 import { exportJson } from "../../combos/files.ts";
+import { openShortcuts } from "../../commands/open.tsx";
 import { createAction } from "../../ui/action.tsx";
-import { Dialog } from "../../ui/Dialog.tsx";
-import { askForName, confirmThen, openDialog } from "../../ui/dialogs.tsx";
+import { askForName, confirmThen } from "../../ui/dialogs.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
-import { KeyList } from "../../ui/KeyList.tsx";
 import { Menu, type MenuEntry } from "../../ui/Menu.tsx";
 import { State } from "../../ui/State.tsx";
 import { showError } from "../../ui/toasts.tsx";
 import { waveLook } from "../wave-look.ts";
 import { useEditor } from "./editor.ts";
 import { tidy } from "./edits.ts";
-
-const KEYS = {
-  "Go to another row, or another cell": "↑ ↓, Tab",
-  "Go to the next deliverable, or add one": "Enter",
-  "Add a row below": "Shift+Enter",
-  "Move the row": "Alt+↑ ↓",
-  "Edit its goal, and come back": "Ctrl+Enter, Esc",
-  "On its handle: every action, remove": "Enter, Delete",
-  "Undo, redo": "Ctrl+Z, Ctrl+Shift+Z",
-};
-
-const openKeys = () =>
-  openDialog((close) => (
-    <Dialog title="The plan's keys" onClose={close}>
-      <KeyList class="stack" of={Object.entries(KEYS).map(([does, keys]) => ({ does, keys }))} />
-    </Dialog>
-  ));
 
 /** The plan's part of the toolbar. */
 export function PlanTools(props: { onConfirm(): Promise<void> }) {
@@ -58,7 +40,7 @@ export function PlanTools(props: { onConfirm(): Promise<void> }) {
 
   const entries = (): MenuEntry[] => [
     { label: "Download as a file", act: () => exportJson(tidy(plan())) },
-    { label: "Keys", act: openKeys },
+    { label: "Keys", shortcut: "page.shortcuts", act: openShortcuts },
     isDraft() && "separator",
     isDraft() && { label: "Delete the draft…", act: askToDelete },
   ];
@@ -81,10 +63,10 @@ export function PlanTools(props: { onConfirm(): Promise<void> }) {
         <output class="dim state" aria-label="Saving" aria-live="off">
           {describeSaving()}
         </output>
-        <IconButton label="Undo" keys="Ctrl+Z" isIdle={!editor.canUndo()} onClick={editor.undo}>
+        <IconButton label="Undo" shortcut="page.undo" isIdle={!editor.canUndo()} onClick={editor.undo}>
           <Undo />
         </IconButton>
-        <IconButton label="Redo" keys="Ctrl+Shift+Z" isIdle={!editor.canRedo()} onClick={editor.redo}>
+        <IconButton label="Redo" shortcut="page.redo" isIdle={!editor.canRedo()} onClick={editor.redo}>
           <Redo />
         </IconButton>
       </Show>

@@ -46,8 +46,7 @@ export function removeRow(editor: Editor, at: number) {
   editor.change(after);
   focusCell(editor.chosen(), "actions");
   offerUndo(`Removed ${row.id}`, async () => {
-    if (editor.plan() !== after)
-      throw new Error("The plan has changed since. Press Ctrl+Z in it to go back.");
+    if (editor.plan() !== after) throw new Error("The plan has changed since. Use its Undo to go back.");
     editor.undo();
   });
 }
@@ -102,22 +101,30 @@ export function editGoal(editor: Editor) {
   document.querySelector<HTMLElement>(".goal-fields textarea")?.focus();
 }
 
-export function pickRowAction(editor: Editor, anchor: Element) {
+/** What can be done to the chosen row. Its menu and its keys are both this list. */
+export function rowActions(editor: Editor): Choice[] {
   const at = editor.chosen;
   const row = () => editor.plan().rows[at()];
   function move(to: number) {
+    const column = document.activeElement?.getAttribute("data-column");
     moveRow(editor, at(), to);
-    focusCell(at(), "actions");
+    focusCell(at(), column ?? "actions");
   }
-  const choices: Choice[] = [
-    { label: "Edit the goal", keys: "Ctrl+Enter", act: () => editGoal(editor) },
-    { label: "Add a row below", keys: "Shift+Enter", act: () => addRow(editor, at() + 1) },
+  return [
+    { label: "Edit the goal", shortcut: "plan.goal", act: () => editGoal(editor) },
+    { label: "Add a row below", shortcut: "plan.add", act: () => addRow(editor, at() + 1) },
     { label: "Duplicate", act: () => addRow(editor, at() + 1, row()) },
-    { label: "Move up", keys: "Alt+↑", act: () => move(at() - 1) },
-    { label: "Move down", keys: "Alt+↓", act: () => move(at() + 1) },
+    { label: "Move up", shortcut: "plan.move-up", act: () => move(at() - 1) },
+    { label: "Move down", shortcut: "plan.move-down", act: () => move(at() + 1) },
     { label: "Move to the top", act: () => move(0) },
     { label: "Move to the end", act: () => move(editor.plan().rows.length - 1) },
-    { label: "Remove", keys: "Delete", act: () => removeRow(editor, at()) },
+    { label: "Remove", shortcut: "page.delete", act: () => removeRow(editor, at()) },
   ];
-  openPicker({ title: `Row ${row()?.id}`, anchor, choices });
 }
+
+export const pickRowAction = (editor: Editor, anchor: Element) =>
+  openPicker({
+    title: `Row ${editor.plan().rows[editor.chosen()]?.id}`,
+    anchor,
+    choices: rowActions(editor),
+  });

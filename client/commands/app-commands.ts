@@ -1,0 +1,42 @@
+import { useNavigate } from "@solidjs/router";
+import type { Project } from "../api/project.ts";
+import { createGoToNext } from "../attention/items.ts";
+import { openLaunch } from "../launch/LaunchDialog.tsx";
+import { openShell } from "../launch/shell.ts";
+import { openNewWork } from "../new-work/NewWork.tsx";
+import type { WallState } from "../wall/wall.ts";
+import { titled, useCommands } from "./commands.ts";
+import { openShortcuts } from "./open.tsx";
+
+const SCREENS = [
+  "wall",
+  "board",
+  "intake",
+  "waves",
+  "combos",
+  "runs",
+  "review",
+  "worktrees",
+  "usage",
+  "settings",
+] as const;
+
+const inHeader = (selector: string) => document.querySelector<HTMLElement>(`.header ${selector}`);
+
+/** What can be done from any screen of a project. */
+export function useAppCommands(project: Project, wall: WallState) {
+  const navigate = useNavigate();
+  const leave = () => (inHeader(".active") ?? inHeader("button"))?.focus();
+  const commands = [
+    titled("app.launch", () => openLaunch()),
+    titled("app.work", () => openNewWork()),
+    titled("app.run", async () => (await import("../combos/RunDialog.tsx")).openRun()),
+    titled("app.shell", () => openShell(project, wall)),
+    titled("app.next", createGoToNext(project, wall)),
+    ...SCREENS.map((screen) => titled(`app.${screen}`, () => navigate(project.href(screen)))),
+    titled("page.shortcuts", openShortcuts),
+  ];
+  useCommands(() => [...commands, { shortcut: "app.leave", inFields: false, act: leave }], {
+    isGlobal: true,
+  });
+}
