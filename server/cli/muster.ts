@@ -6,18 +6,4 @@ if (major < 20 || (major === 20 && minor < 19)) {
   process.exit(1);
 }
 
-// Every agent waits for "muster mcp", so a plain call of that starts without the rest of the command line.
-const [command, ...words] = process.argv.slice(2);
-const flags = words.flatMap((word, at) =>
-  at % 2 ? [] : [[/^--(home|project|agent|only)$/.exec(word)?.[1], words[at + 1]]],
-);
-if (command === "mcp" && flags.flat().every(Boolean)) {
-  import("./start-mcp.ts")
-    .then(({ startMcp }) => startMcp(Object.fromEntries(flags)))
-    .catch((error) => {
-      console.error(`muster: ${error.message}`);
-      process.exitCode = 1;
-    });
-} else {
-  void import("./program.ts").then(({ runProgram }) => runProgram(process.argv));
-}
+void import("./code-cache.ts").then(({ requireCached }) => requireCached("./main.js"));

@@ -1,14 +1,13 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hc } from "hono/client";
 import { answerOf } from "../../shared/answer.ts";
 import { codeOf, MusterError } from "../../shared/error.ts";
 import type { ControlApp } from "../http/control-app.ts";
 import { ensurePrivateFolder, PRIVATE_FILE, socketPath } from "../store/home.ts";
 import type { Manager } from "./autostart/manager.ts";
 import { cliScript, type StartOutcome, serverLockFile, serverLogFile, wantedPort } from "./instance.ts";
-import { socketFetch } from "./socket-fetch.ts";
+import { socketClient } from "./socket-client.ts";
 
 const START_MS = 30_000;
 const RETRY_MS = 25;
@@ -17,8 +16,7 @@ const SERVICE_POLL_MS = 100;
 // A manager ignores a start until it has noticed that the last server is gone.
 const SERVICE_TRIES = 2;
 
-export const controlOf = (home: string) =>
-  hc<ControlApp>("http://muster", { fetch: socketFetch(socketPath(home, "server")) });
+export const controlOf = (home: string) => socketClient<ControlApp>(socketPath(home, "server"));
 
 export const isServerGone = (error: unknown) =>
   /^(ENOENT|ECONNREFUSED|ECONNRESET|EPIPE)$/.test(codeOf(error) ?? "");

@@ -5,4 +5,4 @@ import { ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 // The least that a server on this SDK can be.
 const server = new Server({ name: "empty", version: "0" }, { capabilities: { tools: {} } });
 server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [] }));
-await server.connect(new StdioServerTransport());
+void server.connect(new StdioServerTransport());

@@ -35,7 +35,11 @@ async function starts(muster: Muster) {
   const input = { empty: join(CHECKOUT, "e2e/bench/record/empty-server.ts") };
   await build({
     ...{ ...serverConfig, configFile: false, logLevel: "warn", root: CHECKOUT },
-    build: { ...serverConfig.build, outDir, rolldownOptions: { input } },
+    build: {
+      ...serverConfig.build,
+      outDir,
+      rolldownOptions: { ...serverConfig.build?.rolldownOptions, input },
+    },
   });
   const [empty, own] = await measureStarts(muster, [[join(outDir, "empty.js")], MUSTER]);
   const ratio = median(own?.ms) / median(empty?.ms);

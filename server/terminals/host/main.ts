@@ -30,9 +30,14 @@ function greet(socket: Socket) {
   wire.send(JSON.stringify({ version: PROTOCOL_VERSION, pid: process.pid } satisfies Greeting));
 }
 
-const stopListening = await listenPrivately(socketPath(home, "host"), () => createServer(greet));
+const listening = listenPrivately(socketPath(home, "host"), () => createServer(greet));
+listening.catch((error) => {
+  console.error(error);
+  process.exit(1);
+});
 
 async function shutDown() {
+  const stopListening = await listening;
   await terminals.close();
   // The last endings leave before the sockets close.
   await nextTurn();
