@@ -1,8 +1,9 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 import { terminalText } from "./fixtures/test.ts";
+import { type Hands, mouse } from "./hands.ts";
 
 /** The parts of the page, and what a person does with them, by the names that the person sees. */
-export function appIn(page: Page) {
+export function appIn(page: Page, hands: Hands = mouse) {
   const region = (name: string) => page.getByRole("region", { name, exact: true });
   const button = (name: string, within: Page | Locator = page) =>
     within.getByRole("button", { name, exact: true });
@@ -11,22 +12,19 @@ export function appIn(page: Page) {
   const card = (title: string, column?: string) =>
     (column ? region(column) : page).getByRole("article", { name: title, exact: true });
   const panel = (noun = "Ticket") => page.getByRole("complementary", { name: noun, exact: true });
-  const goTo = (screen: string) => page.getByRole("banner").getByRole("link", { name: screen }).click();
+  const goTo = (screen: string) => hands.press(page.getByRole("banner").getByRole("link", { name: screen }));
 
   /** Fills the open dialog's fields by their labels, and submits it. */
   async function submit(label: string, fields: Record<string, string> = {}) {
     const open = await dialog.elementHandle();
-    for (const [name, value] of Object.entries(fields)) {
-      const field = dialog.getByLabel(name, { exact: true });
-      if (await field.evaluate(({ tagName }) => tagName === "SELECT")) await field.selectOption(value);
-      else await field.fill(value);
-    }
-    await button(label, dialog).click();
+    for (const [name, value] of Object.entries(fields))
+      await hands.fill(dialog.getByLabel(name, { exact: true }), value);
+    await hands.press(button(label, dialog));
     await open?.waitForElementState("hidden");
   }
 
   return {
-    ...{ region, button, dialog, tile, card, panel, goTo, submit },
+    ...{ region, button, dialog, tile, card, panel, goTo, submit, hands },
     /** The header of the stack that holds this tile. */
     header: (name: string) =>
       page.locator(".dv-groupview").filter({ has: page.getByTitle(name, { exact: true }) }),
@@ -41,7 +39,7 @@ export function appIn(page: Page) {
     /** The titles of a column's cards that are drawn, from the top. */
     titles: (column: string) => region(column).locator("article > .cover"),
     view: (name: string) =>
-      page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click(),
+      hands.press(page.getByRole("navigation", { name: "Views" }).getByRole("link", { name })),
 
     /** Types into the picker that is open, and takes its first choice. */
     async pick(text: string) {
@@ -52,19 +50,16 @@ export function appIn(page: Page) {
     },
 
     async addTicket(title: string, description = "") {
-      await page.getByRole("button", { name: "New ticket" }).click();
+      await hands.press(page.getByRole("button", { name: "New ticket" }));
       await submit("Add", { Title: title, Description: description });
     },
 
     async addPreset(name: string, provider: string, prompt: string) {
-      await button("New preset").click();
+      await hands.press(button("New preset"));
       await submit("Save", { Name: name, Provider: provider, Prompt: prompt });
     },
 
-    dragIntoChain: (preset: string) =>
-      region("Palette")
-        .getByRole("listitem", { name: preset, exact: true })
-        .dragTo(region("Steps").locator(".drop")),
+    dragIntoChain: (preset: string) => hands.addStep(region("Palette"), preset, region("Steps")),
   };
 }
 

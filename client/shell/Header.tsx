@@ -1,4 +1,4 @@
-import { A, useNavigate } from "@solidjs/router";
+import { A, useLocation, useNavigate } from "@solidjs/router";
 import ChevronDown from "lucide-solid/icons/chevron-down";
 import Settings from "lucide-solid/icons/settings";
 import { For, Show } from "solid-js";
@@ -30,6 +30,9 @@ export function Header(props: { name: string | undefined }) {
   const project = useProject();
   const wall = useWall();
   const navigate = useNavigate();
+  const location = useLocation();
+  // The router's own link is current only at its exact address, and a screen's holds what is open in it.
+  const isAt = (screen: string) => location.pathname.split("/")[3] === screen;
 
   const projects = (): MenuEntry[] => [
     ...(project.projects() ?? []).map(({ id, name }) => ({
@@ -51,7 +54,17 @@ export function Header(props: { name: string | undefined }) {
         </Menu>
       </div>
       <nav class="line grow" aria-label="Screens">
-        <For each={Object.entries(SCREENS)}>{([path, name]) => <A href={project.href(path)}>{name}</A>}</For>
+        <For each={Object.entries(SCREENS)}>
+          {([path, name]) => (
+            <a
+              href={project.href(path)}
+              classList={{ active: isAt(path) }}
+              aria-current={isAt(path) ? "page" : undefined}
+            >
+              {name}
+            </a>
+          )}
+        </For>
       </nav>
       <Show when={project.catalog()?.untrusted.length}>
         {(count) => (

@@ -1,4 +1,5 @@
 import { onCleanup } from "solid-js";
+import { passTabThroughTerminals } from "../terminal/tab-through.ts";
 import { restFocusOn } from "../ui/focus.ts";
 import { listen } from "../ui/listen.ts";
 
@@ -50,5 +51,6 @@ export function keepFocus() {
       observer.observe(element, { childList: true, attributeFilter: ["disabled", "inert"] });
   });
   listen("pointerdown", forget);
+  passTabThroughTerminals();
   onCleanup(forget);
 }
