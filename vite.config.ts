@@ -1,6 +1,22 @@
-import { defineConfig } from "vite";
+import { createHash } from "node:crypto";
+import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import solid from "vite-plugin-solid";
+import { MANIFEST } from "./client/install/manifest.ts";
+import { pageOrItsCopy } from "./client/install/navigation.ts";
+import { BUILD_NAME } from "./shared/build.ts";
+
+const nameTheBuild: Plugin = {
+  name: BUILD_NAME,
+  apply: "build",
+  transformIndexHtml: {
+    order: "post",
+    handler(html) {
+      const content = createHash("sha256").update(html).digest("hex").slice(0, 16);
+      return [{ tag: "meta", attrs: { name: BUILD_NAME, content }, injectTo: "head" }];
+    },
+  },
+};
 
 export default defineConfig({
   build: {
@@ -14,24 +30,25 @@ export default defineConfig({
   worker: { format: "es", rolldownOptions: { output: { chunkFileNames: "assets/syntax/[name]-[hash].js" } } },
   plugins: [
     solid(),
+    nameTheBuild,
     VitePWA({
-      registerType: "prompt",
       injectRegister: false,
-      manifest: {
-        id: "/",
-        name: "Muster",
-        short_name: "Muster",
-        description: "Your coding agents' terminals, one ticket board, and who needs you now.",
-        display: "standalone",
-        theme_color: "#161920",
-        background_color: "#0f1115",
-        icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
-      },
+      manifest: MANIFEST,
       workbox: {
         globPatterns: ["**/*.{js,css,html,svg}", "**/*-latin-wght-*.woff2"],
         // A grammar is fetched when a diff first needs it.
         globIgnores: ["assets/syntax/**", "assets/syntax-worker-*"],
-        navigateFallbackDenylist: [/^\/api\//],
+        // No open page is reloaded by this: the server tells each one that it is old.
+        skipWaiting: true,
+        navigateFallback: null,
+        directoryIndex: null,
+        runtimeCaching: [
+          {
+            urlPattern: ({ request, url }) =>
+              request.mode === "navigate" && !url.pathname.startsWith("/api/"),
+            handler: pageOrItsCopy,
+          },
+        ],
       },
     }),
   ],

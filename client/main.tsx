@@ -8,3 +8,6 @@ await pairFromAddress();
 askAheadForReview();
 addEventListener("hashchange", pairFromAddress);
 render(App, document.getElementById("app") ?? document.body);
+
+// It keeps a copy of the page for when the server is down. All else works without it.
+if (import.meta.env.PROD) navigator.serviceWorker?.register("/sw.js").catch(() => {});

@@ -2,30 +2,44 @@ import { hc } from "hono/client";
 import { untrack } from "solid-js";
 import type { WebApp } from "../../server/http/web-app.ts";
 import { answerOf } from "../../shared/answer.ts";
+import { BUILD_PARAMETER } from "../../shared/build.ts";
 import { MusterError } from "../../shared/error.ts";
 import { MAX_FILE_BYTES } from "../../shared/limits.ts";
 import { SOCKET_PROTOCOL } from "../../shared/project.ts";
+import { build, fetchAsBuild } from "./contact.ts";
 import { setToken, token } from "./token.ts";
+
+// A tunnel or network that has gone may never refuse.
+const PROBE_MS = 8000;
 
 async function fetchPaired(url: RequestInfo | URL, init?: RequestInit) {
   const used = untrack(token);
   const headers = new Headers(init?.headers);
   if (used) headers.set("authorization", `Bearer ${used}`);
-  const response = await fetch(url, { ...init, headers }).catch((cause) => {
-    throw new MusterError("unavailable", 'Muster is not running. Run "muster", then try again.', { cause });
-  });
+  const response = await fetchAsBuild(url, { ...init, headers });
   // A spent link says nothing about the token that this browser already has.
-  if (response.status === 401 && used === token() && !String(url).endsWith("/pair")) setToken(null);
+  if (response.status === 401 && used && used === token() && !String(url).endsWith("/pair")) setToken(null);
   return response;
 }
 
 export const { api } = hc<WebApp>(location.origin, { fetch: fetchPaired });
 
-export const openSocket = (path: string) =>
-  new WebSocket(`${location.origin.replace("http", "ws")}/api/${path}`, [
-    SOCKET_PROTOCOL,
-    untrack(token) ?? "none",
-  ]);
+let probing: Promise<unknown> | undefined;
+
+/** Makes a call only to learn how things stand, which a socket that fails cannot tell. */
+export function probe() {
+  probing ??= api.projects
+    .$get(undefined, { init: { signal: AbortSignal.timeout(PROBE_MS) } })
+    .catch(() => {})
+    .finally(() => (probing = undefined));
+  return probing;
+}
+
+export function openSocket(path: string) {
+  const url = new URL(`/api/${path}`, location.origin.replace("http", "ws"));
+  if (build) url.searchParams.set(BUILD_PARAMETER, build);
+  return new WebSocket(url, [SOCKET_PROTOCOL, untrack(token) ?? "none"]);
+}
 
 /** Saves a file outside the repository, and returns its path. */
 export async function uploadAttachment(file: File) {

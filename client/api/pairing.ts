@@ -2,6 +2,7 @@ import { createSignal } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { messageOf } from "../../shared/error.ts";
 import { api } from "./client.ts";
+import { trouble } from "./contact.ts";
 import { setToken } from "./token.ts";
 
 const [pairingError, setPairingError] = createSignal<string>();
@@ -9,8 +10,20 @@ const [pairingError, setPairingError] = createSignal<string>();
 export { pairingError };
 
 // Each browser also names those that it is built on, so the order matters.
-const BROWSERS = { "Edg/": "Edge", Firefox: "Firefox", Chrome: "Chrome", Safari: "Safari" };
-const SYSTEMS = { iPhone: "iPhone", Android: "Android", Mac: "macOS", Windows: "Windows", Linux: "Linux" };
+const BROWSERS = {
+  ...{
+    Edg: "Edge",
+    "OPR/": "Opera",
+    SamsungBrowser: "Samsung Internet",
+    Firefox: "Firefox",
+    FxiOS: "Firefox",
+  },
+  ...{ Chrome: "Chrome", CriOS: "Chrome", Safari: "Safari" },
+};
+const SYSTEMS = {
+  ...{ iPhone: "iPhone", iPad: "iPad", Android: "Android", CrOS: "ChromeOS" },
+  ...{ Mac: "macOS", Windows: "Windows", Linux: "Linux" },
+};
 const firstIn = (names: Record<string, string>) =>
   Object.entries(names).find(([mark]) => navigator.userAgent.includes(mark))?.[1];
 
@@ -30,6 +43,7 @@ export async function pairWithLink(link: string) {
 export async function pairFromAddress() {
   const { hash, pathname, search } = location;
   if (!hash.startsWith("#pair=")) return;
-  history.replaceState(history.state, "", pathname + search);
   await pairWithLink(hash);
+  // A code that has reached no server is still good after the reload.
+  if (!trouble() && location.hash === hash) history.replaceState(history.state, "", pathname + search);
 }

@@ -2,6 +2,7 @@ import { useNavigate } from "@solidjs/router";
 import { createEffect, createMemo, createSignal, mapArray, onCleanup } from "solid-js";
 import { eventOf } from "../../shared/attention.ts";
 import { type Project, routes } from "../api/project.ts";
+import { keepBadge } from "../install/badge.ts";
 import { listen } from "../ui/listen.ts";
 import type { WallState } from "../wall/wall.ts";
 import { chime } from "./chime.ts";
@@ -78,8 +79,5 @@ export function createAlerts(project: Project, wall: WallState) {
     for (const event of shown.keys()) if (!standing.has(event)) withdraw(event);
     forgetAllBut(standing);
   });
-  // Only an installed app has a badge.
-  createEffect(
-    () => project.hasAttention() && navigator.setAppBadge?.(project.attention.length).catch(() => {}),
-  );
+  keepBadge(project);
 }

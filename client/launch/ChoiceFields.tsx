@@ -1,9 +1,10 @@
-import { createSignal, type JSX, lazy, Show } from "solid-js";
+import { createSignal, type JSX, Show } from "solid-js";
 import { type LaunchChoices, ROLE_NAMES, Role } from "../../shared/preset.ts";
 import type { ProviderSummary } from "../../shared/provider.ts";
 import { invocationIn } from "../../shared/skill.ts";
 import { type Project, useProject } from "../api/project.ts";
 import { Checkbox, Select, TextArea, TextField } from "../ui/Field.tsx";
+import { lazy } from "../ui/lazy.ts";
 
 const SkillCompletion = lazy(async () => ({
   default: (await import("./SkillCompletion.tsx")).SkillCompletion,

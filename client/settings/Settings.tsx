@@ -3,6 +3,7 @@ import { Alerts } from "./Alerts.tsx";
 import { Checks } from "./Checks.tsx";
 import { Devices } from "./Devices.tsx";
 import { Forges } from "./Forges.tsx";
+import { InstalledApp } from "./InstalledApp.tsx";
 import { Intake } from "./Intake.tsx";
 import { McpLines } from "./McpLines.tsx";
 import { Presets } from "./Presets.tsx";
@@ -31,6 +32,7 @@ export const Settings = () => (
       <McpLines />
       <Alerts />
       <TerminalSettings />
+      <InstalledApp />
       <Devices />
     </div>
   </div>

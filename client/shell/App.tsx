@@ -1,24 +1,30 @@
 import "./shell.css";
 import { Navigate, Route, Router } from "@solidjs/router";
-import { lazy, Show } from "solid-js";
+import { type Component, Show } from "solid-js";
 import { token } from "../api/token.ts";
+import { AppShortcut, FollowLaunches, ToLastProject } from "../install/launches.tsx";
+import { Reached } from "../install/Reached.tsx";
+import { MissingScreen, UpdateNotice } from "../install/UpdateNotice.tsx";
+import { lazy } from "../ui/lazy.ts";
 import { Toasts } from "../ui/toasts.tsx";
 import { Unpaired } from "../welcome/Unpaired.tsx";
 import { Welcome } from "../welcome/Welcome.tsx";
 import { NoSuchPage } from "./NoSuchPage.tsx";
 import { Opening } from "./Opening.tsx";
 import { lastProject, ProjectFrame } from "./ProjectFrame.tsx";
-import { UpdateNotice } from "./UpdateNotice.tsx";
 
-const Board = lazy(async () => ({ default: (await import("../board/Board.tsx")).Board }));
-const Combos = lazy(async () => ({ default: (await import("../combos/Combos.tsx")).Combos }));
-const Runs = lazy(async () => ({ default: (await import("../runs/Runs.tsx")).Runs }));
-const Waves = lazy(async () => ({ default: (await import("../waves/Waves.tsx")).Waves }));
-const Intake = lazy(async () => ({ default: (await import("../intake/Intake.tsx")).Intake }));
-const Review = lazy(async () => ({ default: (await import("../review/Review.tsx")).Review }));
-const Worktrees = lazy(async () => ({ default: (await import("../worktrees/Worktrees.tsx")).Worktrees }));
-const Usage = lazy(async () => ({ default: (await import("../usage/UsageScreen.tsx")).UsageScreen }));
-const Settings = lazy(async () => ({ default: (await import("../settings/Settings.tsx")).Settings }));
+const screen = (load: () => Promise<Component>) =>
+  lazy(async () => ({ default: await load() }), MissingScreen);
+
+const Board = screen(async () => (await import("../board/Board.tsx")).Board);
+const Combos = screen(async () => (await import("../combos/Combos.tsx")).Combos);
+const Runs = screen(async () => (await import("../runs/Runs.tsx")).Runs);
+const Waves = screen(async () => (await import("../waves/Waves.tsx")).Waves);
+const Intake = screen(async () => (await import("../intake/Intake.tsx")).Intake);
+const Review = screen(async () => (await import("../review/Review.tsx")).Review);
+const Worktrees = screen(async () => (await import("../worktrees/Worktrees.tsx")).Worktrees);
+const Usage = screen(async () => (await import("../usage/UsageScreen.tsx")).UsageScreen);
+const Settings = screen(async () => (await import("../settings/Settings.tsx")).Settings);
 
 const Start = () => (
   <Show when={lastProject.value()} fallback={<Welcome />}>
@@ -27,11 +33,12 @@ const Start = () => (
 );
 
 export const App = () => (
-  <>
+  <Reached>
     <Show when={token()} fallback={<Unpaired />}>
-      <Router>
+      <Router root={FollowLaunches}>
         <Route path="/" component={Start} />
         <Route path="/open" component={Welcome} />
+        <Route path="/go/:place" component={ToLastProject} />
         <Route path="/p/:project" component={ProjectFrame}>
           {/* The frame itself holds the wall, so that its terminals outlive a visit to another screen. */}
           <Route path="/wall" />
@@ -45,6 +52,7 @@ export const App = () => (
           <Route path="/worktrees" component={Worktrees} />
           <Route path="/usage" component={Usage} />
           <Route path="/settings" component={Settings} />
+          <Route path="/go/:place" component={AppShortcut} />
           <Route path="*" component={NoSuchPage} />
         </Route>
         <Route path="*" component={() => <Navigate href="/" />} />
@@ -52,5 +60,5 @@ export const App = () => (
     </Show>
     <UpdateNotice />
     <Toasts />
-  </>
+  </Reached>
 );

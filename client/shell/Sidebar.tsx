@@ -1,5 +1,6 @@
 import { A, useNavigate } from "@solidjs/router";
 import Bell from "lucide-solid/icons/bell";
+import MonitorDown from "lucide-solid/icons/monitor-down";
 import X from "lucide-solid/icons/x";
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { type Agent, type AgentState, isBusy } from "../../shared/agent.ts";
@@ -8,6 +9,7 @@ import { useProject } from "../api/project.ts";
 import { addressOf, dismiss } from "../attention/items.ts";
 import { alertWays, askPermission, permission } from "../attention/preferences.ts";
 import { Unread } from "../attention/Unread.tsx";
+import { canInstall, install } from "../install/offer.ts";
 import { openNeed } from "../runs/open-need.tsx";
 import { Age } from "../ui/Age.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
@@ -88,6 +90,11 @@ export function Sidebar() {
           </Group>
         )}
       </For>
+      <Show when={canInstall()}>
+        <button type="button" class="button small quiet dim notify" onClick={install}>
+          <MonitorDown /> Install as an app
+        </button>
+      </Show>
     </aside>
   );
 }

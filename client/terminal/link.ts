@@ -26,7 +26,7 @@ export type FrozenHistory = Awaited<ReturnType<TerminalLink["freeze"]>>;
 const offline = () => new MusterError("unavailable", "Muster cannot be reached. Try again once it is back.");
 
 /** The page's one connection to every terminal. It connects again by itself, and its views carry on. */
-export function createTerminalLink(open: () => WebSocket) {
+export function createTerminalLink(open: () => WebSocket, mayRetry: () => boolean) {
   const views = new Map<number, Listener & { showing: Message<"show"> | null }>();
   const requests = new Map<number, { resolve(answer: unknown): void; reject(error: Error): void }>();
   let unsent: { message: Message<"input">; at: number }[] = [];
@@ -56,7 +56,7 @@ export function createTerminalLink(open: () => WebSocket) {
     next.onclose = () => {
       disconnected();
       retry = window.setTimeout(() => {
-        socket = connect();
+        if (mayRetry()) socket = connect();
       }, retryMs);
       retryMs = Math.min(retryMs * 2, RETRY_MS.max);
     };

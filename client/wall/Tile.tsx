@@ -1,10 +1,11 @@
 import type { DockviewPanelApi } from "dockview";
-import { createMemo, createSignal, lazy, onCleanup, Show } from "solid-js";
+import { createMemo, createSignal, onCleanup, Show } from "solid-js";
 import type { Agent } from "../../shared/agent.ts";
 import { uploadAttachment } from "../api/client.ts";
 import { useProject } from "../api/project.ts";
 import { terminalFont } from "../settings/font.ts";
 import { TerminalView } from "../terminal/TerminalView.tsx";
+import { lazy } from "../ui/lazy.ts";
 import { TileFooter } from "./TileFooter.tsx";
 import { TileNotice } from "./TileNotice.tsx";
 import { TileOverlaps } from "./TileOverlaps.tsx";

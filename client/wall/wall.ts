@@ -2,6 +2,7 @@ import { useMatch, useNavigate } from "@solidjs/router";
 import type { DockviewGroupPanel, DockviewPanelApi } from "dockview";
 import { createContext, createSignal, onCleanup, useContext } from "solid-js";
 import { openSocket } from "../api/client.ts";
+import { trouble } from "../api/contact.ts";
 import type { Project } from "../api/project.ts";
 import { createTerminalLink } from "../terminal/link.ts";
 import type { TerminalHandle } from "../terminal/TerminalView.tsx";
@@ -26,7 +27,10 @@ export function createWall(project: Project) {
   const [slots, setSlots] = createSignal<Slot[]>([]);
   const [request, setRequest] = createSignal<{ id: string; beside?: Beside }>();
   const terminals = new Map<string, TerminalHandle>();
-  const link = createTerminalLink(() => openSocket("terminals"));
+  const link = createTerminalLink(
+    () => openSocket("terminals"),
+    () => trouble() !== "old-page",
+  );
   onCleanup(link.close);
 
   function part<Params>(slotOf: (element: HTMLElement, params: Params) => Slot) {

@@ -5,6 +5,7 @@ import { createEffect, For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { api } from "../api/client.ts";
 import { createFleet } from "../api/fleet.ts";
+import { keepBadge } from "../install/badge.ts";
 import { ProviderList } from "../settings/ProviderList.tsx";
 import { Offline } from "../shell/Offline.tsx";
 import { showError } from "../ui/toasts.tsx";
@@ -12,6 +13,7 @@ import { FolderPicker } from "./FolderPicker.tsx";
 
 export function Welcome() {
   const fleet = createFleet();
+  keepBadge(fleet);
   const forget = (project: string) =>
     answerOf(api.projects[":project"].$delete({ param: { project } })).catch(showError);
   // Not before the history has this screen's entry, or the one before would get the title.
