@@ -93,4 +93,7 @@ test("a pasted issue becomes a pull request, which is mended and merged", { tag:
   await expect(panel).toContainText("Merged");
   expect(issue.isClosed).toBe(true);
   expect(await muster.json("ticket", "list")).toMatchObject([{ status: "done" }]);
+  await expect(page.getByRole("button", { name: "Approve" })).toBeHidden();
+  await page.getByRole("banner").getByRole("link", { name: "Board" }).click();
+  await expect(page.getByRole("article").getByRole("link", { name: "#2 Merged" })).toBeVisible();
 });

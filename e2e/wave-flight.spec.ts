@@ -150,19 +150,24 @@ test("a pull request shows with its CI, and one merged after closing leaves the 
   const forge = await startForge("github");
   try {
     await forge.host(muster);
-    forge.repository.ci = () => [{ name: "test", state: "passed" }];
+    forge.repository.ci = () => [{ name: "test", state: "running" }];
     const goal = { authorization: "You may commit and open a pull request." };
     const wave = await waveOf(muster, [row("A", { goal }), row("B", { dependsOn: ["A"] })]);
     await wave.post("start");
     await openApp(page, muster);
     await app.goTo("Waves");
     await page.getByRole("link", { name: "Morning" }).click();
+    await expect(rowOn(page, "A")).toContainText("In CI");
+    await expect(app.region("Flight")).toContainText("1 in CI");
+    forge.repository.jobs.set(forge.repository.pulls[0].head, [{ name: "test", state: "passed" }]);
+    await muster.json("pr", "show", (await wave.show()).rows[0].branch);
+    await expect(rowOn(page, "A")).toContainText("Ready");
     await expect(rowOn(page, "A").getByRole("link", { name: "CI passed" })).toHaveAttribute(
       "href",
       /pull\/\d+$/,
     );
     await muster.json("review", "approve", (await wave.show()).rows[0].branch);
-    await expect(rowOn(page, "A").getByRole("link", { name: "Passed", exact: true })).toBeVisible();
+    await expect(rowOn(page, "A").getByRole("link", { name: "Approved", exact: true })).toBeVisible();
 
     await wave.post("close");
     forge.repository.merge(forge.repository.pulls[0], true);

@@ -6,6 +6,7 @@ import { shortId } from "../../shared/text.ts";
 import type { TicketCard } from "../../shared/ticket.ts";
 import { useProject } from "../api/project.ts";
 import { withKeys } from "../commands/keymap.ts";
+import { PullLink } from "../forge/PullLink.tsx";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { PriorityMark } from "../record/icons.tsx";
 import { Standing, ToDecide } from "../record/Standing.tsx";
@@ -124,6 +125,7 @@ export function Card(props: { ticket: TicketCard; isFirst: boolean }) {
           </div>
         </Show>
         <Standing ticket={props.ticket}>
+          <Show when={project.pullOf(id)}>{(pull) => <PullLink pull={pull()} tabindex={-1} />}</Show>
           <ToDecide on={id} />
         </Standing>
         <Show when={toReview()}>

@@ -61,7 +61,7 @@ function verdictLook({ passed, stale }: Verdict): Look {
 
 export function Toolbar() {
   const reading = useReading();
-  const { work, remarks } = reading;
+  const { work } = reading;
   const project = useProject();
   const workEntries = useWorkEntries();
   const chooseBase = useBaseChoice(reading.on);
@@ -108,6 +108,18 @@ export function Toolbar() {
         )}
       </Show>
       <span class="grow" />
+      <Show when={!reading.isMerged()} fallback={<State look={{ tone: "ok", word: "Merged" }} />}>
+        <Judging />
+      </Show>
+    </header>
+  );
+}
+
+function Judging() {
+  const reading = useReading();
+  const { remarks } = reading;
+  return (
+    <>
       <Show when={reading.verdict()}>
         {(verdict) => (
           <output title={verdict().summary}>
@@ -142,7 +154,7 @@ export function Toolbar() {
       >
         Approve
       </button>
-    </header>
+    </>
   );
 }
 

@@ -6,6 +6,7 @@ import { createAlerts } from "../attention/alerts.ts";
 import { useAppCommands } from "../commands/app-commands.ts";
 import { dispatchKeys } from "../commands/dispatch.ts";
 import { RestoreScreen } from "../exchange/RestoreScreen.tsx";
+import { passTabThroughTerminals } from "../terminal/tab-through.ts";
 import { Problem } from "../ui/action.tsx";
 import { Dialogs } from "../ui/dialogs.tsx";
 import { createStored } from "../ui/stored.ts";
@@ -46,6 +47,7 @@ function OpenProject(props: { id: string; children: JSX.Element }) {
   keepTitle(project);
   guardLeaving();
   keepFocus();
+  passTabThroughTerminals();
 
   return (
     <ProjectContext.Provider value={project}>

@@ -1,5 +1,4 @@
 import { onCleanup } from "solid-js";
-import { passTabThroughTerminals } from "../terminal/tab-through.ts";
 import { restFocusOn } from "../ui/focus.ts";
 import { listen } from "../ui/listen.ts";
 
@@ -51,6 +50,5 @@ export function keepFocus() {
       observer.observe(element, { childList: true, attributeFilter: ["disabled", "inert"] });
   });
   listen("pointerdown", forget);
-  passTabThroughTerminals();
   onCleanup(forget);
 }

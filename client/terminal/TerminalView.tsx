@@ -2,6 +2,7 @@ import "./terminal.css";
 import { createEffect, createSignal, Match, onCleanup, onMount, Show, Switch } from "solid-js";
 import { messageOf } from "../../shared/error.ts";
 import { COLOURS, isWritten, type ScreenState } from "../../shared/terminal.ts";
+import { isFocusFree } from "../ui/focus.ts";
 import { bindClipboard } from "./clipboard.ts";
 import { createFit } from "./fit.ts";
 import { bindKeyboard } from "./keyboard.ts";
@@ -132,7 +133,7 @@ function Attached(props: Props) {
   createEffect(() => {
     const holder = wantsFocus();
     if (holder === undefined || !font()) return;
-    if ([holder, document.body].includes(document.activeElement)) live.focus();
+    if (holder === document.activeElement || isFocusFree()) live.focus();
     setWantsFocus(undefined);
   });
   props.ref?.({

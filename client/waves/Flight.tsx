@@ -11,7 +11,7 @@ import { showError } from "../ui/toasts.tsx";
 import { FlightHeader } from "./flight/FlightHeader.tsx";
 import { FlightRow } from "./flight/FlightRow.tsx";
 import { useRowKeys } from "./flight/keys.ts";
-import { isStanding, rowLook } from "./flight/row-look.ts";
+import { isStanding, lookInFlight } from "./flight/row-look.ts";
 import { RowGraph } from "./RowGraph.tsx";
 
 const FIELDS = ["State", "Row", "Goal", "Worktree", "Pull request", "Review", "Landed"];
@@ -71,7 +71,7 @@ export function Flight(props: { wave: Wave }) {
         <RowGraph
           rows={props.wave.rows}
           chosen={chosen()}
-          lookOf={({ id, state }) => rowLook(state, heldBy(id).length > 0)}
+          lookOf={(row) => lookInFlight(row, heldBy(row.id).length > 0)}
           isMet={({ state }) => state === "landed"}
           onChoose={show}
         />

@@ -13,7 +13,7 @@ import { Menu } from "../../ui/Menu.tsx";
 import { State } from "../../ui/State.tsx";
 import { needsConfirmingAgain, waveLook } from "../wave-look.ts";
 import { openLearnings } from "./LearnDialog.tsx";
-import { isStanding, rowLook } from "./row-look.ts";
+import { isStanding, lookInFlight, rowLook } from "./row-look.ts";
 import { steeringOf } from "./steering.ts";
 
 const STATES: RowState[] = ["landed", "landing", "working", "ready", "waiting", "blocked", "pending"];
@@ -44,7 +44,9 @@ function describeProgress(wave: Wave) {
   const holders = holdersOf(wave.rows);
   const isHeldBack = (id: string) => holders.get(id)?.some((other) => standing.includes(other));
   const words = STATES.slice(1).flatMap((state) =>
-    idsIn(wave, state).map((id) => rowLook(state, isHeldBack(id)).word.toLowerCase()),
+    wave.rows
+      .filter((row) => row.state === state)
+      .map((row) => lookInFlight(row, isHeldBack(row.id)).word.replace(/^./, (first) => first.toLowerCase())),
   );
   const counts = [...groupBy(words, (word) => word)].map(
     ([word, { length }]) => `${length} ${length > 1 ? word.replace("needs", "need") : word}`,

@@ -4,15 +4,16 @@ import { headline, shortSha } from "../../../shared/text.ts";
 import type { Wave, WaveRow } from "../../../shared/wave.ts";
 import { useProject } from "../../api/project.ts";
 import { pressedBy, withKeys } from "../../commands/keymap.ts";
+import { PullLink } from "../../forge/PullLink.tsx";
 import { Listing } from "../../runs/Fold.tsx";
 import { Age } from "../../ui/Age.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { openDialog } from "../../ui/dialogs.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { State } from "../../ui/State.tsx";
-import { diffPath, PullLink, RowName, RowRefs } from "./fields.tsx";
+import { diffPath, RowName, RowRefs } from "./fields.tsx";
 import { openLearn } from "./LearnDialog.tsx";
-import { asSentence, isStanding, rowLook } from "./row-look.ts";
+import { asSentence, isStanding, lookInFlight, reviewLook } from "./row-look.ts";
 import { Standing } from "./Standing.tsx";
 
 type Props = {
@@ -66,7 +67,7 @@ export function FlightRow(props: Props) {
             {...pressedBy("wave.run")}
             title={run() && withKeys("Its run", "wave.run")}
           >
-            <State look={rowLook(props.row.state, isHeldBack())} />
+            <State look={lookInFlight(props.row, isHeldBack())} />
             <Show when={props.row.state !== "pending" && props.row.since}>
               {(since) => <Age at={since()} />}
             </Show>
@@ -120,13 +121,7 @@ export function FlightRow(props: Props) {
               }
             >
               <Show when={props.row.review} fallback={<span class="dim">None</span>}>
-                {(review) => (
-                  <State
-                    look={
-                      review().passed ? { tone: "ok", word: "Passed" } : { tone: "error", word: "Rejected" }
-                    }
-                  />
-                )}
+                {(review) => <State look={reviewLook(review())} />}
               </Show>
             </a>
           </Show>

@@ -3,8 +3,6 @@ import type { WaveRow } from "../../../shared/wave.ts";
 import { useProject } from "../../api/project.ts";
 import { reviewPath } from "../../review/subject.ts";
 
-export { PullLink } from "../../forge/PullLink.tsx";
-
 const NAMES_SHOWN = 8;
 
 /** By its whole name, which no id can be taken for. */
