@@ -1,19 +1,8 @@
 import { appIn } from "./app.ts";
-import { test as base, expect } from "./fixtures/test.ts";
+import { test } from "./fixtures/profile-test.ts";
+import { expect } from "./fixtures/test.ts";
 import { CLAUDES_TICKET, firstJourney } from "./journey-steps.ts";
 
-// Chromium installs nothing from the private profile that Playwright uses by default.
-const test = base.extend({
-  context: async ({ playwright, launchOptions, channel, viewport }, use) => {
-    const context = await playwright.chromium.launchPersistentContext("", {
-      ...launchOptions,
-      channel,
-      viewport,
-    });
-    await use(context);
-    await context.close();
-  },
-});
 test.use({ clis: ["claude", "codex"] });
 
 test("from npm start to a combo, a crash and an installed app", async ({ page, context, muster, model }) => {

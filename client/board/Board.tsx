@@ -1,7 +1,7 @@
 import "./board.css";
 import "../record/record.css";
 import Keyboard from "lucide-solid/icons/keyboard";
-import { createEffect, For, lazy, Match, on, Show, Suspense, Switch } from "solid-js";
+import { createEffect, For, Match, on, Show, Suspense, Switch } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import { useProject } from "../api/project.ts";
 import { Keys } from "../commands/Keys.tsx";
@@ -14,6 +14,7 @@ import { Deleted } from "../record/Deleted.tsx";
 import { Decisions, Epics, Goals, Requirements } from "../record/views.tsx";
 import { focusSoon } from "../ui/focus.ts";
 import { IconButton } from "../ui/IconButton.tsx";
+import { lazy } from "../ui/lazy.ts";
 import { nameView } from "../ui/title.ts";
 import { BoardContext, createBoard } from "./board.ts";
 import { Columns } from "./Columns.tsx";

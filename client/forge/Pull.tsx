@@ -189,7 +189,7 @@ export function Pull(props: Subject) {
     onCleanup(() => timers.forEach(clearInterval));
   });
 
-  const post = (path: "send" | "fetch") =>
+  const post = (path: "send" | "fetch" | "ready") =>
     answerOf<unknown>(forge[path].$post({ param, json: props.on })).finally(reread);
 
   async function push() {
@@ -215,6 +215,7 @@ export function Pull(props: Subject) {
       when: () => open() && drift() !== "behind",
       act: push,
     },
+    { label: () => "Mark as ready", when: () => open()?.isDraft, act: () => post("ready") },
     {
       label: () => `Merge on ${FORGE_NAMES[open()?.kind ?? "github"]}…`,
       when: () => open()?.isDraft === false && !open()?.hasConflicts,

@@ -36,7 +36,7 @@ export function Origins(props: Props) {
         text: `Muster stops answering there, and revokes the devices that were paired there${origin === location.origin ? ", this one among them" : ""}.`,
         submit: "Remove",
       },
-      () => answerOf(api.origins.$delete({ json: { origin } })).then(props.onChange),
+      () => answerOf(api.origins.$delete({ query: { origin } })).then(props.onChange),
     );
 
   return (

@@ -114,7 +114,7 @@ function addOriginGroup(program: Command) {
     .action(async (origin: string, _options, command: Command) => {
       const call = callOf(command);
       call.print(
-        await answerOf((await call.control()).api.origins.$delete({ json: { origin } })),
+        await answerOf((await call.control()).api.origins.$delete({ query: { origin } })),
         (removed) => `Removed ${removed.origin}, and revoked ${counted(removed.revoked.length, "device")}.`,
       );
     });

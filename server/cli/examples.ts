@@ -142,6 +142,7 @@ export const EXAMPLES: Example[] = [
   ["merge fix-login --strategy squash", "Land it as one commit"],
   ["pr open fix-login --dry-run", "See what would be pushed"],
   ["pr open fix-login --draft", "Push, and open a draft"],
+  ["pr ready fix-login", "Take it out of draft"],
   ["pr show '#13'", "See its CI and reviews"],
   ["pr merge '#13' --strategy squash", "Merge it on the forge"],
 

@@ -130,6 +130,17 @@ function addPullCommands(pr: Command) {
     },
   );
 
+  workCommand(pr, "ready", "mark its draft pull request as ready for review").action(
+    async (name: string, options: Base, command: Command) => {
+      const call = callOf(command);
+      const { routes, param } = await call.project();
+      call.print(
+        await answerOf(routes.forge.ready.$post({ param, json: onWork(name, options) })),
+        pullDetails,
+      );
+    },
+  );
+
   workCommand(pr, "merge", "merge its pull request on the forge, or refuse and say why")
     .addOption(new Option("--strategy <how>", "by default, a merge commit").choices(Strategy.options))
     .option("--head <sha>", "the commit to merge; by default, the one that the work is at here")

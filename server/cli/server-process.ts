@@ -6,6 +6,7 @@ import { codeOf, MusterError } from "../../shared/error.ts";
 import type { ControlApp } from "../http/control-app.ts";
 import { ensurePrivateFolder, PRIVATE_FILE, socketPath } from "../store/home.ts";
 import type { Manager } from "./autostart/manager.ts";
+import { allowStart, callOffRestart } from "./autostart/pending-restart.ts";
 import { cliScript, type StartOutcome, serverLockFile, serverLogFile, wantedPort } from "./instance.ts";
 import { socketClient } from "./socket-client.ts";
 
@@ -49,17 +50,34 @@ function startInBackground(home: string, port: number) {
 }
 
 /** Undefined if the service ends without having served. */
+async function untilServing(home: string, manager: Manager, deadline: number) {
+  do {
+    await sleep(SERVICE_POLL_MS);
+    const status = await serverStatus(home);
+    if (status) return status;
+  } while ((await manager.pid()) && Date.now() < deadline);
+  return undefined;
+}
+
 async function startAsService(home: string, manager: Manager) {
   const deadline = Date.now() + START_MS;
+  allowStart(home);
   for (let tries = 0; tries < SERVICE_TRIES && Date.now() < deadline; tries++) {
     await manager.start();
-    do {
-      await sleep(SERVICE_POLL_MS);
-      const status = await serverStatus(home);
-      if (status) return status;
-    } while ((await manager.pid()) && Date.now() < deadline);
+    const status = await untilServing(home, manager, deadline);
+    if (status) return status;
   }
   return undefined;
+}
+
+/** The server that a stop must end. One that autostart is about to bring back is called off, or else waited for. */
+export async function serverToStop(home: string) {
+  const running = await serverStatus(home);
+  const service = running ? undefined : (await import("./autostart/service.ts")).installedService(home);
+  if (!service) return running;
+  callOffRestart(home);
+  // A manager that is out of reach must not keep Muster from stopping.
+  return untilServing(home, service.manager, Date.now() + START_MS).catch(() => undefined);
 }
 
 /** Starts the server if it is down: through autostart's service, if that would start the same server. */

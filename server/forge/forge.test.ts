@@ -36,6 +36,8 @@ describe.each(ForgeKind.options)("the client for %s", (kind) => {
       isDraft: true,
     });
     expect(await repository.latestPull(wanted().source)).toBeUndefined();
+    await repository.markReady(await repository.pull(draft.number));
+    expect(await repository.pull(draft.number)).toMatchObject({ title: "New", isDraft: false });
 
     const pull = await repository.createPull(wanted());
     await expect(repository.createPull(wanted())).rejects.toThrow("already exists");
@@ -105,6 +107,16 @@ describe.each(ForgeKind.options)("the client for %s", (kind) => {
     forge.repository.mayMerge = false;
     await expect((await client()).mergePull(pull, "merge")).rejects.toThrow("does not let tester merge");
     await expect((await client({ token: "wrong" })).mergePull(pull, "merge")).rejects.toThrow("Log in anew");
+  });
+
+  test.runIf(kind === "gitlab")("reads a log full of section marks at once", async () => {
+    const pull = forge.repository.openPull({ title: "Cart", branch: "feature/cart" });
+    const log = `${"section_start:1:".repeat(15_000)}\nsection_start:1:build[collapsed=true]\rthe end`;
+    forge.repository.jobs.set(pull.head, [{ name: "build", state: "failed", log }]);
+    const [job] = await (await client()).jobs(pull);
+    const before = process.cpuUsage();
+    expect((await job.log()).slice(-200)).toContain(":\nthe end");
+    expect(process.cpuUsage(before).user).toBeLessThan(1_000_000);
   });
 
   test("tells which of its rules keeps a pull request from merging", async () => {

@@ -52,6 +52,8 @@ export type Repository = {
     wanted: PullText & { source: Source; baseBranch: string; isDraft: boolean },
   ): Promise<RemotePull>;
   editPull(pull: RemotePull, text: PullText): Promise<RemotePull>;
+  /** Takes it out of draft. */
+  markReady(pull: Pick<RemotePull, "number" | "title">): Promise<void>;
   /** The forge refuses unless `pull.head` is still the head. */
   mergePull(pull: PullHead, strategy: Strategy): Promise<void>;
   jobs(pull: PullHead): Promise<Job[]>;

@@ -50,6 +50,18 @@ const THREADS = `query ($owner: String!, $repo: String!, $number: Int!, $after: 
   } }
 }`;
 
+// REST cannot do this.
+const MARK_READY = `mutation ($id: ID!) {
+  markPullRequestReadyForReview(input: { pullRequestId: $id }) { clientMutationId }
+}`;
+
+/** GraphQL fails with the status 200. */
+const failedTo = (what: string) => (error: unknown) => {
+  if (error instanceof MusterError) throw error;
+  const why = headline(messageOf(error).split("\n - ").at(-1) ?? "", 300);
+  throw new MusterError("unavailable", `GitHub did not ${what}: ${why}`);
+};
+
 type Comment = { body: string; author: { login: string } | null };
 type ThreadPage = {
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
@@ -113,11 +125,7 @@ function repositoryAt(octokit: Octokit, path: string): Repository {
         number,
         after,
       })
-      .catch((error) => {
-        if (error instanceof MusterError) throw error;
-        const why = headline(messageOf(error).split("\n - ").at(-1) ?? "", 300);
-        throw new MusterError("unavailable", `GitHub did not give the review comments: ${why}`);
-      });
+      .catch(failedTo("give the review comments"));
     const { nodes, pageInfo } = repository.pullRequest.reviewThreads;
     const threads = nodes
       .filter(({ isResolved }) => !isResolved)
@@ -175,6 +183,10 @@ function repositoryAt(octokit: Octokit, path: string): Repository {
     },
     editPull: async ({ number }, { title, body }) =>
       toPull((await pulls.update({ ...at, pull_number: number, title, body })).data, path),
+    async markReady({ number: pull_number }) {
+      const { node_id: id } = (await pulls.get({ ...at, pull_number })).data;
+      await octokit.graphql(MARK_READY, { id }).catch(failedTo("mark it as ready"));
+    },
     async mergePull({ number, head }, merge_method) {
       await pulls.merge({ ...at, pull_number: number, sha: head, merge_method });
     },

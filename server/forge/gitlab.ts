@@ -21,7 +21,7 @@ import { PER_PAGE, type Requests } from "./requests.ts";
 const PAGE = { perPage: PER_PAGE };
 
 // GitLab keeps a draft's mark in its title.
-const DRAFT_MARK = /^\s*(draft:|\[draft\]|\(draft\))\s*/i;
+const DRAFT_MARK = /^\s*((draft:|\[draft\]|\(draft\))\s*)+/i;
 const marked = (title: string, isDraft: boolean) =>
   isDraft ? `Draft: ${title.replace(DRAFT_MARK, "")}` : title;
 
@@ -50,10 +50,13 @@ const stateOf = (status: string) => JOB_STATES[status] ?? "running";
 // A runner may begin each line with the time and the stream, and then with "+" if it continues the line before.
 const LINE_STAMP = /(?:^|(\n))\d{4}-\d\d-\d\dT[\d:.]+Z [\da-f]{2}[OE]([ +])/g;
 
+// A name ends at a colon at the latest, or a log full of marks would be read to its end once for each.
+const SECTION_MARK = /section_(start|end):\d+:[^:\r\n]*\r/g;
+
 const asPrinted = (log: string) =>
   log
     .replace(LINE_STAMP, (_stamp, newline = "", sign) => (sign === "+" ? "" : newline))
-    .replace(/section_(start|end):\d+:[^\r\n]*\r/g, "");
+    .replace(SECTION_MARK, "");
 
 const ifGone = ifAnswered(404);
 
@@ -192,6 +195,9 @@ function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): 
     },
     editPull: async ({ number, isDraft }, { title, body }) =>
       toPull(await requests.edit(path, number, { title: marked(title, isDraft), description: body })),
+    async markReady({ number, title }) {
+      await requests.edit(path, number, { title });
+    },
     async mergePull({ number, head }, strategy) {
       if (strategy === "rebase")
         throw new ForgeError(
@@ -211,6 +217,13 @@ function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): 
     },
     async jobs({ number, head }) {
       const { head_pipeline: pipeline } = await requests.show(path, number);
+      // Where there is none, it is null. It is left out for a token that may not read pipelines.
+      if (pipeline === undefined)
+        throw new ForgeError(
+          "refused",
+          "GitLab does not show you this project's pipelines. Check the token's scopes and your role.",
+          403,
+        );
       if (!pipeline || !(await isAbout(head, pipeline))) return [];
       const listed = await jobs.all(pipeline.project_id, { pipelineId: pipeline.id, ...PAGE });
       const found: Job[] = listed.toReversed().map(({ id, name, status, allow_failure, web_url }) => ({

@@ -3,6 +3,7 @@ import { codeOf, messageOf } from "../../shared/error.ts";
 import type { Site } from "./addresses.ts";
 import { ForgeError, failure, limited, notAnApi, reasonIn, unreachable, withResponse } from "./failures.ts";
 import type { Login } from "./logins.ts";
+import { fetchByProxy } from "./proxy.ts";
 
 export const PER_PAGE = 100;
 
@@ -81,7 +82,7 @@ export function createRequests(site: Site, login: Login | undefined, answerMs = 
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       const isOwn = url.origin === origin;
       const headers = { ...sent.headers, ...(isOwn && login && { authorization: `Bearer ${login.token}` }) };
-      const response = await fetch(url, { ...sent, headers, signal, redirect: "manual" });
+      const response = await fetchByProxy(url, { ...sent, headers, signal, redirect: "manual" });
       const answer = { status: response.status, headers: response.headers, body: await bodyOf(response) };
       const location = [301, 302, 303, 307, 308].includes(answer.status) && answer.headers.get("location");
       if (!location) return answer;

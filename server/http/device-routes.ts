@@ -5,7 +5,7 @@ import { listDevices, newPairingCode, revokeDevice } from "../config/devices.ts"
 import { addOrigin, findOrigin, listOrigins, removeOrigin } from "../config/origins.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import type { Caller } from "./guard.ts";
-import { body } from "./requests.ts";
+import { body, query } from "./requests.ts";
 import type { Sockets } from "./sockets.ts";
 
 const OnOrigin = v.object({ origin: v.string() });
@@ -38,8 +38,8 @@ export const deviceRoutes = (fleet: Fleet, sockets: Sockets) =>
     .post("/origins", body(OnOrigin), async (c) =>
       c.json({ origin: await addOrigin(fleet.homeDb, c.req.valid("json").origin, Date.now()) }),
     )
-    .delete("/origins", body(OnOrigin), async (c) => {
-      const removed = await removeOrigin(fleet.homeDb, c.req.valid("json").origin);
+    .delete("/origins", query(OnOrigin), async (c) => {
+      const removed = await removeOrigin(fleet.homeDb, c.req.valid("query").origin);
       for (const device of removed.revoked) sockets.disconnect(device);
       return c.json(removed);
     });

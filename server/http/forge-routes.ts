@@ -8,7 +8,7 @@ import { findWork } from "../agents/work.ts";
 import { listForges, logIn, logOut } from "../forge/sites.ts";
 import { openPull, planPull } from "../review/pull.ts";
 import { openThreads, sendFeedback } from "../review/pull-feedback.ts";
-import { mergePull, planPullMerge } from "../review/pull-merge.ts";
+import { markPullReady, mergePull, planPullMerge } from "../review/pull-merge.ts";
 import { refreshPull, takePushed, viewPull } from "../review/pull-state.ts";
 import { tellWorker } from "../runs/tell-worker.ts";
 import { body, type InProject, query } from "./requests.ts";
@@ -35,6 +35,9 @@ export const forgeRoutes = new Hono<InProject>()
   )
   .post("/open", body(OpenPull), async ({ json, req, var: { project } }) =>
     json(await openPull(project, await findWork(project, req.valid("json")), req.valid("json"))),
+  )
+  .post("/ready", body(OnWork), async ({ json, req, var: { project } }) =>
+    json(await markPullReady(project, await findWork(project, req.valid("json")))),
   )
   .get("/comments", query(OnWork), async ({ json, req, var: { project } }) =>
     json(await openThreads(project, await findWork(project, req.valid("query")))),

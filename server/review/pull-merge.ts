@@ -52,7 +52,10 @@ async function mergeable(project: Project, work: Work) {
   const row = await requireOpenRow(project, work);
   const pull = toPull(row);
   if (pull.isDraft)
-    throw new MusterError("refused", `${pullName(pull)} is a draft. Mark it as ready at ${pull.url} first.`);
+    throw new MusterError(
+      "refused",
+      `${pullName(pull)} is a draft. Mark it as ready first, with "muster pr ready".`,
+    );
   if (pull.hasConflicts)
     throw new MusterError(
       "refused",
@@ -60,6 +63,16 @@ async function mergeable(project: Project, work: Work) {
     );
   return { row, pull, obstacles: await obstaclesTo(project, work, row) };
 }
+
+/** Takes a draft out of that state. Safe to repeat. */
+export const markPullReady = (project: Project, work: Work) =>
+  onBranch(project, branchOf(work), async () => {
+    const row = await requireOpenRow(project, work);
+    if (!row.isDraft) return toPull(row);
+    const repository = await repositoryOf(project, await requireRemoteAt(project, row.repository));
+    await repository.markReady(toPull(row));
+    return toPull(await refreshRow(project, row.id));
+  });
 
 /** The head that would be merged, and what a person would have to override. */
 export const planPullMerge = (project: Project, work: Work) =>

@@ -169,6 +169,8 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
       });
       expect(forge.requests.filter(({ method, url }) => creation.test(`${method} ${url}`))).toHaveLength(2);
       expect(await refusal("pr", "merge", "cart", "--override", "Urgent")).toContain("is a draft");
+      for (const _twice of [1, 2])
+        expect(await muster.json("pr", "ready", "cart")).toMatchObject({ title: "Totals", isDraft: false });
 
       const theirs = repository.commit("cart", "tax.js", "tax");
       expect(await muster.json("pr", "show", "cart")).toMatchObject({ head: theirs, drift: "behind" });
@@ -222,6 +224,11 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
     expect(await sh("git rev-parse origin/main")).toBe(repository.tip("main"));
 
     repository.jobs.set(second.pull.head, [{ name: "unit", state: "failed" }]);
+    if (kind === "gitlab") {
+      repository.mayReadCi = false;
+      expect(await refusal("pr", "merge", second.branch)).toContain("Its CI could not be read");
+      repository.mayReadCi = true;
+    }
     second.pull.reviews.push({ author: "reviewer", isApproval: false });
     expect(await refusal("pr", "merge", second.branch)).toMatch(
       /the base has moved.*CI failed: unit.*asked for by reviewer/,

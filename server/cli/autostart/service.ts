@@ -17,6 +17,14 @@ export function managerOf(home: string) {
   return process.platform === "darwin" ? launchd(id, serverLogFile(home)) : systemd(id);
 }
 
+/** For requests to a forge. An address with "@" holds a login. */
+const proxySettings = () =>
+  Object.fromEntries(
+    Object.entries(process.env).flatMap(([name, value]) =>
+      /^(https?|no)_proxy$/i.test(name) && value && !value.includes("@") ? [[name, value]] : [],
+    ),
+  );
+
 /** The service's file. It names its few variables, so that no token can get in. */
 export function serviceText(home: string, port: number) {
   const { PATH = "", SHELL, LANG } = process.env;
@@ -26,6 +34,7 @@ export function serviceText(home: string, port: number) {
     PATH: [...new Set(PATH.split(delimiter).filter(isAbsolute))].join(delimiter),
     ...(SHELL && { SHELL }),
     ...(LANG && { LANG }),
+    ...proxySettings(),
   };
   const unfit = [...ARGV, ...Object.values(env)].find((text) => /\p{Cc}/u.test(text));
   if (unfit === undefined) return managerOf(home).textOf({ argv: ARGV, env });

@@ -5,7 +5,11 @@ import { ensurePrivateFolder, PRIVATE_FILE } from "../../store/home.ts";
 import { serverLogFile, wantedPort } from "../instance.ts";
 import { endServer, ensureServer, serverStatus, startDirectly } from "../server-process.ts";
 import { succeeds } from "./manager.ts";
+import { allowStart } from "./pending-restart.ts";
 import { installedService, managerOf, NOT_CURRENT, serviceText } from "./service.ts";
+
+// Another command may have started a server of its own before the service was there to ask.
+const HAND_OVERS = 3;
 
 export type Autostart = Awaited<ReturnType<typeof autostartStatus>>;
 
@@ -52,11 +56,15 @@ export async function turnOn(home: string) {
   const before = await serverStatus(home);
   try {
     if (before) await endServer(home, false);
+    allowStart(home);
     await manager.enable();
-    // Where the service fails, this starts the server directly, which tells why if it fails too.
-    await ensureServer(home, port);
-    const status = await autostartStatus(home);
-    if (status.supervised) return status;
+    for (let tries = 1; tries <= HAND_OVERS; tries++) {
+      // Where the service fails, this starts the server directly, which tells why if it fails too.
+      await ensureServer(home, port);
+      const status = await autostartStatus(home);
+      if (status.supervised) return status;
+      if (status.running && tries < HAND_OVERS) await endServer(home, false);
+    }
     throw new MusterError(
       "unavailable",
       `${manager.kind} did not start ${manager.name}. See its log, and ${serverLogFile(home)}.`,
