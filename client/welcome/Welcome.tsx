@@ -9,6 +9,7 @@ import { keepBadge } from "../install/badge.ts";
 import { ProviderList } from "../settings/ProviderList.tsx";
 import { Offline } from "../shell/Offline.tsx";
 import { showError } from "../ui/toasts.tsx";
+import { DemoOffer } from "./DemoOffer.tsx";
 import { FolderPicker } from "./FolderPicker.tsx";
 
 export function Welcome() {
@@ -31,6 +32,7 @@ export function Welcome() {
           <p class="dim">Your coding agents' terminals, one ticket board, and who needs you now.</p>
         </div>
       </header>
+      <DemoOffer />
       <div class="halves">
         <section class="stack" aria-label="Projects">
           <h2>Open a project</h2>

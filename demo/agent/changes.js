@@ -29,7 +29,7 @@ const discounts = {
   reads: ["src/bill.js", "src/shipping.js"],
   plan: "The discount goes into the bill, between the subtotal and shipping.",
   question: {
-    text: "A code takes a $52 order under $50. Is shipping still free?",
+    text: "If a discount takes an order under $50, does it still ship for free?",
     answers: [
       {
         label: "No, go by what they pay",

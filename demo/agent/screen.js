@@ -1,11 +1,11 @@
-// What the agent shows, and the one thing that it reads: a choice from a menu.
+// What the agent shows, and the keys that it reads.
 import { on } from "node:events";
 import { clearScreenDown, cursorTo, emitKeypressEvents, moveCursor } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const PACE = Number(process.env.MUSTER_DEMO_PACE ?? 1);
-const WORD_MS = 45;
-const STEP_MS = 900;
+const WORD_MS = 60;
+const STEP_MS = 1200;
 const EXIT_ON_INTERRUPT = 130;
 const STYLES = { plain: 0, bold: 1, dim: 2, inverse: 7, red: 31, green: 32, yellow: 33, cyan: 36 };
 
@@ -66,7 +66,8 @@ export function signal(state, message) {
   stdout.write(`\x1b]7501;state=${state}${kind}${said}\x1b\\`);
 }
 
-export function openScreen() {
+/** @param {string} task */
+export function openScreen(task) {
   signal("working");
   stdout.on("resize", redraw).write("\x1b[?25l");
   if (stdin.isTTY) {
@@ -80,11 +81,18 @@ export function openScreen() {
     style: "dim",
     isCode: true,
   });
+  if (task) print({ text: "" }, { lead: "> ", text: task, style: "bold", isCode: true });
+  print({ text: "" });
+}
+
+/** Waits until something has been typed and submitted. */
+export async function awaitMessage() {
+  for await (const [, { name }] of on(stdin, "keypress")) if (name === "return") return;
 }
 
 /** Word by word, as a model's answer arrives. @param {string} text @param {Style} [style] */
 export async function say(text, style) {
-  print({ text: "" });
+  if (kept.at(-1)?.text) print({ text: "" });
   for (const { index } of text.matchAll(/ /g)) {
     sketch([{ lead: "● ", text: text.slice(0, index), style }]);
     await pause(WORD_MS);

@@ -40,15 +40,13 @@ const WHAT_NEXT = [
 const checklist = (now) =>
   STAGES.map(([text], at) => {
     if (at < now) return { lead: "✔ ", leadStyle: "green", text, style: "dim" };
-    return at === now
-      ? { lead: "➜ ", leadStyle: "yellow", text, style: "bold" }
-      : { lead: "· ", text, style: "dim" };
+    return at === now ? { lead: "➜ ", leadStyle: "yellow", text, style: "bold" } : { lead: "· ", text };
   });
 
 /** Follows the first ticket on the board, and says what to do next. @param {import("./mcp.js").Muster} muster */
 export async function giveTour(muster) {
   const text = `These agents are scripts, but their edits, tests and tickets are real. Follow "${FIRST_TICKET}" to a merge:`;
-  print({ text: "" }, { text }, { text: "" });
+  print({ text }, { text: "" });
   sketch(checklist(0));
   // It only watches from here on, which would otherwise count as a stall.
   signal("idle");

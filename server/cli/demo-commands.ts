@@ -23,7 +23,7 @@ async function remove(call: Call, isConfirmed: boolean) {
   const canAsk = !call.json && process.stdin.isTTY;
   if (!isConfirmed && !canAsk) throw refused(`${warning}To go ahead, add --yes.`);
   if (!isConfirmed && !(await confirm(`${warning}Go ahead?`))) throw refused("Nothing was removed.");
-  await answerOf(demos.$delete({ json: { paths } }));
+  await answerOf(demos.remove.$post({ json: { paths } }));
   call.print(paths, () => `Removed ${counted(paths.length, "demo")}.`);
 }
 

@@ -1,9 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { type Command, CommanderError } from "commander";
 import { parse } from "shell-quote";
 import { beforeEach, expect, test, vi } from "vitest";
-import { CHECKOUT } from "../../e2e/fixtures/files.ts";
+import { commandsOf, PAGES, textOf } from "../../e2e/fixtures/manual/pages.ts";
 import { pathOf } from "./command-path.ts";
 import { EXAMPLES, FIRST_STEPS } from "./examples.ts";
 import { examplesOf } from "./help.ts";
@@ -64,23 +62,18 @@ test("every example is a right call", () => {
 });
 
 test("every command line in the manual is a right call", () => {
-  const pages = ["README.md", ...readdirSync(join(CHECKOUT, "docs")).map((name) => `docs/${name}`)];
   // Brackets mark what is optional, and N stands for a number.
   const asCall = (line: string) => line.replace(/[[\]…]/g, "").replace(/ N\b/g, " 1");
   let lines = 0;
-  const faults = pages
-    .filter((page) => page.endsWith(".md"))
-    .flatMap((page) => {
-      const text = readFileSync(join(CHECKOUT, page), "utf8");
-      const blocks = [...text.matchAll(/^ *```sh\n(.*?)^ *```/gms)].map(([, block]) => block).join("");
-      const whole = [...blocks.replaceAll("\\\n", "").matchAll(/(?:^ *|\| |\$\()(muster(?: .*)?)$/gm)];
-      const named = [...text.matchAll(/`(muster [^`\n]*)`/g)];
-      lines += whole.length + named.length;
-      return [
-        ...whole.map(([, line]) => faultOf(asCall(line))),
-        ...named.map(([, line]) => faultOf(asCall(line), { mayBeUnfinished: true })),
-      ].flatMap((fault) => (fault ? `${page}: ${fault}` : []));
-    });
+  const faults = PAGES.flatMap((page) => {
+    const whole = commandsOf(page).map((line) => /(?:^|[ (])(muster(?: .*)?)$/.exec(line));
+    const named = [...textOf(page).matchAll(/`(muster [^`\n]*)`/g)];
+    lines += whole.length + named.length;
+    return [
+      ...whole.map(([, line]) => faultOf(asCall(line))),
+      ...named.map(([, line]) => faultOf(asCall(line), { mayBeUnfinished: true })),
+    ].flatMap((fault) => (fault ? `${page}: ${fault}` : []));
+  });
   expect(faults).toEqual([]);
   expect(lines).toBeGreaterThan(150);
 });

@@ -1,52 +1,49 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { execa } from "execa";
-import { quote } from "shell-quote";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { CHECKOUT, writeFiles } from "../../e2e/fixtures/files.ts";
+import { commandsOf, PAGES, textOf } from "../../e2e/fixtures/manual/pages.ts";
+import { createReader } from "../../e2e/fixtures/manual/reader.ts";
+import { SCENES } from "../../e2e/fixtures/manual/scenes.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
 
-/**
- * The lines of each page that need no model, forge, service manager or id of the reader's own.
- * `help.test.ts` only parses the rest.
- */
-const RUNNABLE = {
-  cli: /^muster( +#| ticket add "| attention)/,
-  completion: /^muster completion/,
-  "import-export": /^muster (export|import \w+\.(json|csv))/,
-  checks: /^muster (checks?|verdicts) /,
-  review: /^muster review \w+(?! COMMENT)\b(?!.*(--send|--tree|\[NOTE))/,
-  "shipped-combos": /^muster role (list|set worker +#)/,
-  skills: /^muster skill list/,
-  spending: /^muster limits/,
-};
+const WITH_COMMANDS = PAGES.filter((page) => commandsOf(page).length > 0);
+const topicOf = (page: string) => page.replace(/^docs\/|\.md$/g, "");
 
-const FILES = {
-  ".github/workflows/ci.yml":
-    "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: test -f README.md\n",
-  "jira.csv": "Summary,Status\nFix login,To Do\n",
-};
+/** As GitHub makes them from headings. */
+const anchorsOf = (page: string) =>
+  [...textOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
 
-test.for(Object.entries(RUNNABLE))(
-  "the commands in %s.md work",
-  { tags: ["full"] },
-  async ([page, runnable], { muster }) => {
-    const bash = (line: string) =>
-      execa("bash", ["-c", line], { cwd: muster.project, env: muster.env, extendEnv: false, input: "" });
-    const bin = quote([process.execPath, join(CHECKOUT, "dist/server/muster.js")]);
-    writeFiles(muster.programs, { muster: `#!/bin/sh\nexec ${bin} "$@"\n` }, 0o755);
-    writeFiles(muster.project, FILES);
-    await bash(`set -e
-    mkdir -p src ~/.zfunc ~/.local/share/bash-completion/completions
-    git add . && git commit -m CI
-    git switch -c refunds && seq 20 > src/cart.ts && git add . && git commit -m Refunds
-    git branch fix-login && git switch main`);
+test("the README lists every page, and every link between files leads somewhere", () => {
+  expect(PAGES.filter((page) => page !== "README.md" && !textOf("README.md").includes(`(${page})`))).toEqual(
+    [],
+  );
+  const broken = [...PAGES, "CONTRIBUTING.md"].flatMap((page) =>
+    [...textOf(page).matchAll(/]\(([\w./-]*)(?:#([\w-]+))?\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      const leads = existsSync(join(CHECKOUT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+      return leads ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
 
-    const lines = readFileSync(join(CHECKOUT, `docs/${page}.md`), "utf8")
-      .split("\n")
-      .filter((line) => runnable.test(line));
-    expect(lines).not.toEqual([]);
-    // Brackets mark what is optional. A line that fails throws, with its output.
-    for (const line of lines) await bash(line.replace(/ \[.*?]/g, ""));
+test("each scene is for a page that shows commands", () => {
+  expect(WITH_COMMANDS.map(topicOf)).toEqual(expect.arrayContaining(Object.keys(SCENES)));
+});
+
+// No line is left out. One that names an id, a file or a host needs it in its page's scene.
+test.for(WITH_COMMANDS)(
+  "every command in %s works",
+  { tags: ["full"], timeout: 180_000 },
+  async (page, { muster }) => {
+    const reader = createReader(muster);
+    await SCENES[topicOf(page)]?.(reader);
+    for (const line of commandsOf(page)) await reader.type(line);
   },
 );
 

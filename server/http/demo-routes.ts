@@ -8,7 +8,7 @@ export const demoRoutes = (fleet: Fleet) =>
   new Hono()
     .get("/", (c) => c.json(listDemos(fleet.home)))
     .post("/", async (c) => c.json(await (await import("../fleet/demo/start.ts")).startDemo(fleet)))
-    .delete("/", body(v.object({ paths: v.array(v.string()) })), async (c) => {
+    .post("/remove", body(v.object({ paths: v.array(v.string()) })), async (c) => {
       await removeDemos(fleet, c.req.valid("json").paths);
       return c.json({});
     });

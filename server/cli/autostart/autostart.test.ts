@@ -1,53 +1,21 @@
 import { once } from "node:events";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
-import { quote } from "shell-quote";
-import { CHECKOUT, removeFolder, writeFiles } from "../../../e2e/fixtures/files.ts";
-import type { Muster } from "../../../e2e/fixtures/muster.ts";
+import { removeFolder, writeFiles } from "../../../e2e/fixtures/files.ts";
 import { freePort } from "../../../e2e/fixtures/ports.ts";
 import { isRunning } from "../../../e2e/fixtures/processes.ts";
+import { standInForManagers } from "../../../e2e/fixtures/service-managers.ts";
 import { describe, expect, test } from "../../../e2e/fixtures/vitest.ts";
 import { socketPath } from "../../store/home.ts";
 
 const FULL = { tags: ["full"] };
 const AWKWARD = `it's "100%h" \${HOME} $$ \\n <a&b> größe`;
 
-/** Puts stand-ins in place of both managers, and has the command line take this for `platform`. */
-function standIn(muster: Muster, platform: string) {
-  const state = join(muster.root, "manager");
-  const script = join(CHECKOUT, "e2e/fixtures/service-manager.js");
-  for (const name of ["systemctl", "launchctl"]) {
-    // It is a link to the machine's own.
-    rmSync(join(muster.programs, name), { force: true });
-    writeFiles(
-      muster.programs,
-      { [name]: `#!/bin/sh\nexec ${quote([process.execPath, script, state, name])} "$@"\n` },
-      0o755,
-    );
-  }
-  writeFiles(state, {
-    "platform.cjs": `Object.defineProperty(process, "platform", { value: "${platform}" });`,
-  });
-  muster.env.NODE_OPTIONS = `--require "${state}/platform.cjs"`;
-  return {
-    goDown: () => writeFiles(state, { down: "" }),
-    /** Runs the service's command as a login would. */
-    runService(change = (word: string) => word) {
-      const { argv, env } = JSON.parse(readFileSync(join(state, "loaded"), "utf8"));
-      return execa(argv[0], argv.slice(1).map(change), {
-        env: { HOME: muster.userHome, ...env },
-        extendEnv: false,
-        reject: false,
-      });
-    },
-  };
-}
-
 describe.for(["linux", "darwin"])("on %s", (platform) => {
   test("agents outlive on, restart, a crash and off, and a stop holds", FULL, async ({ muster }) => {
-    standIn(muster, platform);
+    standInForManagers(muster, platform);
     const status = () => muster.json("autostart", "status");
     expect(await status()).toMatchObject({ on: false, running: false, problem: null });
     await muster.json("autostart", "on");
@@ -82,7 +50,7 @@ describe.for(["linux", "darwin"])("on %s", (platform) => {
     "an awkward home has a service of its own, and no token gets in",
     FULL,
     async ({ muster, onTestFinished }) => {
-      standIn(muster, platform);
+      standInForManagers(muster, platform);
       const usual = await muster.json("autostart", "print");
       expect(existsSync(usual.file)).toBe(false);
       Object.assign(muster.env, {
@@ -110,7 +78,7 @@ describe.for(["linux", "darwin"])("on %s", (platform) => {
   );
 
   test("a start that cannot work is not tried again and again", FULL, async ({ muster }) => {
-    const { runService } = standIn(muster, platform);
+    const { runService } = standInForManagers(muster, platform);
     const { file } = await muster.json("autostart", "on");
     expect(await runService()).toMatchObject({
       exitCode: 0,
@@ -133,7 +101,7 @@ describe.for(["linux", "darwin"])("on %s", (platform) => {
     "a taken port leaves autostart off, and the server where it was",
     FULL,
     async ({ muster, onTestFinished }) => {
-      standIn(muster, platform);
+      standInForManagers(muster, platform);
       await muster.link();
       const port = await freePort();
       const other = createServer().listen(port, "127.0.0.1");
@@ -152,7 +120,7 @@ describe.for(["linux", "darwin"])("on %s", (platform) => {
     "without its manager, Muster still starts and autostart can be turned off",
     FULL,
     async ({ muster }) => {
-      const manager = standIn(muster, platform);
+      const manager = standInForManagers(muster, platform);
       await muster.json("autostart", "on");
       manager.goDown();
       const { serverPid } = await muster.json("restart");
