@@ -11,7 +11,10 @@ export type NewCheckRun = v.InferOutput<typeof NewCheckRun>;
 
 /** One command in the copy. `passed` is there once it has ended by itself. */
 export type CheckRunStep = NamedCommand & {
+  minutes?: number;
   isSetup?: boolean;
+  /** It has reached its time limit. Recorded before it is stopped. */
+  isLate?: boolean;
   agent?: string;
   passed?: boolean;
   verdict?: string;

@@ -4,10 +4,15 @@ import { MAX_PATHS } from "./limits.ts";
 import { Title } from "./text.ts";
 import type { Verdict } from "./verdict.ts";
 
+/** The time limit of a check that names none. One that hangs would hold up a merge or a wave for ever. */
+export const CHECK_MINUTES = 60;
+
 export const Check = v.object({
   ...NamedCommand.entries,
   /** Files, folders and globs. With them, it runs only for a change that touches one. A leading `!` leaves out. */
   paths: v.optional(v.pipe(v.array(Title), v.maxLength(MAX_PATHS))),
+  /** Its time limit. */
+  minutes: v.optional(v.pipe(v.number(), v.finite(), v.gtValue(0, "it must be more than 0"))),
 });
 export type Check = v.InferOutput<typeof Check>;
 

@@ -14,7 +14,17 @@ export class MusterError extends Error {
 
 export const refused = (message: string) => new MusterError("refused", message);
 
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+export const isDiskFull = (error: unknown) => /^(ENOSPC|EDQUOT|SQLITE_FULL)$/.test(codeOf(error) ?? "");
+
+export const fullDisk = (path?: string) =>
+  `The disk ${path ? `that holds ${path} ` : ""}is full. Make room on it, then try again.`;
+
+export function messageOf(error: unknown) {
+  if (!(error instanceof Error)) return String(error);
+  // Any write can meet this. A watcher past the system's limit has the same code.
+  const isOfWrite = isDiskFull(error) && !("syscall" in error && error.syscall === "watch");
+  return isOfWrite ? fullDisk("path" in error ? String(error.path) : undefined) : error.message;
+}
 
 /** The `code` of a system or SQLite error. */
 export const codeOf = (error: unknown) =>

@@ -7,6 +7,7 @@ import { MusterError } from "../../shared/error.ts";
 import { MAX_FILE_BYTES } from "../../shared/limits.ts";
 import { SOCKET_PROTOCOL } from "../../shared/project.ts";
 import { build, fetchAsBuild } from "./contact.ts";
+import { withPulse } from "./pulse.ts";
 import { setToken, token } from "./token.ts";
 
 // A tunnel or network that has gone may never refuse.
@@ -38,7 +39,7 @@ export function probe() {
 export function openSocket(path: string) {
   const url = new URL(`/api/${path}`, location.origin.replace("http", "ws"));
   if (build) url.searchParams.set(BUILD_PARAMETER, build);
-  return new WebSocket(url, [SOCKET_PROTOCOL, untrack(token) ?? "none"]);
+  return withPulse(new WebSocket(url, [SOCKET_PROTOCOL, untrack(token) ?? "none"]));
 }
 
 /** Saves a file outside the repository, and returns its path. */

@@ -15,10 +15,10 @@ const BLANK = { name: "", command: "" };
 
 const isWritten = ({ name, command }: Check) => (name + command).trim() !== "";
 
-function tidied({ name, command, folder, paths = [] }: Check): Check {
+function tidied({ name, command, folder, paths = [], minutes }: Check): Check {
   const given = paths.flatMap((path) => path.trim() || []);
   return {
-    ...{ name: name.trim() || headline(command), command },
+    ...{ name: name.trim() || headline(command), command, minutes },
     ...{ folder: folder?.trim() || undefined, paths: given.length > 0 ? given : undefined },
   };
 }

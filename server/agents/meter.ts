@@ -4,11 +4,10 @@ import type { Provider } from "../../shared/provider.ts";
 import { readConversation } from "../providers/conversation.ts";
 import type { Project } from "./project.ts";
 import { type AgentRow, agentRow } from "./queries.ts";
+import { MAX_GAP_MS } from "./sleep.ts";
 import { addSpent } from "./usage.ts";
 
 const READ_MS = { atWork: 2000, resting: 10_000 };
-// A longer gap between looks is a machine that slept.
-const MAX_GAP_MS = 5000;
 
 /** Copies what one agent's CLI has recorded of its conversation, and counts the time that it works. */
 export function createMeter(project: Project, provider: Provider | undefined, now: number) {

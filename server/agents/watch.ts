@@ -8,6 +8,7 @@ import { reportsFile } from "./launch.ts";
 import { createMeter } from "./meter.ts";
 import type { Project } from "./project.ts";
 import { type AgentRow, agentRow, promptOf } from "./queries.ts";
+import { watchForSleep } from "./sleep.ts";
 import { become } from "./state.ts";
 import { Observer } from "./status/observer.ts";
 
@@ -48,6 +49,7 @@ export function createWatch(project: Project, first: AgentRow, onError: (error: 
   };
   const observer = new Observer(traits, knownOf(first), Date.now());
   const meter = first.isShell ? undefined : createMeter(project, provider, Date.now());
+  const sleptUntil = watchForSleep(Date.now());
   let [version, busyAt] = [0, 0];
   let load: { at: number; cpuMs?: number } | undefined;
 
@@ -91,6 +93,7 @@ export function createWatch(project: Project, first: AgentRow, onError: (error: 
       const isBusy = isAtWork(row) && Date.now() - busyAt < BUSY_LOOK_MS && observer.canWait(knownOf(row));
       const glimpse = isBusy ? null : await host.glimpse(id, version);
       const now = Date.now();
+      observer.progressAt = Math.min(observer.progressAt + sleptUntil(now), now);
       if (glimpse) {
         [version, busyAt] = [glimpse.version, now];
         observer.see(glimpse, now);

@@ -11,7 +11,8 @@ import { endServer, serverStatus } from "./server-process.ts";
 import { currentControl, restart, showApp } from "./show-app.ts";
 import { markStop } from "./stop-mark.ts";
 
-const hostPidOf = async (home: string) => (await import("../terminals/connection.ts")).hostPid(home);
+const hostModule = () => import("../terminals/connection.ts");
+const hostPidOf = async (home: string) => (await hostModule()).hostPid(home);
 
 async function printStatus(call: Call, whenDown = "Muster is not running.") {
   const [server, hostPid] = await Promise.all([serverStatus(call.home), hostPidOf(call.home)]);
@@ -109,7 +110,7 @@ export function addServerCommands(program: Command) {
       const call = callOf(command);
       markStop(call.home);
       if (await serverStatus(call.home)) await endServer(call.home, true);
-      else if (!(await hostPidOf(call.home))) return printStatus(call);
+      else if (!(await hostModule()).mayHaveHost(call.home)) return printStatus(call);
       else if (!(await (await import("./serve.ts")).stopWithoutServer(call.home))) {
         throw new MusterError("unavailable", 'A server is just starting. Run "muster stop" again.');
       }

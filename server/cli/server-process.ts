@@ -32,7 +32,8 @@ function startInBackground(home: string, port: number) {
   const log = openSync(serverLogFile(ensurePrivateFolder(home)), "a", PRIVATE_FILE);
   const child = spawn(process.execPath, [cliScript, "serve"], {
     cwd: "/",
-    env: { ...process.env, MUSTER_HOME: home, MUSTER_PORT: String(port) },
+    // Started from a Shell tile, it would otherwise count as that terminal's, and be ended with it.
+    env: { ...process.env, MUSTER_TERMINAL: undefined, MUSTER_HOME: home, MUSTER_PORT: String(port) },
     detached: true,
     stdio: ["ignore", "ignore", log, "ipc"],
   });

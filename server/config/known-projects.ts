@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { desc, eq } from "drizzle-orm";
 import type { Database } from "../store/database.ts";
-import { projects } from "../store/home-tables.ts";
+import { projects, trustedFiles } from "../store/home-tables.ts";
 
 export type KnownProject = typeof projects.$inferSelect;
 
@@ -18,6 +18,14 @@ export const rememberProject = (homeDb: Database, path: string, openedAt: number
       .returning()
       .get(),
   );
+
+/** Trust is in a file's content, so it moves along. */
+export const moveProject = (homeDb: Database, id: string, from: string, to: string) =>
+  homeDb.write((db) => {
+    db.update(projects).set({ path: to }).where(eq(projects.id, id)).run();
+    db.delete(trustedFiles).where(eq(trustedFiles.project, to)).run();
+    db.update(trustedFiles).set({ project: to }).where(eq(trustedFiles.project, from)).run();
+  });
 
 export const forgetProject = (homeDb: Database, id: string) =>
   homeDb.write((db) => db.delete(projects).where(eq(projects.id, id)).run());

@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { relative } from "node:path";
+import { writeFileSync } from "atomically";
 import * as v from "valibot";
 import { MusterError, parse } from "../../shared/error.ts";
 import { parseJson } from "../../shared/json.ts";
@@ -68,8 +69,15 @@ export async function saveConfig(place: Place & { root: string }, { hash, ...par
     throw new MusterError("refused", `${file} has changed since it was shown. Discard your edit to see it.`);
   const isKnown =
     before.mayRun() || Object.keys(before.json).every((key) => key === HARMLESS || key in parts);
+  const old = existsSync(file) ? readFileSync(file) : undefined;
   const text = writeJson(file, { ...before.json, ...parts });
-  if (isKnown) await trust(place, [{ path: relative(place.root, file), hash: sha256(text) }]);
+  try {
+    if (isKnown) await trust(place, [{ path: relative(place.root, file), hash: sha256(text) }]);
+  } catch (error) {
+    // Saved but not trusted, as when the home's disk is full, it would turn the checks off.
+    if (old) writeFileSync(file, old);
+    throw error;
+  }
   return configAsWritten(place);
 }
 

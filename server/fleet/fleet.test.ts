@@ -200,3 +200,13 @@ test("a record that came with a repository starts nothing", async ({ muster, onT
   expect(await muster.json("agent", "list")).toMatchObject([{ state: "interrupted", pid: null }]);
   expect(marks(muster)).toEqual([]);
 });
+
+test("a server that was restarted from a Shell tile outlives that tile", { tags: ["full"] }, async ({
+  muster,
+}) => {
+  const { id } = await startShell(muster, "muster restart && echo again >> marks; sleep 600");
+  await expect.poll(() => marks(muster), { timeout: 50_000 }).toEqual(["again"]);
+  const before = await muster.json("status");
+  await muster.json("agent", "stop", id);
+  expect(await muster.json("status")).toEqual(before);
+});

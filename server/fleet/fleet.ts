@@ -2,11 +2,11 @@ import { EventEmitter } from "node:events";
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { MusterError, messageOf } from "../../shared/error.ts";
+import { createTurns } from "../../shared/in-turn.ts";
 import type { PageEvent, ProjectSummary } from "../../shared/project.ts";
 import { installCommand } from "../agents/launch.ts";
 import type { Project } from "../agents/project.ts";
 import { liveAgentRows } from "../agents/queries.ts";
-import { applyStatus } from "../agents/sync.ts";
 import { byUrgency } from "../attention/attention.ts";
 import {
   forgetProject,
@@ -21,10 +21,11 @@ import { LostDatabase } from "../store/connection.ts";
 import type { Database } from "../store/database.ts";
 import { databaseFile, projectAt } from "../store/project-folder.ts";
 import { LostRecord } from "../store/project-store.ts";
-import { hostPid, shutDownHost } from "../terminals/connection.ts";
+import { hostPid, mayHaveHost, shutDownHost } from "../terminals/connection.ts";
 import type { TerminalStatus } from "../terminals/protocol.ts";
 import { createGovernor } from "./governor.ts";
 import { createHostLink } from "./host-link.ts";
+import { followMove, movedFrom } from "./moved-project.ts";
 import { type OpenProject, openProject } from "./open-project.ts";
 import { watchForRestores } from "./restores.ts";
 import { allRows } from "./rows.ts";
@@ -47,6 +48,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
   const opening = new Map<string, Promise<OpenProject>>();
   const failures = new Map<string, Pick<ProjectSummary, "error" | "loss">>();
   const restores = watchForRestores((known) => void openAgain(known));
+  const inTurn = createTurns();
   let driving = false;
   let environment: Promise<Environment> | undefined;
 
@@ -61,13 +63,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
   };
 
   function onStatus(status: TerminalStatus) {
-    for (const { project } of opened.values()) {
-      const apply = async () => {
-        const isHere = project.store.read(liveAgentRows).some(({ id }) => id === status.id);
-        if (isHere) await applyStatus(project, status);
-      };
-      apply().catch(onError);
-    }
+    for (const open of opened.values()) void open.onStatus(status);
   }
 
   const attention = () => [...opened.values()].flatMap((open) => open.attention()).sort(byUrgency);
@@ -122,7 +118,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
           error: messageOf(error),
           loss: error instanceof LostRecord ? error.loss : undefined,
         });
-        if (error instanceof LostRecord) awaitRestore();
+        if (error instanceof LostRecord || !existsSync(known.path)) awaitRestore();
         throw error;
       });
     opening.set(known.id, attempt);
@@ -153,7 +149,9 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
 
   async function project(id: string): Promise<Project> {
     const ready = opened.get(id);
-    if (ready) return ready.project;
+    if (ready?.project.store.isAsOpened()) return ready.project;
+    // Sooner than the poll, so that no request writes into a folder that has just gone.
+    if (ready) await openAgain(knownProject(id));
     const open = await reopen(knownProject(id));
     announce();
     return open.project;
@@ -166,6 +164,16 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
     // The list of projects carries the reason why one does not open.
     await open(known, () => closed.then(() => openExisting(known))).catch(() => {});
     announce();
+  }
+
+  async function followIfMoved(root: string) {
+    const known = movedFrom(homeDb, root);
+    if (!known) return;
+    // An attempt to open the old place may be under way, and must not be taken for one at the new.
+    await opening.get(known.id)?.catch(() => {});
+    await close(known.id);
+    await followMove(home, homeDb, known, root);
+    restores.forget(known.id);
   }
 
   installCommand(home, cliScript);
@@ -195,15 +203,19 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
 
     async addProject(path: string): Promise<ProjectSummary> {
       const root = projectAt(path);
-      const isNew = !knownProjects(homeDb).some((known) => known.path === root);
-      const known = await rememberProject(homeDb, root, Date.now());
+      await inTurn(root, () => followIfMoved(root));
+      const before = knownProjects(homeDb).find((known) => known.path === root);
+      // Every command comes by here, and must work on a full disk. Only the order of the list is at stake.
+      const known = await rememberProject(homeDb, root, Date.now()).catch(
+        (error) => before ?? Promise.reject(error),
+      );
       const summary = { id: known.id, path: root, name: basename(root) };
       try {
         await open(known);
       } catch (error) {
         // Its page offers the backup.
         if (error instanceof LostRecord) return { ...summary, ...failures.get(known.id) };
-        if (isNew) await forgetProject(homeDb, known.id);
+        if (!before) await forgetProject(homeDb, known.id);
         throw error;
       } finally {
         announce();
@@ -230,6 +242,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
       governor.stop();
       const all = [...opened.values()];
       await Promise.all(all.map((open) => open.prepareShutdown().catch(onError)));
+      if (mayHaveHost(home)) await link.connect().catch(onError);
       await link.close();
       await shutDownHost(home);
       await Promise.all(all.map((open) => open.finishShutdown().catch(onError)));

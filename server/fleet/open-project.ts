@@ -3,7 +3,7 @@ import { MUSTER } from "../../shared/history.ts";
 import type { ProjectRows } from "../../shared/project.ts";
 import type { Project, Surroundings } from "../agents/project.ts";
 import { liveAgentRows } from "../agents/queries.ts";
-import { endAgent, syncAgent } from "../agents/sync.ts";
+import { applyStatus, endAgent, syncAgent } from "../agents/sync.ts";
 import { watchWorktrees } from "../agents/watch-worktrees.ts";
 import { watchAgents } from "../agents/watcher.ts";
 import { attentionIn } from "../attention/attention.ts";
@@ -23,14 +23,17 @@ import { createEngine } from "../runs/engine.ts";
 import { latestSeq } from "../store/history.ts";
 import { stateFolder } from "../store/project-folder.ts";
 import { openProjectStore } from "../store/project-store.ts";
+import type { TerminalStatus } from "../terminals/protocol.ts";
 import { watchCarryOvers } from "../waves/carry-over/watch-carry-overs.ts";
 import { watchWaves } from "../waves/pilot/pilot.ts";
 import { pauseWaves } from "../waves/pilot/steer.ts";
 import { WAVE_ACTIONS } from "../waves/plan/actions.ts";
+import { watchSnapshots } from "../worktrees/prune-snapshots.ts";
 import { lockProject } from "./project-lock.ts";
 import { rowsChangedSince } from "./rows.ts";
 
 const BACK_UP_MS = 500;
+const SYNC_AGAIN_MS = 1000;
 // A large import reaches the pages in parts, so that terminals stay live meanwhile.
 const CHANGES_AT_ONCE = 2000;
 
@@ -45,6 +48,7 @@ const WATCHERS = [
   watchMessages,
   watchWork,
   watchExtractions,
+  watchSnapshots,
 ];
 
 registerActions(WAVE_ACTIONS);
@@ -73,7 +77,7 @@ export async function openProject(
   { id, path }: KnownProject,
   listeners: ProjectListeners,
 ) {
-  const lock = lockProject(base.home, path);
+  const lock = lockProject(base.home, path, id);
   const store = await openBackedUp(base.home, path, listeners.onError).catch((error) => {
     lock.release();
     throw error;
@@ -85,6 +89,8 @@ export async function openProject(
   let finishes: Finish[] | undefined;
   let pending: NodeJS.Immediate | undefined;
   let backUpTimer: NodeJS.Timeout | undefined;
+  let syncTimer: NodeJS.Timeout | undefined;
+  let isClosed = false;
   let stopWatchers = async () => {};
   let stopWatching: (() => unknown)[] = [];
 
@@ -118,14 +124,28 @@ export async function openProject(
     pending ??= setImmediate(() => follow().catch(listeners.onError));
   };
 
+  /** The host tells of an exit once. What cannot be recorded, as on a full disk, is asked for again in a while. */
+  function fallBehind(error: unknown) {
+    listeners.onError(error);
+    syncTimer ??= setTimeout(() => {
+      syncTimer = undefined;
+      if (!isClosed) syncAgents().catch(fallBehind);
+    }, SYNC_AGAIN_MS).unref();
+  }
+
   async function syncAgents() {
     const live = store.read(liveAgentRows);
-    await Promise.all(live.map((agent) => syncAgent(project, agent.id).catch(listeners.onError)));
+    await Promise.all(live.map((agent) => syncAgent(project, agent.id).catch(fallBehind)));
+  }
+
+  async function hear(status: TerminalStatus) {
+    if (store.read(liveAgentRows).some(({ id }) => id === status.id)) await applyStatus(project, status);
   }
 
   return {
     project,
     syncAgents,
+    onStatus: (status: TerminalStatus) => hear(status).catch(fallBehind),
     attention() {
       attention ??= store.read(attentionIn).map((item) => ({ ...item, project: id }));
       return attention;
@@ -157,6 +177,7 @@ export async function openProject(
         interruptRuns(writer);
       }),
     async close() {
+      isClosed = true;
       await stopWatchers();
       await Promise.all(stopWatching.map((stop) => stop()));
       clearImmediate(pending);

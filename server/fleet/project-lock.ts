@@ -6,32 +6,41 @@ import { readJson, writeJson } from "../config/json-file.ts";
 import { type Lock, tryLock } from "../store/lock.ts";
 import { prepareStateFolder, stateFolder } from "../store/project-folder.ts";
 
-const Holder = v.object({ home: v.string(), pid: v.number() });
+const Holder = v.object({ home: v.string(), pid: v.number(), project: v.optional(v.string()) });
 
-function describeHolder(file: string) {
+const lockFile = (root: string) => join(stateFolder(root), "server.lock");
+
+/** Undefined until a server has said who it is. */
+function holderOf(root: string) {
   try {
-    const { home, pid } = v.parse(Holder, readJson(file));
-    return ` (MUSTER_HOME=${home}, pid ${pid})`;
+    return v.parse(Holder, readJson(`${lockFile(root)}.json`));
   } catch {
-    // It has the lock, and has not yet said who it is.
-    return "";
+    return undefined;
   }
 }
 
+/** The id under which a server last opened this folder, wherever it then was. */
+export const lastDriverOf = (root: string) => holderOf(root)?.project;
+
+function describeHolder(root: string) {
+  const holder = holderOf(root);
+  return holder ? ` (MUSTER_HOME=${holder.home}, pid ${holder.pid})` : "";
+}
+
 /** One server drives a project. */
-export function lockProject(home: string, root: string): Lock {
+export function lockProject(home: string, root: string, project: string): Lock {
   prepareStateFolder(home, root);
-  const file = join(stateFolder(root), "server.lock");
+  const file = lockFile(root);
   const holderFile = `${file}.json`;
   const lock = tryLock(file);
   if (!lock) {
     throw new MusterError(
       "refused",
-      `${root} is driven by another Muster${describeHolder(holderFile)}. Use that one, or stop it.`,
+      `${root} is driven by another Muster${describeHolder(root)}. Use that one, or stop it.`,
     );
   }
   // Removed first, so that a link in its place is never followed.
   rmSync(holderFile, { force: true });
-  writeJson(holderFile, { home, pid: process.pid });
+  writeJson(holderFile, { home, pid: process.pid, project });
   return lock;
 }

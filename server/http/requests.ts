@@ -5,7 +5,7 @@ import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { validator } from "hono/validator";
 import type * as v from "valibot";
-import { type ErrorKind, MusterError, messageOf, parse } from "../../shared/error.ts";
+import { type ErrorKind, isDiskFull, MusterError, messageOf, parse } from "../../shared/error.ts";
 import type { Project } from "../agents/project.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 
@@ -43,6 +43,7 @@ export const answerWithError =
   (error, c) => {
     if (error instanceof MusterError) return c.json({ error: error.message }, STATUS[error.kind]);
     if (error instanceof HTTPException) return c.json({ error: error.message }, error.status);
+    if (isDiskFull(error)) return c.json({ error: messageOf(error) }, 507);
     log(error);
     return c.json(
       { error: `Muster failed: ${messageOf(error)}. The details are in server.log, in MUSTER_HOME.` },

@@ -3,11 +3,13 @@ import { Hono } from "hono";
 import type { WSContext, WSEvents } from "hono/ws";
 import { WebSocket } from "ws";
 import type { PageEvent } from "../../shared/project.ts";
+import { PING, PONG } from "../../shared/pulse.ts";
 import { listDevices, noteUse } from "../config/devices.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import { allRows } from "../fleet/rows.ts";
 import { openView } from "../terminals/connection.ts";
 import type { Caller } from "./guard.ts";
+import { endWhenSilent } from "./pulse.ts";
 
 type Conversation = { receive?(message: string): void; close(): void };
 
@@ -50,12 +52,14 @@ export function createSockets(fleet: Fleet) {
     return {
       onOpen(_event, socket) {
         devices.set(socket, device);
+        if (socket.raw instanceof WebSocket) endWhenSilent(socket.raw);
         // It may have been revoked while its project or the host was opening.
         if (device && !listDevices(fleet.homeDb).some(({ id }) => id === device)) disconnect(device);
         else conversation = begin(socket);
       },
-      onMessage({ data }) {
-        if (typeof data === "string") conversation?.receive?.(data);
+      onMessage({ data }, socket) {
+        if (data === PING) socket.send(PONG);
+        else if (typeof data === "string") conversation?.receive?.(data);
       },
       onClose(_event, socket) {
         devices.delete(socket);

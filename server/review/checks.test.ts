@@ -289,3 +289,19 @@ test("failures go to the work's agent as one message", FULL, async ({ muster }) 
     .poll(() => existsSync(told) && readFileSync(told, "utf8"))
     .toMatch(/^Muster ran.*Check: unit.*exit 4\s+\[\[save/s);
 });
+
+test("a check that hangs fails at its time limit, alone and in a run", FULL, async ({ muster }) => {
+  const hangs = { name: "hangs", command: "trap 'exit 0' TERM; echo begun; sleep 600 & wait", minutes: 0.01 };
+  const { branch } = await projectWith(muster, { checks: [hangs, { name: "next", command: "true" }] });
+  await branch("change", "touch work");
+  const late = "It has reached its time limit of 0.01 min";
+  expect(await check(muster, "change")).toMatchObject({
+    exitCode: 1,
+    verdicts: [
+      { by: "hangs", passed: false, summary: late },
+      { by: "next", passed: true },
+    ],
+  });
+  const { run } = await muster.runCombo([{ kind: "check", builtin: "project-checks" }], "--wait");
+  expect(run).toMatchObject({ state: "failed", reason: late });
+});

@@ -110,7 +110,7 @@ export async function startChecks(
     const { teardown } = projectConfig(project).worktree;
     const steps = [
       ...(setup && checks.length > 0 ? [{ name: "Set-up", command: setup, isSetup: true }] : []),
-      ...checks.map(({ name, command, folder }) => ({ name, command, folder })),
+      ...checks.map(({ name, command, folder, minutes }) => ({ name, command, folder, minutes })),
     ];
     const offline =
       unfetched && `${work.baseBranch} could not be fetched, so it is as last seen. ${unfetched}`;

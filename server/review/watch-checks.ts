@@ -1,4 +1,5 @@
 import { describeExit } from "../../shared/agent.ts";
+import { CHECK_MINUTES } from "../../shared/check.ts";
 import type { CheckRunOutcome, CheckRunStep } from "../../shared/check-run.ts";
 import { messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
@@ -8,6 +9,7 @@ import { stopAgent } from "../agents/control.ts";
 import type { Project } from "../agents/project.ts";
 import { type AgentRow, agentRow, liveAgentRows } from "../agents/queries.ts";
 import { readTail } from "../agents/read-tail.ts";
+import { watchForSleep } from "../agents/sleep.ts";
 import { recordVerdict } from "../record/verdicts.ts";
 import type { Writer } from "../store/history.ts";
 import { worktreeRow } from "../worktrees/queries.ts";
@@ -53,18 +55,22 @@ function whySilent({ name }: CheckRunStep, { state, reason }: AgentRow): [CheckR
 
 async function settle(project: Project, run: CheckRunRow, step: CheckRunStep, at: number, agent: AgentRow) {
   const { store } = project;
-  if (!hasEndedByItself(agent))
+  if (!step.isLate && !hasEndedByItself(agent))
     return store.write(MUSTER, (writer) => concludeChecks(writer, run.id, ...whySilent(step, agent)));
-  const passed = agent.exitCode === 0;
+  const late = step.isLate && `It has reached its time limit of ${step.minutes ?? CHECK_MINUTES} min`;
+  const passed = !late && agent.exitCode === 0;
   const tail = await readTail(project, agent, TAIL_CHARS);
   const judged = { work: run.work, driver: run.driver };
   await store.write(MUSTER, (writer) => {
     const verdict = step.isSetup
       ? undefined
-      : recordVerdict(writer, judged, run, checkVerdict(step, agent, { tail }));
+      : recordVerdict(writer, judged, run, {
+          ...checkVerdict(step, agent, { tail }),
+          ...(late && { passed, summary: late }),
+        });
     amendStep(writer, run.id, at, { passed, verdict });
     if (passed || !step.isSetup) return;
-    const why = agent.reason ?? `Ended with ${describeExit(agent)}`;
+    const why = late || (agent.reason ?? `Ended with ${describeExit(agent)}`);
     concludeChecks(
       writer,
       run.id,
@@ -95,8 +101,17 @@ async function tidy(project: Project, run: CheckRunRow) {
   );
 }
 
-/** What the rows call for next: nothing while a command runs. */
-function nextMove(project: Project, run: CheckRunRow): (() => Promise<unknown>) | undefined {
+async function cutShort(project: Project, run: CheckRunRow, at: number, agent: AgentRow) {
+  await project.store.write(MUSTER, (writer) => amendStep(writer, run.id, at, { isLate: true }));
+  await stopAgent(project, agent.id, "run");
+}
+
+/** What the rows call for next: nothing while a command runs within its time. */
+function nextMove(
+  project: Project,
+  run: CheckRunRow,
+  awakeSince: (at: number) => number,
+): (() => Promise<unknown>) | undefined {
   const { store } = project;
   const rowOf = (id: string | undefined) => (id ? store.read((db) => agentRow(db, id)) : undefined);
   if (run.outcome) return rowOf(run.teardown?.agent)?.alive ? undefined : () => tidy(project, run);
@@ -104,7 +119,10 @@ function nextMove(project: Project, run: CheckRunRow): (() => Promise<unknown>) 
   const step = run.steps[at];
   if (!step) return () => store.write(MUSTER, (writer) => concludeChecks(writer, run.id, "finished"));
   const agent = rowOf(step.agent);
-  if (agent?.alive) return undefined;
+  if (agent?.alive) {
+    const isLate = awakeSince(agent.launchedAt) > (step.minutes ?? CHECK_MINUTES) * 60_000;
+    return isLate && !agent.stoppedBy ? () => cutShort(project, run, at, agent) : undefined;
+  }
   return () =>
     (agent ? settle(project, run, step, at, agent) : begin(project, run, step, at)).catch((error) =>
       store.write(MUSTER, (writer) => concludeChecks(writer, run.id, "failed", messageOf(error))),
@@ -116,12 +134,21 @@ export function watchChecks(project: Project, onError: (error: unknown) => void)
   const underWay = new Map<string, Promise<unknown>>();
   let isHalted = false;
 
+  const sleptUntil = watchForSleep(Date.now());
+  let sleeps: { until: number; ms: number }[] = [];
+
   function look() {
+    const now = Date.now();
+    const ms = sleptUntil(now);
+    if (ms) sleeps.push({ until: now, ms });
+    const awakeSince = (at: number) =>
+      sleeps.reduce((left, { until, ms }) => left - Math.max(0, Math.min(ms, until - at)), now - at);
     const open = isHalted ? [] : project.store.read((db) => openCheckRuns(db, project.id));
+    if (open.length === 0) sleeps = [];
     for (const run of open) {
       // The runs of one work take turns, so that its latest verdict is that of the latest request.
       const hasTurn = run.outcome || open.find(({ work }) => work === run.work) === run;
-      const move = hasTurn && !underWay.has(run.id) && nextMove(project, run);
+      const move = hasTurn && !underWay.has(run.id) && nextMove(project, run, awakeSince);
       if (!move) continue;
       const done = move().finally(() => underWay.delete(run.id));
       underWay.set(run.id, done.then(look).catch(onError));

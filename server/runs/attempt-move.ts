@@ -1,4 +1,5 @@
 import { describeExit, isBusy } from "../../shared/agent.ts";
+import { CHECK_MINUTES } from "../../shared/check.ts";
 import type { Result } from "../../shared/result.ts";
 import { DESIGN_PROBLEM, type Need, type RunState } from "../../shared/run.ts";
 import { headline } from "../../shared/text.ts";
@@ -111,7 +112,9 @@ function afterExit(working: Working, agent: AgentRow, { run }: Position, now: nu
 }
 
 function limitReached({ attempt }: Working, { overBudget }: Position, now: number) {
-  const minutes = "minutes" in attempt.definition ? attempt.definition.minutes : undefined;
+  const { definition } = attempt;
+  const named = "minutes" in definition ? definition.minutes : undefined;
+  const minutes = named ?? (definition.kind === "check" ? CHECK_MINUTES : undefined);
   const isLate = minutes !== undefined && workedMs(attempt, now) - attempt.earlierMs > minutes * 60_000;
   return isLate && !attempt.isTakenOver ? `It has reached its time limit of ${minutes} min` : overBudget;
 }

@@ -13,7 +13,7 @@ import { endRun, handOver, sendBack } from "./conclude.ts";
 import { enter } from "./enter.ts";
 import { recentFiles } from "./files.ts";
 import { type Ending, perform, readEnding, tailCharsOf } from "./finish.ts";
-import { applyOwnTrees, markGathered } from "./gather.ts";
+import { applyOwnTrees, Conflict, failConflicting, markGathered } from "./gather.ts";
 import { recordWait, withEvent } from "./log.ts";
 import { type Move, nextMoves } from "./next-move.ts";
 import { type Position, positionOf, workingOn } from "./position.ts";
@@ -161,7 +161,11 @@ export function carryOut(
           project.store.write(MUSTER, (writer) => markGathered(writer, position.run, apart), {
             durable: true,
           }),
-        (error) => writeFor(move)((writer, { run }, { stage }) => endRun(writer, run, stage, failure(error))),
+        (error) =>
+          writeFor(move)((writer, { run }, { stage }) => {
+            const isHandled = error instanceof Conflict && failConflicting(writer, stage, error);
+            if (!isHandled) endRun(writer, run, stage, failure(error));
+          }),
       );
     case "send-back":
       return writeFor(move)((writer, fresh, { stage, owner, onFail }) =>

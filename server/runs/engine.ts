@@ -1,8 +1,10 @@
 import { MUSTER } from "../../shared/history.ts";
 import type { Project } from "../agents/project.ts";
+import { watchForSleep } from "../agents/sleep.ts";
 import { carryOut, subjectOf } from "./carry-out.ts";
 import { interruptRun } from "./conclude.ts";
 import { tidyTrees } from "./gather.ts";
+import { leaveOutSleep } from "./log.ts";
 import { type Move, nextMoves } from "./next-move.ts";
 import { type Position, positionOf } from "./position.ts";
 import { activeRunIds } from "./queries.ts";
@@ -17,6 +19,7 @@ const FREES_TREES: Move["kind"][] = ["enter", "gather", "send-back", "end-run"];
 export function createEngine(project: Project, onError: (error: unknown) => void) {
   const { store } = project;
   const underWay = new Map<string, { kind: string; done: Promise<unknown>; abort: AbortController }>();
+  const sleptUntil = watchForSleep(Date.now());
   let halted = false;
   let isTidy = false;
 
@@ -38,14 +41,24 @@ export function createEngine(project: Project, onError: (error: unknown) => void
     underWay.set(subject, { kind, done, abort });
   }
 
+  /** No time limit is judged until a sleep has been taken off the attempts' time. */
+  function isWaking(now: number) {
+    const sleptMs = sleptUntil(now);
+    if (sleptMs)
+      start("sleep", "wake", () => store.write(MUSTER, (writer) => leaveOutSleep(writer, sleptMs)));
+    return underWay.has("sleep");
+  }
+
   function drive(position: Position) {
+    const now = Date.now();
+    if (isWaking(now)) return;
     const { id, driver } = position.run;
     if (driver !== project.id) {
       return start(id, "interrupt", () =>
         store.write(MUSTER, (writer) => interruptRun(writer, positionOf(writer.db, id), OF_ANOTHER)),
       );
     }
-    for (const move of nextMoves(position, Date.now())) {
+    for (const move of nextMoves(position, now)) {
       const work = async (signal: AbortSignal) => carryOut(project, position, move, signal);
       start(subjectOf(id, move), move.kind, work, () => {
         if (FREES_TREES.includes(move.kind)) isTidy = false;
@@ -56,6 +69,7 @@ export function createEngine(project: Project, onError: (error: unknown) => void
 
   return {
     wake() {
+      if (isWaking(Date.now())) return;
       for (const id of store.read(activeRunIds)) drive(store.read((db) => positionOf(db, id)));
       if (isTidy) return;
       start("trees", "tidy", () => {

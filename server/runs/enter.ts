@@ -52,7 +52,12 @@ function wantedFor(db: Db, run: RunRow, step: Step, member: SingleStep, due: Che
   if (member.kind === "check" && member.builtin === "project-checks" && run.checks.length > 0)
     return run.checks.map((check) => ({
       label: check.name,
-      definition: { ...member, builtin: undefined, command: scriptOf(check) },
+      definition: {
+        ...member,
+        builtin: undefined,
+        command: scriptOf(check),
+        minutes: member.minutes ?? check.minutes,
+      },
       ...(!due.some(({ name }) => name === check.name) && NOT_CALLED_FOR),
     }));
   const reruns = member.kind === "action" && rerunsFor(db, run, member);

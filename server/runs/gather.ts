@@ -1,4 +1,5 @@
 import { and, eq, inArray, isNull, or } from "drizzle-orm";
+import { membersOf } from "../../shared/combo.ts";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { named } from "../../shared/text.ts";
@@ -21,6 +22,39 @@ import { nameOf } from "./sources.ts";
 
 const CONFLICTS_NAMED = 5;
 
+export class Conflict extends MusterError {
+  readonly paths: string[];
+  /** What has happened, without the advice. */
+  readonly fact: string;
+
+  constructor(paths: string[]) {
+    const fact = `Changes conflict in ${named(paths, CONFLICTS_NAMED)}, so none was applied`;
+    super("refused", `${fact}. They are kept in their worktrees. Retry from one of the steps`);
+    this.paths = paths;
+    this.fact = fact;
+  }
+}
+
+/** Fails the attempts that conflict and have an `onFail`, which then decides. False if there is none. */
+export function failConflicting(writer: Writer, { step, attempts }: Stage, { paths, fact }: Conflict) {
+  const changers = wholeAttempts(writer.db, attempts.filter(isApart)).filter(
+    ({ tree, before, after }) => tree === "own" && before?.tree !== after?.tree,
+  );
+  // A handoff lists only the first files, and a file may meet a folder.
+  const seen = changers.filter(({ handoff }) =>
+    handoff?.changed?.files.some(({ path }) => paths.includes(path)),
+  );
+  const failing = (seen.length > 0 ? seen : changers).filter(
+    ({ isFix, step: name }) =>
+      !isFix && (step.onFail ?? membersOf(step).find((one) => one.name === name)?.onFail),
+  );
+  for (const attempt of failing) {
+    const handoff = attempt.handoff && { ...attempt.handoff, data: { conflicts: paths } };
+    writer.update("attempt", attempt, { state: "failed", reason: fact, handoff });
+  }
+  return failing.length > 0;
+}
+
 /** Applies the changes of a step's own trees to the run's, all or none. Returns the attempts that were apart. */
 export async function applyOwnTrees(project: Project, run: RunRow, stage: Stage) {
   const { apart, folder } = project.store.read((db) => ({
@@ -37,12 +71,7 @@ export async function applyOwnTrees(project: Project, run: RunRow, stage: Stage)
     });
   if (parts.length === 0) return apart;
   const { conflicts } = await applyBack(project, folder, parts);
-  if (conflicts.length > 0) {
-    throw new MusterError(
-      "refused",
-      `Changes conflict in ${named(conflicts, CONFLICTS_NAMED)}, so none was applied. They are kept in their worktrees. Retry from one of the steps`,
-    );
-  }
+  if (conflicts.length > 0) throw new Conflict(conflicts);
   await lookAtFiles(project, run.id, folder);
   return apart;
 }

@@ -45,6 +45,29 @@ test("members that conflict apply nothing and keep their work; one is retried al
   expect(readFileSync(join(run.attempts[1].cwd, "same"), "utf8")).toBe("B\n");
 });
 
+test("a conflict goes to the group's onFail, whose fixer learns where", { tags: ["full"] }, async ({
+  muster,
+}) => {
+  const members = {
+    a: shell("echo A > same"),
+    b: shell("test -f fixed || echo B > same"),
+    c: shell("touch c"),
+  };
+  await muster.addScripted();
+  const onFail = { fix: plain("[[save fixed]]"), rounds: 1 };
+  const { run } = await muster.runCombo([group(members, { onFail })], "--wait");
+  expect([run.state, inProject(muster, "same"), inProject(muster, "c")]).toEqual(["succeeded", "A\n", ""]);
+  expect(inProject(muster, "fixed")).toMatch(
+    /"b" \(failed\).*not in the run's tree.*"conflicts":\["same"\]/s,
+  );
+  expect(readFileSync(join(run.attempts[1].cwd, "same"), "utf8")).toBe("B\n");
+
+  const stubborn = { a: shell("echo 1 > same"), b: shell("echo 2 > same") };
+  const spent = await muster.runCombo([group(stubborn, { onFail })], "--wait");
+  expect(spent.run).toMatchObject({ state: "failed", reason: expect.stringContaining("conflict in same") });
+  expect(spent.run.attempts).toHaveLength(5);
+});
+
 test("a failed member lets the others finish, and a retry repeats only that one", async ({ muster }) => {
   const members = { a: shell(`test -f ${muster.root}/go`), b: shell(`echo x >> ${muster.root}/b; touch b`) };
   const { run } = await muster.runCombo([group(members)], "--wait");

@@ -2,11 +2,20 @@ import { randomUUID } from "node:crypto";
 import { eq, max } from "drizzle-orm";
 import { isRerun } from "../../shared/action.ts";
 import type { SingleStep } from "../../shared/combo.ts";
+import { isActive } from "../../shared/run.ts";
 import type { Writer } from "../store/history.ts";
 import { attempts } from "../store/project-tables.ts";
 import type { Outcome, Wait } from "./attempt-move.ts";
 import { isIdle } from "./next-move.ts";
-import { type AttemptRow, type Outline, type RunRow, wholeAttempts } from "./queries.ts";
+import {
+  type AttemptRow,
+  activeRunIds,
+  type Outline,
+  outlinesOf,
+  type RunRow,
+  wholeAttempts,
+  workedMs,
+} from "./queries.ts";
 
 // The ways in which a run's log of attempts is written.
 
@@ -64,6 +73,17 @@ export function recordWait(writer: Writer, attempt: AttemptRow, wait: Wait) {
     ...{ state: wait.need ? "waiting" : "running", need: wait.need ?? null, reason: wait.reason ?? null },
     ...{ since: now, waitedMs: waitedUpTo(now, attempt), waitingSince: isIdle(wait) ? now : null },
   });
+}
+
+/** The time that the machine has just slept is a wait, for each attempt that was at work. */
+export function leaveOutSleep(writer: Writer, sleptMs: number) {
+  const atWork = outlinesOf(writer.db, activeRunIds(writer.db)).filter(
+    (attempt) => isActive(attempt) && attempt.waitingSince === null,
+  );
+  for (const attempt of wholeAttempts(writer.db, atWork)) {
+    const asleep = Math.min(sleptMs, workedMs(attempt, writer.now));
+    writer.update("attempt", attempt, { waitedMs: attempt.waitedMs + asleep });
+  }
 }
 
 export function endAttempt(

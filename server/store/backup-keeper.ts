@@ -1,5 +1,5 @@
 import type Sqlite from "better-sqlite3";
-import { MusterError, messageOf } from "../../shared/error.ts";
+import { isDiskFull, MusterError, messageOf } from "../../shared/error.ts";
 import {
   copyAll,
   copyChanges,
@@ -36,7 +36,7 @@ export function createBackupKeeper({ home, root, verify, onError }: Options) {
   function giveUp(cause: unknown) {
     close();
     mustVerify ||= explain(backupFile(home, root), cause) instanceof LostDatabase;
-    const message = `The record is saved, but its backup in ${home} is behind (${messageOf(cause)}). It catches up when it can be written.`;
+    const message = `The record is saved, but its backup in ${home} is behind (${isDiskFull(cause) ? "its disk is full" : messageOf(cause)}). It catches up when it can be written.`;
     onError(new MusterError("unavailable", message, { cause }));
   }
 

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { basename, join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { codeOf, MusterError, messageOf } from "../../shared/error.ts";
+import { codeOf, fullDisk, isDiskFull, MusterError, messageOf } from "../../shared/error.ts";
 import type { Loss } from "../../shared/exchange.ts";
 import { sha256 } from "./digest.ts";
 import { ensurePrivateFolder, PRIVATE_FILE } from "./home.ts";
@@ -59,6 +59,9 @@ export function explain(file: string, error: unknown) {
   const code = codeOf(error) ?? "";
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return new LostDatabase(file, messageOf(error), error);
   if (!/^(SQLITE_(CANTOPEN|READONLY|FULL|IOERR|BUSY)|EACCES|EROFS|ENOSPC)/.test(code)) return error;
+  // With no room for the log's index, SQLite speaks only of an I/O error.
+  if (isDiskFull(error) || code === "SQLITE_IOERR_SHMSIZE")
+    return new MusterError("unavailable", fullDisk(file), { cause: error });
   const advice = "Check that it can be written, that its disk has room and that no program keeps it locked.";
   return new MusterError("unavailable", `Cannot use ${file} (${messageOf(error)}). ${advice}`, {
     cause: error,

@@ -44,12 +44,12 @@ export const inOrder = (files: Record<string, string>) =>
     .map(([, script]) => script);
 
 export async function whenUnlocked<T>(attempt: () => T): Promise<T> {
-  const deadline = Date.now() + LOCK_WAIT_MS;
+  const deadline = performance.now() + LOCK_WAIT_MS;
   for (let tries = 1; ; tries++) {
     try {
       return attempt();
     } catch (error) {
-      if (!isBusy(error) || Date.now() > deadline) throw error;
+      if (!isBusy(error) || performance.now() > deadline) throw error;
       await sleep(Math.random() * Math.min(2 * tries, 25));
     }
   }

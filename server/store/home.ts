@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { codeOf, MusterError } from "../../shared/error.ts";
+import { codeOf, isDiskFull, MusterError } from "../../shared/error.ts";
 import { sha256 } from "./digest.ts";
 
 export const PRIVATE_FILE = 0o600;
@@ -35,7 +35,7 @@ export function ensurePrivateFolder(folder: string) {
       throw new MusterError("refused", `${folder} is shared with other users. Use a folder of your own.`);
     if (mode & 0o077) chmodSync(folder, PRIVATE_FOLDER);
   } catch (cause) {
-    if (cause instanceof MusterError) throw cause;
+    if (cause instanceof MusterError || isDiskFull(cause)) throw cause;
     throw new MusterError(
       "unavailable",
       `Cannot write to ${folder} (${codeOf(cause)}). Make it a folder that you can write to, or use another one.`,

@@ -221,3 +221,41 @@ test("history on disk is private and bounded, and drops its oldest lines", async
   const { text, complete } = await host.text(id, 2000);
   expect([text.split("\n").length, text.slice(-4), complete]).toEqual([2031, "last", false]);
 });
+
+test.runIf(process.platform === "linux")(
+  "a program has no other's terminal open, and its own environment",
+  async () => {
+    const host = await startHost();
+    await host.run("sleep 600");
+    const { env: usual, ...request } = host.request("");
+    const odd = {
+      PS1: "a 'b' $c",
+      LC_ALL: "xx_XX",
+      BASH_ENV: "/missing",
+      "BASH_FUNC_f%%": "() { :; }",
+      "a.b": "é",
+    };
+    const { pid } = await host.start({ ...request, argv: ["/bin/sleep", "600"], env: { ...usual, ...odd } });
+    await expect.poll(() => readFileSync(`/proc/${pid}/comm`, "utf8")).toBe("sleep\n");
+
+    const folder = `/proc/${pid}/fd`;
+    const terminals = readdirSync(folder).filter((name) =>
+      statSync(join(folder, name), { throwIfNoEntry: false })?.isCharacterDevice(),
+    );
+    expect(terminals).toEqual(["0", "1", "2"]);
+    expect(readFileSync(`/proc/${pid}/environ`, "utf8").split("\0")).toEqual(
+      expect.arrayContaining(Object.entries(odd).map((entry) => entry.join("="))),
+    );
+    expect(await host.screen(request.id)).toBe("");
+  },
+);
+
+test("shutting down ends what an ended program has left running", async () => {
+  const host = await startHost();
+  const id = await host.run('trap "" HUP; sleep 600 >/dev/null 2>&1 </dev/null & echo $!');
+  await host.ending(id);
+  const left = [Number(await host.screen(id))];
+  expect(living(left)).toHaveLength(1);
+  await shutDownHost(host.home);
+  expect(living(left)).toEqual([]);
+});

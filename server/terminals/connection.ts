@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { closeSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -118,6 +118,9 @@ export async function hostPid(home: string) {
   host?.wire.socket.destroy();
   return host?.pid ?? null;
 }
+
+/** True also after a host was killed: it has left its socket, and perhaps processes that only a new host can end. */
+export const mayHaveHost = (home: string) => existsSync(socketPath(home, "host"));
 
 /** Ends every terminal and then the host, whatever its version. */
 export async function shutDownHost(home: string) {

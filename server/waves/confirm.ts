@@ -7,7 +7,7 @@ import type { Project } from "../agents/project.ts";
 import { defaultBase } from "../agents/work.ts";
 import { getTicket, ticketIfAny, ticketRow } from "../record/ticket-queries.ts";
 import { createTicket, updateTicket } from "../record/tickets.ts";
-import type { Writer } from "../store/history.ts";
+import { historyOf, type Writer } from "../store/history.ts";
 import { setAuthorized, wholeWave } from "./authorization.ts";
 import { readLearnings } from "./carry-over/learnings.ts";
 import { attachDecisions } from "./decisions.ts";
@@ -17,6 +17,8 @@ import { authorizeMerge, refuseIfOfAnother, rouse, setPaused } from "./pilot/ste
 import { endOpinion } from "./plan/opinion.ts";
 import { problemsOf } from "./plan/problems.ts";
 import { isConfirmed, openWave, rowsOfWaves, type StoredRow, type StoredWave } from "./queries.ts";
+
+const ENTRIES_SEARCHED = 100;
 
 const ticketFields = ({ title, goal, paths = [] }: PlanRow) => ({ title, description: goal.outcome, paths });
 
@@ -74,6 +76,16 @@ function writeDependencies(writer: Writer, wave: StoredWave) {
     updateTicket(writer, ticket, { dependsOn: [...kept, ...planned] });
 }
 
+/** Its work will not land, so nothing is left to review. What a person has put there since stays. */
+function shelve(writer: Writer, { key, branch, ticket }: StoredRow) {
+  const row = ticketIfAny(writer.db, ticket);
+  if (row?.status !== "in_review" || row.owner) return;
+  const move = historyOf(writer.db, ticket, ENTRIES_SEARCHED).find(({ after }) => after?.status);
+  if (move?.actorKind === "person") return;
+  updateTicket(writer, ticket, { status: "backlog" });
+  writer.update("ticket", row, { released: `Row ${key} has left its wave. Its work is on ${branch}` });
+}
+
 function writeRows(writer: Writer, wave: StoredWave) {
   const rows = new Map(rowsOfWaves(writer.db, [wave.id]).map((row) => [row.key, row]));
   for (const planned of wave.plan.rows) {
@@ -85,6 +97,11 @@ function writeRows(writer: Writer, wave: StoredWave) {
   for (const { ownsTicket, ticket, branch } of rows.values())
     if (ownsTicket && !branch && ticketIfAny(writer.db, ticket)?.status === "backlog")
       updateTicket(writer, ticket, { status: "discarded" });
+  const planned = rowsOfWaves(writer.db, [wave.id]).flatMap(({ key, ticket }) =>
+    rows.has(key) ? [] : ticket,
+  );
+  for (const row of rows.values())
+    if (row.branch && !row.landed && !planned.includes(row.ticket)) shelve(writer, row);
 }
 
 /** A person's yes to this version of the plan. Merging is authorized anew for each version. */

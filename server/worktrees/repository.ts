@@ -18,7 +18,7 @@ const known = new Map<string, Checkout>();
 /** Null without git, outside a repository, and in a folder that the repository ignores. */
 export async function findCheckout(folder: string): Promise<Checkout | null> {
   const cached = known.get(folder);
-  if (cached && existsSync(join(cached.top, ".git"))) return cached;
+  if (cached && existsSync(join(cached.top, ".git")) && existsSync(cached.common)) return cached;
   const ask = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--show-prefix"];
   const [top, common, prefix = ""] = readable(await git(folder, ask).catch(() => "")).split("\n");
   if (!top || !common) return null;

@@ -1,4 +1,5 @@
 import { Show } from "solid-js";
+import { CHECK_MINUTES } from "../../../shared/check.ts";
 import { BUILT_IN_CHECKS, type BuiltInCheck, type CheckStep } from "../../../shared/combo.ts";
 import { Select, TextArea } from "../../ui/Field.tsx";
 import { type Editing, TimeLimit } from "./fields.tsx";
@@ -50,7 +51,7 @@ export const CheckFields = (props: Editing<CheckStep>) => (
       </div>
     </Show>
     <Show when={runsCommands(props.value)}>
-      <TimeLimit {...props} />
+      <TimeLimit {...props} usual={CHECK_MINUTES} />
     </Show>
   </>
 );

@@ -76,10 +76,10 @@ export function PathField(props: {
   );
 }
 
-export const TimeLimit = (props: Editing<Pick<Fixer, "minutes">>) => (
+export const TimeLimit = (props: Editing<Pick<Fixer, "minutes">> & { usual?: number }) => (
   <NumberField
     label="Time limit (min)"
-    placeholder="None"
+    placeholder={String(props.usual ?? "None")}
     value={props.value.minutes}
     onChange={(minutes) => props.onChange({ minutes })}
   />

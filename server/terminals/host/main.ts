@@ -48,3 +48,5 @@ async function shutDown() {
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, shutDown);
 // A fault with one terminal or one page must not end every agent.
 process.on("uncaughtException", (error) => console.error(error));
+// On a full disk the log's own failure would be logged, and so on for ever.
+process.stderr.on("error", () => {});

@@ -125,6 +125,10 @@ function listProcesses() {
   return next;
 }
 
+/** The terminals, of any home, that still have a process. */
+export const markedTerminals = async () =>
+  new Set((await listProcesses()).flatMap(({ terminal }) => terminal ?? []));
+
 export async function startTimeOf(pid: number) {
   const found =
     process.platform === "darwin" ? (await listProcesses()).find((one) => one.pid === pid) : readProcess(pid);

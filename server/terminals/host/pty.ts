@@ -19,7 +19,7 @@ import type { Size } from "../../../shared/terminal.ts";
 import type { StartRequest } from "../protocol.ts";
 import { Input } from "./input.ts";
 import { MARKER } from "./processes.ts";
-import { closeStrays, openTerminals } from "./stray-descriptors.ts";
+import { closeStrays, openTerminals, withoutStrays } from "./stray-descriptors.ts";
 
 const LINUX_MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 // More than a PTY holds, so that a surviving child cannot keep the last read going for ever.
@@ -89,15 +89,16 @@ function holdOpenUntilExit(pty: UnixPty) {
 export function startPty(request: StartRequest, size: Size, onOutput: (text: string) => void) {
   checkStart(request);
   if (process.platform === "darwin") repairSpawnHelper();
-  const [program = "", ...args] = request.argv;
+  const [program = ""] = request.argv;
   // These would describe the terminal that Muster was started from.
   const { COLUMNS, LINES, ...inherited } = request.env;
   const openBefore = process.platform === "darwin" ? openTerminals() : undefined;
-  const pty = spawn(program, args, {
+  const { argv, env } = withoutStrays(request.argv, inherited);
+  const pty = spawn(argv[0] ?? program, argv.slice(1), {
     ...size,
     name: "xterm-256color",
     cwd: request.cwd,
-    env: { ...inherited, COLORTERM: "truecolor", [MARKER]: request.id },
+    env: { ...env, COLORTERM: "truecolor", [MARKER]: request.id },
   }) as UnixPty;
   const held = holdOpenUntilExit(pty);
   if (openBefore) closeStrays([...openBefore, pty.fd, held]);

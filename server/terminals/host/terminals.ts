@@ -9,7 +9,7 @@ import { blankStatus, loadSnapshot, loadStatus, type SavedStatus, saveStatus } f
 import { History } from "./history.ts";
 import { hasEnded } from "./input.ts";
 import { LiveTerminal } from "./live-terminal.ts";
-import { endTree } from "./processes.ts";
+import { endTree, markedTerminals } from "./processes.ts";
 import { stillScreen } from "./still-screen.ts";
 
 const reported = ({ started, ...status }: SavedStatus): TerminalStatus => status;
@@ -82,10 +82,13 @@ export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: 
     return new History(this.#folder(id), this.#snapshot(id));
   }
 
+  /** Also ends what an ended program has left running, and what has outlived an earlier host. */
   async close() {
     this.#closing = true;
     const stop = (id: string) => this.stop(id).catch(console.error);
     await Promise.all([...this.#live.keys(), ...this.#recovering.keys()].map(stop));
+    const left = [...(await markedTerminals())].filter((id) => existsSync(join(this.#root, id)));
+    await Promise.all(left.map(stop));
   }
 
   #folder(id: string) {

@@ -234,3 +234,27 @@ test(
     expect((await wave.atRest()).state).toBe("succeeded");
   },
 );
+
+test(
+  "the ticket of a row that is dropped leaves review, unless a person puts it there",
+  full,
+  async ({ muster }) => {
+    const wave = await waveOf(muster, [row("A"), row("B")]);
+    await wave.post("start");
+    const [kept, dropped] = (await wave.atRest()).rows;
+    const ticketOf = ({ ticket }) => muster.json("ticket", "show", ticket);
+    const confirm = async (plan) =>
+      wave.post("start", { version: (await wave.put("plan", { plan })).version });
+    const plan = { ...wave.plan, rows: wave.plan.rows.slice(0, 1) };
+    await confirm(plan);
+    expect(await ticketOf(kept)).toMatchObject({ status: "in_review" });
+    expect(await ticketOf(dropped)).toMatchObject({
+      status: "backlog",
+      released: expect.stringContaining(dropped.branch),
+    });
+
+    await muster.json("ticket", "move", dropped.ticket, "in_review");
+    await confirm({ ...plan, name: "Evening" });
+    expect(await ticketOf(dropped)).toMatchObject({ status: "in_review" });
+  },
+);
