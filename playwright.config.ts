@@ -13,6 +13,7 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
+    colorScheme: "dark",
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
     // The full browser, because Playwright's headless shell cannot install an app.

@@ -12,12 +12,24 @@ export const MAX_MATCHES = 5000;
 
 /** The page draws with these, and the host reports them to programs that ask. */
 export const COLOURS = {
-  background: "#0b0d11",
-  foreground: "#d5d9e2",
-  cursor: "#e4e7ee",
-  normal: ["#2a2f3a", "#ff7a7a", "#5fd097", "#f5bd4f", "#7aa7ff", "#c39bff", "#5ccfd9", "#d5d9e2"],
-  bright: ["#737c8f", "#ff9c9c", "#86e2b3", "#ffd480", "#a1c1ff", "#d7bbff", "#8be3ea", "#ffffff"],
+  dark: {
+    background: "#0b0d11",
+    foreground: "#d5d9e2",
+    cursor: "#e4e7ee",
+    normal: ["#2a2f3a", "#ff7a7a", "#5fd097", "#f5bd4f", "#7aa7ff", "#c39bff", "#5ccfd9", "#d5d9e2"],
+    bright: ["#737c8f", "#ff9c9c", "#86e2b3", "#ffd480", "#a1c1ff", "#d7bbff", "#8be3ea", "#ffffff"],
+  },
+  light: {
+    background: "#ffffff",
+    foreground: "#1f242d",
+    cursor: "#1b1f27",
+    normal: ["#1f242d", "#c0262f", "#157a45", "#8f6100", "#2158c7", "#8040c4", "#0d7480", "#b9bec9"],
+    bright: ["#687081", "#d6353e", "#188549", "#9c6b00", "#346be0", "#9253d9", "#0f8090", "#e7e9ee"],
+  },
 } as const;
+
+export const Theme = v.picklist(["light", "dark"]);
+export type Theme = v.InferOutput<typeof Theme>;
 
 /**
  * One row of cells, as the host's encoder writes it: text, SGR, http(s) links and "erase to the end", nothing else.
@@ -81,6 +93,7 @@ export const PageMessage = v.variant("type", [
     focused: v.boolean(),
     /** Keys go to this view. Programs can ask to be told. */
     hasKeyboard: v.optional(v.boolean()),
+    theme: v.optional(Theme),
   }),
   v.object({ type: v.literal("hide"), view: Count }),
   v.object({ type: v.literal("drawn"), view: Count }),

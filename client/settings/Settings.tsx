@@ -1,5 +1,6 @@
 import "./settings.css";
 import { Alerts } from "./Alerts.tsx";
+import { Appearance } from "./Appearance.tsx";
 import { Checks } from "./Checks.tsx";
 import { Devices } from "./Devices.tsx";
 import { Forges } from "./Forges.tsx";
@@ -31,6 +32,7 @@ export const Settings = () => (
       <Skills />
       <McpLines />
       <Alerts />
+      <Appearance />
       <TerminalSettings />
       <InstalledApp />
       <Devices />

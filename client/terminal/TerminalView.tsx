@@ -3,6 +3,7 @@ import { createEffect, createSignal, Match, onCleanup, onMount, Show, Switch } f
 import { messageOf } from "../../shared/error.ts";
 import { COLOURS, isWritten, type ScreenState } from "../../shared/terminal.ts";
 import { isFocusFree } from "../ui/focus.ts";
+import { theme } from "../ui/theme.ts";
 import { bindClipboard } from "./clipboard.ts";
 import { createFit } from "./fit.ts";
 import { bindKeyboard } from "./keyboard.ts";
@@ -95,7 +96,9 @@ function Attached(props: Props) {
   createEffect(() => {
     const fitted = size();
     const isShown = fitted && props.visible && isPageVisible();
-    view.show(isShown ? { size: fitted, focused: props.focused, hasKeyboard: hasKeyboard() } : null);
+    view.show(
+      isShown ? { size: fitted, focused: props.focused, hasKeyboard: hasKeyboard(), theme: theme() } : null,
+    );
   });
 
   function backToLive() {
@@ -163,7 +166,11 @@ function Attached(props: Props) {
       class="terminal-view"
       classList={{ "in-history": Boolean(scrollback.xterm()) }}
       data-terminal={props.id}
-      style={{ "--terminal": COLOURS.background, "--cursor": COLOURS.cursor, "--overhang": overhang() }}
+      style={{
+        "--terminal": COLOURS[theme()].background,
+        "--cursor": COLOURS[theme()].cursor,
+        "--overhang": overhang(),
+      }}
     >
       <div ref={screens} class="terminal-screens">
         <div

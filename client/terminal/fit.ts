@@ -1,7 +1,8 @@
-import { createEffect, createMemo, createSignal, onCleanup, onMount } from "solid-js";
+import { createEffect, createMemo, createRenderEffect, createSignal, onCleanup, onMount } from "solid-js";
 import type { Size } from "../../shared/terminal.ts";
+import { theme } from "../ui/theme.ts";
 import type { LiveScreen } from "./live-screen.ts";
-import { type Font, fontOptions, loadFont, sizeFor } from "./xterm.ts";
+import { type Font, fontOptions, loadFont, sizeFor, themeOptions } from "./xterm.ts";
 
 // Each new size makes the program redraw, so a tile that is being dragged asks for one only when it rests.
 const SETTLE_MS = 60;
@@ -32,6 +33,10 @@ export function createFit(screen: LiveScreen, options: Options) {
       isWanted = false;
     });
     void loadFont(wanted).then(() => isWanted && setLoaded(wanted));
+  });
+
+  createRenderEffect(() => {
+    screen.xterm.options = themeOptions(theme());
   });
 
   /** Undefined until the screen is open. */

@@ -12,7 +12,7 @@ const RETRY_MS = { first: 100, max: 2000 };
 const INPUT_KEPT_MS = 3000;
 
 type Message<Type> = Extract<PageMessage, { type: Type }>;
-type Showing = Pick<Message<"show">, "size" | "focused" | "hasKeyboard">;
+type Showing = Pick<Message<"show">, "size" | "focused" | "hasKeyboard" | "theme">;
 export type InputKind = Message<"input">["kind"];
 type Listener = {
   onFrame(frame: Frame): void;

@@ -78,7 +78,7 @@ export class LiveScreen {
       const cursor = this.#state?.modes.includes(MODE.cursorVisible) ? this.#state.cursor : undefined;
       const grid = xterm.hasSelection()
         ? null
-        : `${xterm.cols} ${cellOf(xterm).width} ${xterm.options.fontFamily}`;
+        : `${xterm.cols} ${cellOf(xterm).width} ${xterm.options.fontFamily} ${renderer._themeService.colors.background.css}`;
       for (let y = first; y <= last; y++) {
         const element = renderer._rowElements[y];
         if (!element) return;

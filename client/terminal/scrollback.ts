@@ -1,9 +1,10 @@
 import { createEffect, createSignal, onCleanup } from "solid-js";
 import type { Match, ScreenState, Size } from "../../shared/terminal.ts";
+import { theme } from "../ui/theme.ts";
 import { HistoryScreen } from "./history-screen.ts";
 import type { FrozenHistory } from "./link.ts";
 import { holdSelection, isSelecting } from "./selection.ts";
-import { type Font, fontOptions, type Xterm } from "./xterm.ts";
+import { type Font, fontOptions, themeOptions, type Xterm } from "./xterm.ts";
 
 type Options = {
   live: Xterm;
@@ -51,6 +52,7 @@ export function createScrollback(options: Options) {
   function fit(history: HistoryScreen) {
     const font = options.font();
     if (font) history.xterm.options = fontOptions(font);
+    history.xterm.options = themeOptions(theme());
     history.resize(options.size() ?? live);
   }
   createEffect(() => {

@@ -16,9 +16,9 @@ export function shareStyles(first: Renderer) {
     // xterm removes this element when it is disposed of.
     this._themeStyleElement ??= document.createElement("style");
     const { fontFamily, fontSize } = this._optionsService.rawOptions;
-    const font = `${fontSize} ${fontFamily}`;
-    if (font === writtenFor) return;
-    writtenFor = font;
+    const look = `${fontSize} ${fontFamily} ${colours.background.css}`;
+    if (look === writtenFor) return;
+    writtenFor = look;
     const shared = { _themeStyleElement: { value: sheet }, _terminalSelector: { value: ".xterm" } };
     write.call(Object.create(this, shared), colours);
   };

@@ -2,7 +2,7 @@ import "@fontsource-variable/jetbrains-mono";
 import "@xterm/xterm/css/xterm.css";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { type ITheme, Terminal } from "@xterm/xterm";
-import { COLOURS, isWebLink, MAX_SIZE, MIN_SIZE, type Size } from "../../shared/terminal.ts";
+import { COLOURS, isWebLink, MAX_SIZE, MIN_SIZE, type Size, type Theme } from "../../shared/terminal.ts";
 import { setWidths } from "../../shared/widths.ts";
 
 export type Font = { family: string; size: number };
@@ -17,13 +17,15 @@ export type WidthCache = {
   _measure(text: string, variant: number): number;
 };
 
+type Colours = { background: { css: string } };
+
 export type Renderer = {
   _rowElements: HTMLElement[];
   _widthCache: WidthCache;
   _themeStyleElement?: HTMLStyleElement;
-  _themeService: { colors: unknown };
+  _themeService: { colors: Colours };
   _optionsService: { rawOptions: Terminal["options"] };
-  _injectCss(this: Renderer, colours: unknown): void;
+  _injectCss(this: Renderer, colours: Colours): void;
   renderRows(first: number, last: number): void;
 };
 
@@ -49,22 +51,30 @@ type Core = {
 export type Xterm = Terminal & { _core: Core };
 
 const NAMES = ["Black", "Red", "Green", "Yellow", "Blue", "Magenta", "Cyan", "White"];
-const SELECTION = "#7aa7ff55";
+const SELECTION = { light: "#2158c740", dark: "#7aa7ff55" };
+// Programs pick colours for a dark background. On a light one, xterm shifts those below WCAG's ratio for text.
+const MIN_CONTRAST = { light: 4.5, dark: 1 };
 
-const THEME: ITheme = {
-  background: COLOURS.background,
-  foreground: COLOURS.foreground,
-  cursor: COLOURS.cursor,
-  cursorAccent: COLOURS.background,
-  selectionBackground: SELECTION,
-  selectionInactiveBackground: SELECTION,
-  ...Object.fromEntries(
-    NAMES.flatMap((name, index) => [
-      [name.toLowerCase(), COLOURS.normal[index]],
-      [`bright${name}`, COLOURS.bright[index]],
-    ]),
-  ),
-};
+function coloursOf(theme: Theme): ITheme {
+  const { normal, bright, ...special } = COLOURS[theme];
+  return {
+    ...special,
+    cursorAccent: special.background,
+    selectionBackground: SELECTION[theme],
+    selectionInactiveBackground: SELECTION[theme],
+    ...Object.fromEntries(
+      NAMES.flatMap((name, index) => [
+        [name.toLowerCase(), normal[index]],
+        [`bright${name}`, bright[index]],
+      ]),
+    ),
+  };
+}
+
+export const themeOptions = (theme: Theme) => ({
+  minimumContrastRatio: MIN_CONTRAST[theme],
+  theme: coloursOf(theme),
+});
 
 export const fontOptions = ({ family, size }: Font) => ({
   fontFamily: `${JSON.stringify(family)}, "Terminal Lines", ui-monospace, monospace`,
@@ -92,7 +102,6 @@ export function createXterm(scrollback: number) {
   const xterm: Terminal = new Terminal({
     ...MIN_SIZE,
     scrollback,
-    theme: THEME,
     allowProposedApi: true,
     drawBoldTextInBrightColors: false,
     macOptionClickForcesSelection: true,

@@ -1,9 +1,11 @@
-import type { Size } from "../../../shared/terminal.ts";
+import type { Size, Theme } from "../../../shared/terminal.ts";
 
 export type Viewer = { id: string; size: Size; hasKeyboard: boolean; onChange(): void };
 
 /** The visible views of each terminal, on every page. The first sets the terminal's size. */
 export class Audience {
+  /** That of the page that last showed a terminal. A program asks at its start, often before it has a view. */
+  theme: Theme = "dark";
   readonly #viewers = new Map<string, Viewer[]>();
 
   of(id: string) {

@@ -1,4 +1,4 @@
-import { MODE, type Size } from "../../../shared/terminal.ts";
+import { MODE, type Size, type Theme } from "../../../shared/terminal.ts";
 import type { StartRequest } from "../protocol.ts";
 import { ArchiveWriter } from "./archive.ts";
 import { Emulator, type Screen } from "./emulator.ts";
@@ -21,7 +21,7 @@ const BEGIN_UPDATE = "\x1b[?2026h";
 const MAX_SIGNALS = 256;
 const MAX_SIGNAL_CHARS = 8192;
 
-type Listener = { onScreen(): void; onSignal(): void };
+type Listener = { onScreen(): void; onSignal(): void; theme(): Theme };
 
 const isAlternate = (screen: Screen) => screen.modes.includes(MODE.alternateScreen);
 
@@ -68,6 +68,7 @@ export class LiveTerminal {
     this.status = { ...blankStatus(request.id, request.attempt), pid: this.#pty.pid };
     answerQueries(
       this.#emulator.xterm,
+      listener.theme,
       (data) => this.input.reply(data),
       (text) => this.#report(text),
     );

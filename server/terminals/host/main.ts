@@ -15,7 +15,7 @@ const home = ensurePrivateFolder(findHome(process.argv[2]));
 if (!tryLock(join(home, "host.lock"))) process.exit(0);
 
 const audience = new Audience();
-const terminals = new Terminals(home, (id) => audience.sizeOf(id));
+const terminals = new Terminals(home, audience);
 terminals.on("screen", (id) => {
   for (const view of audience.of(id)) view.onChange();
 });

@@ -61,6 +61,7 @@ export function servePage(wire: Wire, terminals: Terminals, audience: Audience) 
 
   function show(message: Message<"show">) {
     const view = views.get(message.view) ?? open(message);
+    audience.theme = message.theme ?? audience.theme;
     view.size = message.size;
     view.focused = message.focused;
     setKeyboard(view, message.hasKeyboard ?? false);

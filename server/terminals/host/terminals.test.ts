@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, onTestFinished, test } from "vitest";
+import { Audience } from "./audience.ts";
 import { Terminals } from "./terminals.ts";
 
 setFlagsFromString("--expose-gc");
@@ -13,7 +14,7 @@ const collectGarbage = runInNewContext("gc");
 test("an ended terminal leaves memory, and is read from its folder", async () => {
   const home = mkdtempSync(join(tmpdir(), "muster-test-"));
   onTestFinished(() => rmSync(home, { recursive: true }));
-  const terminals = new Terminals(home, () => undefined);
+  const terminals = new Terminals(home, new Audience());
   const id = randomUUID();
   await terminals.start({
     id,

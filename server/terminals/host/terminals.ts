@@ -5,6 +5,7 @@ import { MusterError, messageOf, parse } from "../../../shared/error.ts";
 import { DEFAULT_SIZE, type Size, TerminalId } from "../../../shared/terminal.ts";
 import { ensurePrivateFolder, PRIVATE_FOLDER } from "../../store/home.ts";
 import type { StartRequest, TerminalStatus } from "../protocol.ts";
+import type { Audience } from "./audience.ts";
 import { blankStatus, loadSnapshot, loadStatus, type SavedStatus, saveStatus } from "./folder.ts";
 import { History } from "./history.ts";
 import { hasEnded } from "./input.ts";
@@ -17,16 +18,16 @@ const reported = ({ started, ...status }: SavedStatus): TerminalStatus => status
 /** Every terminal of a home: the running ones in memory, the rest in their folders. */
 export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: [id: string] }> {
   readonly #root: string;
-  readonly #sizeOf: (id: string) => Size | undefined;
+  readonly #audience: Audience;
   readonly #live = new Map<string, LiveTerminal>();
   readonly #recovering = new Map<string, Promise<void>>();
   #closing = false;
 
-  /** `sizeOf` gives the size of a view that is already waiting for the terminal. */
-  constructor(home: string, sizeOf: (id: string) => Size | undefined) {
+  /** A view may already be waiting for a terminal that starts, and then gives its size. */
+  constructor(home: string, audience: Audience) {
     super();
     this.#root = join(home, "terminals");
-    this.#sizeOf = sizeOf;
+    this.#audience = audience;
   }
 
   live(id: string) {
@@ -113,7 +114,8 @@ export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: 
     let announcing: NodeJS.Immediate | undefined;
     let terminal: LiveTerminal;
     try {
-      terminal = new LiveTerminal(request, folder, this.#sizeOf(id) ?? DEFAULT_SIZE, {
+      terminal = new LiveTerminal(request, folder, this.#audience.sizeOf(id) ?? DEFAULT_SIZE, {
+        theme: () => this.#audience.theme,
         onScreen: () => this.emit("screen", id),
         onSignal: () => {
           // One message carries all the signals of a burst.
