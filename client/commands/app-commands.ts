@@ -7,6 +7,7 @@ import { openNewWork } from "../new-work/NewWork.tsx";
 import type { WallState } from "../wall/wall.ts";
 import { titled, useCommands } from "./commands.ts";
 import { openShortcuts } from "./open.tsx";
+import { openPalette } from "./palette/Palette.tsx";
 
 const SCREENS = [
   "wall",
@@ -36,7 +37,14 @@ export function useAppCommands(project: Project, wall: WallState) {
     ...SCREENS.map((screen) => titled(`app.${screen}`, () => navigate(project.href(screen)))),
     titled("page.shortcuts", openShortcuts),
   ];
-  useCommands(() => [...commands, { shortcut: "app.leave", inFields: false, act: leave }], {
-    isGlobal: true,
-  });
+  useCommands(
+    () => [
+      ...commands,
+      { shortcut: "app.palette", act: openPalette },
+      { shortcut: "app.leave", inFields: false, act: leave },
+    ],
+    {
+      isGlobal: true,
+    },
+  );
 }

@@ -4,12 +4,13 @@ import Settings from "lucide-solid/icons/settings";
 import { For, Show } from "solid-js";
 import { counted } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
+import { hintOf } from "../commands/keymap.ts";
+import { PaletteButton } from "../commands/palette/PaletteButton.tsx";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { openNewWork } from "../new-work/NewWork.tsx";
 import { Menu, type MenuEntry } from "../ui/Menu.tsx";
 import { State } from "../ui/State.tsx";
 import { Today } from "../usage/Today.tsx";
-import { SHORTCUTS } from "../wall/shortcuts.ts";
 import { WallTools } from "../wall/WallTools.tsx";
 import { useWall } from "../wall/wall.ts";
 import { startDemo } from "../welcome/demo.ts";
@@ -77,13 +78,14 @@ export function Header(props: { name: string | undefined }) {
       <Show when={wall.isShown() && project.isLoaded()}>
         <WallTools />
       </Show>
+      <PaletteButton />
       <A class="icon-button" href={project.href("settings")} aria-label="Settings" title="Settings">
         <Settings />
       </A>
-      <button type="button" class="button" title={SHORTCUTS.work.keys} onClick={openNewWork}>
+      <button type="button" class="button" title={hintOf("app.work")} onClick={openNewWork}>
         New work
       </button>
-      <button type="button" class="button primary" title={SHORTCUTS.launch.keys} onClick={() => openLaunch()}>
+      <button type="button" class="button primary" title={hintOf("app.launch")} onClick={() => openLaunch()}>
         New agent
       </button>
     </header>

@@ -115,6 +115,7 @@ export function TileActions(props: { group: DockviewGroupPanel }) {
             type="button"
             class="icon-button"
             aria-label="Hide"
+            {...pressedBy("wall.hide")}
             title="Hide. The agent is not stopped."
             onClick={hide}
           >
