@@ -23,13 +23,15 @@ test("the demo leads from the first screen to a merge", { tag: "@full" }, async 
   await needsYou.getByRole("link", { name: "Open the run" }).click();
   await expect(page.getByText("Codes must be typed in capitals").first()).toBeAttached();
   await app.button("Approve").click();
-  await expect(needsYou).toContainText("Nothing right now");
+  await expect(page.getByText(/^Merged into main as/).first()).toBeVisible({ timeout: STEPS_MS });
+  await expect(needsYou).toContainText("Put that on the board?");
+  await app.button("Answer…", needsYou).click();
+  await app.dialog.getByRole("button", { name: "Yes, add a ticket" }).click();
   await app.goTo("Board");
-  await expect(app.card("Add discount codes", "Done")).toBeVisible({ timeout: STEPS_MS });
+  await expect(app.card("Add discount codes", "Done")).toBeVisible();
+  await expect(app.card("Accept a code in small letters", "Ready")).toBeVisible();
   await expect(app.card("Fix $12.05 printing as $12.5", "In review")).toBeVisible();
   await expect(app.card("Charge no shipping on an empty cart", "Ready")).toBeVisible();
-  await app.goTo("Wall");
-  await app.expectScreen("Start here", "Merged into main");
 
   const [{ path }] = (await (await muster.device()).call("GET", "/projects")).body;
   const git = async (...args: string[]) => (await execa("git", args, { cwd: path })).stdout;

@@ -1,5 +1,5 @@
 import { For, type JSX, Show } from "solid-js";
-import { RIGHTS_WORDS } from "../../shared/action.ts";
+import { ACTIONS, RIGHTS_WORDS } from "../../shared/action.ts";
 import { describeExit } from "../../shared/agent.ts";
 import { reviewOf } from "../../shared/agent-review.ts";
 import { type CheckResult, checkWord, type Ruling, type Tail } from "../../shared/handoff.ts";
@@ -24,8 +24,13 @@ export function Evidence(props: { run: Run; attempt: Attempt; isWhole?: boolean 
       ? reviewOf(props.run.attempts, id)
       : undefined;
   };
+  // Its output is the one line that says what was committed, pushed or merged.
+  const lands = () => props.attempt.action && ACTIONS[props.attempt.action].lands;
   const isTailNews = () =>
-    props.isWhole || props.attempt.state !== "succeeded" || !(claim() || handoff()?.check || handoff()?.data);
+    props.isWhole ||
+    Boolean(lands()) ||
+    props.attempt.state !== "succeeded" ||
+    !(claim() || handoff()?.check || handoff()?.data);
   return (
     <>
       <Show when={handoff()?.ruling}>

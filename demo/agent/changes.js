@@ -15,6 +15,7 @@
  */
 
 export const FIRST_TICKET = "Add discount codes";
+export const FOLLOW_UP = "Accept a code in small letters";
 
 /** @param {string} name @param {string} imports @param {string} body @returns {Edit} */
 const testFile = (name, imports, body) => ({
@@ -184,9 +185,35 @@ const emptyCart = {
   fault: { file: "src/shipping.js", from: "amount === 0", to: "amount < 0" },
 };
 
+/** @type {Change} */
+const smallLetters = {
+  reads: ["src/discounts.js"],
+  plan: "The codes are kept in capitals, so I turn what was typed into capitals too.",
+  test: testFile(
+    "codes",
+    'import { discountOn } from "../src/discounts.js";',
+    `test("welcome10 works too", () => {
+  assert.equal(discountOn(1000, "welcome10"), 100);
+});`,
+  ),
+  edits: [
+    {
+      file: "src/discounts.js",
+      from: `export function discountOn(amount, code) {
+  if (code === undefined) return 0;`,
+      to: `export function discountOn(amount, typed) {
+  if (typed === undefined) return 0;
+  const code = typed.toUpperCase();`,
+    },
+  ],
+  summary: "A code may be typed in small letters.",
+  fault: { file: "src/discounts.js", from: "toUpperCase", to: "trim" },
+};
+
 /** @type {Record<string, Change>} */
 export const CHANGES = {
   [FIRST_TICKET]: discounts,
+  [FOLLOW_UP]: smallLetters,
   "Fix $12.05 printing as $12.5": cents,
   "Refuse a quantity below one": quantity,
   "Charge no shipping on an empty cart": emptyCart,

@@ -51,7 +51,7 @@ try {
   await muster.call("report_result", { status: "failed", summary });
   process.exit(1);
 }
-if (flags.headless || isInRun) process.exit(0);
+if (flags.headless) process.exit(0);
 
 // It stays open, as an interactive CLI does.
 for (;;) {
