@@ -11,6 +11,7 @@ const SUITES = {
   review: "e2e/bench/review/main.ts",
   waves: "e2e/bench/waves.ts",
   intake: "e2e/bench/intake.ts",
+  everywhere: "e2e/bench/everywhere/main.ts",
 };
 
 // `npm run bench -- record` runs that suite alone. Options with no name before them are the wall's.

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
 
-function pick(names: string[]) {
+export function pick(names: string[]) {
   return (list: string) => {
     const words = list.split(",");
     const matches = (name: string, word: string) => name === word || name.split("-").includes(word);
@@ -10,14 +10,14 @@ function pick(names: string[]) {
   };
 }
 
-function count(text: string) {
+export function count(text: string) {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
   return Number(text);
 }
 
 export const readOptions = (scenarios: string[], contenders: string[]) =>
   new Command("npm run bench --")
-    .description("Compares Muster's wall with other web terminals. See docs/performance.md.")
+    .description("Compares Muster's wall with other web terminals. See docs/performance-wall.md.")
     .option(
       "--scenarios <list>",
       'names, or words of names such as "echo", with commas',
