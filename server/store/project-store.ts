@@ -94,6 +94,11 @@ export async function openProjectStore(
   });
   const changedFile = `${databaseFile(root)}.changed`;
   const listeners = new Set<() => void>();
+  let stopWatching: (() => void) | undefined;
+
+  function tellListeners() {
+    for (const listener of listeners) listener();
+  }
 
   /** Changes with each commit of another connection. Where it cannot be read, it equals nothing. */
   function writesOfOthers() {
@@ -104,33 +109,43 @@ export async function openProjectStore(
     }
   }
 
+  /** All listeners share one timer, since waking up is most of what an idle server does. */
+  function watchForOthers() {
+    let seen = writesOfOthers();
+    const watcher = watch(stateFolder(root), (event, name) => {
+      if (event === "rename") return tellListeners();
+      if (name !== basename(changedFile)) return;
+      // This store has told of its own writes already.
+      const before = seen;
+      seen = writesOfOthers();
+      if (seen !== before) tellListeners();
+    }).on("error", () => watcher.close());
+    const timer = setInterval(tellListeners, POLL_MS);
+    return () => {
+      clearInterval(timer);
+      watcher.close();
+    };
+  }
+
   return {
     root,
     read: database.read,
     async write(actor, change, options) {
       const result = await database.write((db) => change(writerFor(db, actor, Date.now())), options);
       touch(changedFile);
-      for (const listener of listeners) listener();
+      tellListeners();
       return result;
     },
     backUp: () => database.write(() => {}),
     isAsOpened: () => !hasBeenLost && database.isOnFirstFile(),
     watch(listener) {
       listeners.add(listener);
-      const timer = setInterval(listener, POLL_MS);
-      let seen = writesOfOthers();
-      const watcher = watch(stateFolder(root), (event, name) => {
-        if (event === "rename") return listener();
-        if (name !== basename(changedFile)) return;
-        // This store has told of its own writes already.
-        const before = seen;
-        seen = writesOfOthers();
-        if (seen !== before) listener();
-      }).on("error", () => watcher.close());
+      stopWatching ??= watchForOthers();
       return () => {
         listeners.delete(listener);
-        clearInterval(timer);
-        watcher.close();
+        if (listeners.size > 0) return;
+        stopWatching?.();
+        stopWatching = undefined;
       };
     },
     close() {

@@ -107,6 +107,7 @@ export async function connectHost(
     write: whileOpen(calls.write),
     submit: whileOpen(calls.submit),
     glimpse: whileOpen(calls.glimpse),
+    nextChange: whileOpen(calls.nextChange),
     commandLoad: whileOpen(calls.commandLoad),
     text: whileOpen(calls.text),
     lastRows: whileOpen(calls.lastRows),

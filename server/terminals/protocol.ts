@@ -71,6 +71,8 @@ export type HostCalls = {
   submit(id: string, text: string): Promise<void>;
   /** Null if the terminal has ended, or has not changed since version `seen`. */
   glimpse(id: string, seen: number): Promise<Glimpse | null>;
+  /** Resolves when any terminal next prints, is resized, starts or ends. */
+  nextChange(): Promise<void>;
   /** The processor time, in milliseconds, of the commands that the program has started since then. */
   commandLoad(id: string, since: number | "all"): Promise<number>;
   /** The rendered text, wrapped rows joined: the screen, after at most `historyLines` lines of history. */

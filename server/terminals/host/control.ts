@@ -13,6 +13,7 @@ export function serveControl(wire: Wire, terminals: Terminals) {
     write: (id, data) => terminals.running(id).input.write(Buffer.from(data)),
     submit: (id, text) => terminals.running(id).submit(text),
     glimpse: async (id, seen) => terminals.live(id)?.glimpse(seen) ?? null,
+    nextChange: () => new Promise((resolve) => terminals.once("screen", () => resolve())),
     commandLoad: async (id, since) => {
       const status = terminals.live(id)?.status;
       return status ? commandLoad(status, since) : 0;
