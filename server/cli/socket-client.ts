@@ -15,11 +15,11 @@ function pathOf(segments: string[], { param = {}, query = {} }: Given) {
 async function send(socketPath: string, method: string, path: string, json: unknown) {
   // Loaded late, since the record's commands call no server.
   const { request } = await import("node:http");
-  const headers = { "content-type": "application/json" };
+  const sent = JSON.stringify(json) ?? "";
+  // Node gives a DELETE no length by itself.
+  const headers = { "content-type": "application/json", "content-length": Buffer.byteLength(sent) };
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request({ socketPath, path, method, headers, agent: false }, resolve)
-      .on("error", reject)
-      .end(JSON.stringify(json));
+    request({ socketPath, path, method, headers, agent: false }, resolve).on("error", reject).end(sent);
   });
   const body = Buffer.concat(await response.toArray());
   const status = response.statusCode ?? 0;
