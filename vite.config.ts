@@ -1,4 +1,8 @@
 import { createHash } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { brotliCompress, constants, gzip } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import solid from "vite-plugin-solid";
@@ -18,6 +22,29 @@ const nameTheBuild: Plugin = {
   },
 };
 
+// Brotli's best is ten times slower than this, so only the first load's files get that.
+const QUICK_BROTLI = 5;
+
+/** The server sends these copies to a browser that takes them, which matters through a tunnel. */
+const compressAssets: Plugin = {
+  name: "compress-assets",
+  async writeBundle({ dir = "" }, bundle) {
+    const texts = Object.values(bundle).filter(({ fileName }) => /\.(js|css)$/.test(fileName));
+    await Promise.all(
+      texts.map(async (file) => {
+        const content = file.type === "chunk" ? file.code : file.source;
+        const quality = file.fileName.startsWith("assets/app-") ? constants.BROTLI_MAX_QUALITY : QUICK_BROTLI;
+        const params = { [constants.BROTLI_PARAM_QUALITY]: quality };
+        await writeFile(
+          join(dir, `${file.fileName}.br`),
+          await promisify(brotliCompress)(content, { params }),
+        );
+        await writeFile(join(dir, `${file.fileName}.gz`), await promisify(gzip)(content));
+      }),
+    );
+  },
+};
+
 export default defineConfig({
   build: {
     outDir: "dist/client",
@@ -31,6 +58,7 @@ export default defineConfig({
   plugins: [
     solid(),
     nameTheBuild,
+    compressAssets,
     VitePWA({
       injectRegister: false,
       manifest: MANIFEST,

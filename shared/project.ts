@@ -40,7 +40,9 @@ export type ProjectRows = {
 export type PageEvent =
   | { type: "projects"; projects: ProjectSummary[] }
   | { type: "attention"; items: Attention[]; finishes: Finish[] }
-  | { type: "snapshot"; rows: ProjectRows }
+  | { type: "snapshot"; rows: ProjectRows; hasMore: boolean }
+  /** A large board follows its snapshot in parts, between which changes may come. */
+  | { type: "more-tickets"; tickets: TicketCard[]; hasMore: boolean }
   | { type: "changes"; rows: ProjectRows }
   | { type: "catalog" };
 

@@ -45,8 +45,9 @@ export function createFleet(project?: string) {
   const [hasAttention, setHasAttention] = createSignal(false);
   const [catalog, setCatalog] = createSignal<Catalog>();
   const [isLoaded, setLoaded] = createSignal(false);
+  const [hasTickets, setHasTickets] = createSignal(false);
+  const tickets = createRows<TicketCard>();
   const record = {
-    tickets: createRows<TicketCard>(),
     goals: createRows<Goal>(),
     epics: createRows<Epic>(),
     requirements: createRows<Requirement>(),
@@ -80,7 +81,19 @@ export function createFleet(project?: string) {
       (record[name] as unknown as Rows<RecordRow>)[how](rows[name]);
   }
 
+  /** The tickets since the latest snapshot, while more are to come. The board shows them only when it is whole. */
+  let arriving: TicketCard[][] | undefined;
+  function addPart(part: TicketCard[], hasMore: boolean) {
+    arriving?.push(part);
+    if (hasMore || !arriving) return;
+    tickets.reset(arriving.flat());
+    arriving = undefined;
+    setHasTickets(true);
+  }
+
   function putRows(rows: ProjectRows) {
+    arriving?.push(rows.tickets);
+    tickets.put(rows.tickets);
     toRecord("put", rows);
     for (const row of rows.agents) agents.put(row);
     for (const row of rows.runs) runs.put(row);
@@ -98,6 +111,8 @@ export function createFleet(project?: string) {
         setFinishes(byEvent(event.finishes));
         return setHasAttention(true);
       case "snapshot":
+        arriving = [];
+        addPart(event.rows.tickets, event.hasMore);
         toRecord("reset", event.rows);
         agents.reset(event.rows.agents);
         runs.reset(event.rows.runs);
@@ -105,6 +120,8 @@ export function createFleet(project?: string) {
         requests.reset(event.rows.requests);
         pulls.reset(event.rows.pulls);
         return setLoaded(true);
+      case "more-tickets":
+        return addPart(event.tickets, event.hasMore);
       case "changes":
         return putRows(event.rows);
       case "catalog":
@@ -121,6 +138,8 @@ export function createFleet(project?: string) {
       attention,
       finishes,
       hasAttention,
+      tickets,
+      hasTickets,
       ...record,
       agents,
       runs,

@@ -1,6 +1,7 @@
 import "./shell.css";
 import { Navigate, Route, Router } from "@solidjs/router";
 import { type Component, Show } from "solid-js";
+import { useProject } from "../api/project.ts";
 import { token } from "../api/token.ts";
 import { AppShortcut, FollowLaunches, ToLastProject } from "../install/launches.tsx";
 import { Reached } from "../install/Reached.tsx";
@@ -13,8 +14,21 @@ import { NoSuchPage } from "./NoSuchPage.tsx";
 import { Opening } from "./Opening.tsx";
 import { lastProject, ProjectFrame } from "./ProjectFrame.tsx";
 
-const screen = (load: () => Promise<Component>) =>
-  lazy(async () => ({ default: await load() }), MissingScreen);
+const LoadingTickets = () => (
+  <div class="screen empty">
+    <output class="dim">Loading the tickets…</output>
+  </div>
+);
+
+/** Only the wall opens before a large board has arrived. */
+function screen(load: () => Promise<Component>) {
+  const Screen = lazy(async () => ({ default: await load() }), MissingScreen);
+  return () => (
+    <Show when={useProject().hasTickets()} fallback={<LoadingTickets />}>
+      <Screen />
+    </Show>
+  );
+}
 
 const Board = screen(async () => (await import("../board/Board.tsx")).Board);
 const Combos = screen(async () => (await import("../combos/Combos.tsx")).Combos);

@@ -28,7 +28,6 @@ import { createHostLink } from "./host-link.ts";
 import { followMove, movedFrom } from "./moved-project.ts";
 import { type OpenProject, openProject } from "./open-project.ts";
 import { watchForRestores } from "./restores.ts";
-import { allRows } from "./rows.ts";
 
 export type FleetOptions = {
   home: string;
@@ -43,7 +42,10 @@ export type Fleet = Awaited<ReturnType<typeof openFleet>>;
 
 /** Every project of one instance, with the terminal host that they share. The caller holds the server's lock. */
 export async function openFleet({ home, homeDb, cliScript, hostScript, origin, onError }: FleetOptions) {
-  const events = new EventEmitter<{ page: [event: PageEvent, project?: string] }>().setMaxListeners(0);
+  const events = new EventEmitter<{
+    page: [event: PageEvent, project?: string];
+    opened: [Project];
+  }>().setMaxListeners(0);
   const opened = new Map<string, OpenProject>();
   const opening = new Map<string, Promise<OpenProject>>();
   const failures = new Map<string, Pick<ProjectSummary, "error" | "loss">>();
@@ -102,9 +104,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
     await open.syncAgents();
     if (driving) open.drive();
     // For the pages that have been waiting for it, as after a restore.
-    if (events.listenerCount("page") > 0) {
-      events.emit("page", { type: "snapshot", rows: open.project.store.read(allRows) }, known.id);
-    }
+    events.emit("opened", open.project);
     return open;
   }
 
@@ -182,6 +182,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
   return {
     ...base,
     events,
+    onError,
     attention,
     attentionEvent,
     projects,

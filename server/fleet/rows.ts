@@ -15,8 +15,7 @@ import { rowsById } from "../waves/queries.ts";
 import { listWaves } from "../waves/view.ts";
 import { wavesShowing } from "../waves/waves-showing.ts";
 
-export const allRows = (db: Db): ProjectRows => ({
-  tickets: ticketCards(db),
+export const allButTickets = (db: Db): Omit<ProjectRows, "tickets"> => ({
   goals: listItems(db, "goal"),
   epics: listItems(db, "epic"),
   requirements: listItems(db, "requirement"),

@@ -4,9 +4,10 @@ import type { WSContext, WSEvents } from "hono/ws";
 import { WebSocket } from "ws";
 import type { PageEvent } from "../../shared/project.ts";
 import { PING, PONG } from "../../shared/pulse.ts";
+import type { Project } from "../agents/project.ts";
 import { listDevices, noteUse } from "../config/devices.ts";
 import type { Fleet } from "../fleet/fleet.ts";
-import { allRows } from "../fleet/rows.ts";
+import { sendSnapshot } from "../fleet/snapshot.ts";
 import { openView } from "../terminals/connection.ts";
 import type { Caller } from "./guard.ts";
 import { endWhenSilent } from "./pulse.ts";
@@ -21,6 +22,10 @@ function sendTo(socket: WSContext, message: string) {
   else socket.send(message);
 }
 
+/** A slow link then holds one part of a large board, and not all of it. */
+const sendAndWait = ({ raw }: WSContext, event: PageEvent) =>
+  new Promise((sent) => raw instanceof WebSocket && raw.send(JSON.stringify(event), sent));
+
 async function followPage(fleet: Fleet, projectId: string | undefined) {
   // The list of projects carries the reason why one does not open.
   const project = projectId ? await fleet.project(projectId).catch(() => undefined) : undefined;
@@ -28,12 +33,31 @@ async function followPage(fleet: Fleet, projectId: string | undefined) {
     const send = (event: PageEvent, only?: string) => {
       if (only === undefined || only === projectId) sendTo(socket, JSON.stringify(event));
     };
+    let sending = new AbortController();
+    function sendAll({ id, store }: Project) {
+      if (id !== projectId) return;
+      sending.abort();
+      sending = new AbortController();
+      sendSnapshot(store, { send: (event) => sendAndWait(socket, event), signal: sending.signal }).catch(
+        (error) => {
+          fleet.onError(error);
+          // The page connects again, and is then told what is wrong.
+          socket.close();
+        },
+      );
+    }
+
     send({ type: "projects", projects: fleet.projects() });
     // The snapshot makes the page usable, so all that its keys act on comes first.
     send(fleet.attentionEvent());
-    if (project) send({ type: "snapshot", rows: project.store.read(allRows) });
-    fleet.events.on("page", send);
-    return { close: () => fleet.events.off("page", send) };
+    if (project) sendAll(project);
+    fleet.events.on("page", send).on("opened", sendAll);
+    return {
+      close() {
+        sending.abort();
+        fleet.events.off("page", send).off("opened", sendAll);
+      },
+    };
   };
 }
 

@@ -43,7 +43,7 @@ export const createWebApp = ({ api, fleet, homeDb, port, page, log }: Options) =
     .use("/api/*", pairedOnly(homeDb))
     .route("/api", api)
     .all("/api/*", (c) => c.json({ error: "There is no such route. Reload the page." }, 404))
-    .get("*", serveStatic({ root: page.folder }))
+    .get("*", serveStatic({ root: page.folder, precompressed: true }))
     .get("/assets/*", (c) => c.notFound())
     .get("*", serveStatic({ root: page.folder, path: "index.html" }));
 

@@ -80,13 +80,31 @@ export const searchTickets = (db: Db, query: string) =>
     .all()
     .map(({ id }) => id);
 
-const cardsById = preparedForIds<TicketCard>((db, isListed) =>
+/** Deleted or not. */
+export const ticketCards = preparedForIds<TicketCard>((db, isListed) =>
   db.select(cardColumns).from(tickets).where(isListed(tickets.id)),
 );
 
-/** All that are on the board, or else these, deleted or not. */
-export const ticketCards = (db: Db, ids?: string[]): TicketCard[] =>
-  ids ? cardsById(db, ids) : db.select(cardColumns).from(tickets).where(isVisible).all();
+// About 20 ms of reading.
+const CARDS_IN_A_PART = 2000;
+
+type Place = Pick<TicketCard, "rank" | "id"> & { status: string };
+const isAfterPlace = sql`(${tickets.status}, ${tickets.rank}, ${tickets.id}) > (${sql.placeholder("status")}, ${sql.placeholder("rank")}, ${sql.placeholder("id")})`;
+
+const cardsAfter = prepared((db) =>
+  db
+    .select(cardColumns)
+    .from(tickets)
+    .where(and(isVisible, isAfterPlace))
+    .orderBy(...boardOrder)
+    .limit(constant(CARDS_IN_A_PART)),
+);
+
+/** The next cards in board order, which leaves the page little to sort. */
+export function partOfBoard(db: Db, after: Place = { status: "", rank: "", id: "" }) {
+  const cards: TicketCard[] = cardsAfter(db).all(after);
+  return { cards, hasMore: cards.length === CARDS_IN_A_PART };
+}
 
 /** The latest to be deleted first. */
 export const deletedTickets = (db: Db): TicketCard[] =>
@@ -106,10 +124,9 @@ export const ticketsWithGoals = (db: Db) =>
 
 function selectPage(db: Db, filter: TicketFilter) {
   const { id, title, status, priority, owner, labels, rank } = columns;
-  const [lastStatus, lastRank, lastId] = ["status", "rank", "id"].map((name) => sql.placeholder(name));
   const afterLast = filter.status
-    ? sql`(${rank}, ${id}) > (${lastRank}, ${lastId})`
-    : sql`(${status}, ${rank}, ${id}) > (${lastStatus}, ${lastRank}, ${lastId})`;
+    ? sql`(${rank}, ${id}) > (${sql.placeholder("rank")}, ${sql.placeholder("id")})`
+    : isAfterPlace;
   return db
     .select({ id, title, status, priority, owner, dependsOn, labels, rank })
     .from(tickets)
