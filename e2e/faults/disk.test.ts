@@ -126,8 +126,7 @@ describe.runIf(hasSmallDisks())("a full disk", { tags: ["full"], timeout: 240_00
     await work.letAgentsWork();
     await muster.killServer();
     work.disk.fill();
-    const { exitCode, stderr } = await muster.run(["agent", "list"]);
-    if (exitCode !== 0) expect.soft(stderr).toMatch(FULL_DISK);
+    expect.soft(await muster.run(["agent", "list"])).toMatchObject({ exitCode: 0 });
 
     work.disk.free();
     await work.expectRecovery();

@@ -50,6 +50,8 @@ async function atWork(muster) {
 test("a project that is moved keeps its agents, runs, trust and worktrees", FULL, async ({ muster }) => {
   const { id, sh, api, open, ticket, agent, runs, letGo, begun, problem, inFolder, expectOtherToWork } =
     await atWork(muster);
+  const mcp = await muster.mcp();
+  await mcp.callTool({ name: "list_tickets", arguments: {} });
   const away = join(muster.userHome, "away");
   renameSync(muster.project, away);
   expect((await api("PUT", "/config", { checks: [], hash: "" })).body.error).toContain(
@@ -65,6 +67,10 @@ test("a project that is moved keeps its agents, runs, trust and worktrees", FULL
   await expectOtherToWork();
   expect(await open(moved)).toMatchObject({ id, path: moved });
   expect((await open(copy)).id).not.toBe(id);
+
+  expect(await mcp.callTool({ name: "create_ticket", arguments: { name: "After" } })).toMatchObject({
+    structuredContent: { title: "After" },
+  });
 
   letGo();
   for (const run of runs)

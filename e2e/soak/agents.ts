@@ -3,7 +3,7 @@ import { until } from "../bench/until.ts";
 import { isAlive } from "../fixtures/census.ts";
 import { AGENTS, type Stage } from "./stage.ts";
 
-type Row = { id: string; ticket: string; pid: number | null; state: string; alive: number };
+type Row = { id: string; ticket: string; pid: number | null; state: string };
 
 /** The lone agents. Each holds a ticket and prints for ever, from a command that a hang-up does not end. */
 export async function createAgents({ rows, call, count, muster }: Stage) {
@@ -37,11 +37,8 @@ export async function createAgents({ rows, call, count, muster }: Stage) {
     },
     /** After the loss of the host all are interrupted. After any other kill they are the same processes. */
     async check(isHostLost: boolean) {
-      const isSettled = ({ id }: Row) => isHostLost === false && standing.some((agent) => agent.id === id);
-      const stopping = "select id from agents where alive and run is null and stopped_by is not null";
-      await until("ended agents to be seen as ended", () =>
-        isHostLost ? live().every(isSettled) : rows(stopping).length === 0,
-      );
+      const ending = `select id from agents where alive and run is null and (? or stopped_by is not null)`;
+      await until("ended agents to be seen as ended", () => rows(ending, Number(isHostLost)).length === 0);
       for (const { id, pid, ticket } of standing) {
         const [now] = rows<Row & { owner: string | null }>(
           "select state, pid, (select owner from tickets where id = ?) as owner from agents where id = ?",

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { writeFileSync as replaceFile } from "atomically";
 import { eq } from "drizzle-orm";
@@ -54,10 +54,10 @@ export const commandFolder = (home: string) => join(home, "bin");
 /** Gives agents a `muster` command, however this one was installed. */
 export function installCommand(home: string, cliScript: string) {
   const script = `#!/bin/sh\nexec ${quote([process.execPath, cliScript])} "$@"\n`;
-  replaceFile(join(ensurePrivateFolder(commandFolder(home)), "muster"), script, {
-    mode: PRIVATE_FOLDER,
-    fsync: false,
-  });
+  const file = join(ensurePrivateFolder(commandFolder(home)), "muster");
+  // So that a server can start, and stop its agents, on a full disk.
+  if (existsSync(file) && readFileSync(file, "utf8") === script) return;
+  replaceFile(file, script, { mode: PRIVATE_FOLDER, fsync: false });
 }
 
 /** The prompt as variables, or the file to read as standard input. */

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { MusterError } from "../../shared/error.ts";
 import { type Actor, PERSON } from "../../shared/history.ts";
 import { findHome } from "../store/home.ts";
+import { afterMoves } from "../store/moves.ts";
 import { expandHome, findProjectAround, projectAt } from "../store/project-folder.ts";
 
 /** Which instance and project a command means, and who runs it. */
@@ -12,7 +13,7 @@ export function settingOf(options: { json?: boolean; project?: string; home?: st
 
   function rootIfAny() {
     const named = options.project || process.env.MUSTER_PROJECT;
-    return named ? projectAt(resolve(expandHome(named))) : findProjectAround(process.cwd());
+    return named ? projectAt(afterMoves(home, resolve(expandHome(named)))) : findProjectAround(process.cwd());
   }
 
   function root() {

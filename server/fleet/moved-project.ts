@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { MUSTER } from "../../shared/history.ts";
 import { type KnownProject, knownProjects, moveProject } from "../config/known-projects.ts";
 import type { Database } from "../store/database.ts";
+import { noteMove } from "../store/moves.ts";
 import { databaseFile } from "../store/project-folder.ts";
 import { openProjectStore } from "../store/project-store.ts";
 import { agents, checkRuns, worktrees } from "../store/project-tables.ts";
@@ -39,5 +40,6 @@ export async function followMove(
     .finally(store.close);
   // Each linked worktree names the repository by its whole path. One that git cannot mend breaks only itself.
   if (trees.length > 0) await git(root, ["worktree", "repair"]).catch(() => {});
+  noteMove(home, old, root);
   await moveProject(homeDb, id, old, root);
 }

@@ -178,6 +178,7 @@ export async function openProject(
       }),
     async close() {
       isClosed = true;
+      clearTimeout(syncTimer);
       await stopWatchers();
       await Promise.all(stopWatching.map((stop) => stop()));
       clearImmediate(pending);

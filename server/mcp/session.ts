@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import type { Actor } from "../../shared/history.ts";
 import type { Fields } from "../../shared/record.ts";
 import { OUTSIDE_OWNER_ENDED, releaseClaims } from "../record/claims.ts";
+import { afterMoves } from "../store/moves.ts";
 import { openProjectStore, type ProjectStore } from "../store/project-store.ts";
 import { createHandlers } from "./handlers.ts";
 import type { ToolName } from "./tools.ts";
@@ -11,7 +12,7 @@ export type Session = Awaited<ReturnType<typeof openSession>>;
 export async function openSession(home: string, root: string, actor: Actor) {
   // Every agent has one of these processes, and V8 would let each grow by 30 MiB of space for short-lived objects.
   setFlagsFromString("--semi-space-growth-factor=1");
-  const store = await openProjectStore(home, root);
+  let store = await openProjectStore(home, root);
   let signal: AbortSignal | undefined;
   // A write can wait for the lock longer than a CLI waits for its answer. The agent then tries again.
   const write: ProjectStore["write"] = (by, change, options) =>
@@ -23,10 +24,21 @@ export async function openSession(home: string, root: string, actor: Actor) {
       },
       options,
     );
-  const handlers = createHandlers(home, { ...store, write }, actor);
+  let handlers = createHandlers(home, { ...store, write }, actor);
+
+  async function followMove() {
+    const place = afterMoves(home, store.root);
+    if (place === store.root) return;
+    const moved = await openProjectStore(home, place);
+    store.close();
+    store = moved;
+    handlers = createHandlers(home, { ...store, write }, actor);
+  }
+
   return {
     /** One at a time. Once `cancelled`, it writes nothing more. */
-    call(name: ToolName, input: Fields, cancelled: AbortSignal) {
+    async call(name: ToolName, input: Fields, cancelled: AbortSignal) {
+      await followMove();
       signal = cancelled;
       return handlers[name](input as never);
     },

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { MusterError, messageOf, parse } from "../../../shared/error.ts";
 import { DEFAULT_SIZE, type Size, TerminalId } from "../../../shared/terminal.ts";
@@ -14,6 +14,11 @@ import { endTree, markedTerminals } from "./processes.ts";
 import { stillScreen } from "./still-screen.ts";
 
 const reported = ({ started, ...status }: SavedStatus): TerminalStatus => status;
+
+const unstarted = ({ id, attempt }: StartRequest, error: unknown): SavedStatus => ({
+  ...blankStatus(id, attempt),
+  ending: { kind: "unstarted", at: Date.now(), reason: messageOf(error) },
+});
 
 /** Every terminal of a home: the running ones in memory, the rest in their folders. */
 export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: [id: string] }> {
@@ -43,7 +48,18 @@ export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: 
   async start(request: StartRequest) {
     const { id } = request;
     const earlier = this.#saved(id);
-    if (!earlier || (earlier.ending && earlier.attempt < (request.attempt ?? 0))) this.#launch(request);
+    if (!earlier || (earlier.ending && earlier.attempt < (request.attempt ?? 0))) {
+      if (this.#closing)
+        throw new MusterError("unavailable", "Muster is stopping. Start it, then try again.");
+      try {
+        this.#reserve(request);
+      } catch (error) {
+        // Nothing has run, so a folder that would say "lost" must not stay.
+        if (!earlier) rmSync(this.#folder(id), { recursive: true, force: true });
+        return reported(unstarted(request, error));
+      }
+      this.#launch(request);
+    }
     const status = await this.status(id);
     if (!status) throw notStarted();
     return status;
@@ -104,13 +120,17 @@ export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: 
     return this.#live.get(id)?.status ?? loadStatus(this.#folder(id), id);
   }
 
-  #launch(request: StartRequest) {
-    if (this.#closing) throw new MusterError("unavailable", "Muster is stopping. Start it, then try again.");
-    const { id } = request;
+  /** Written before the start, so that no later host repeats it. */
+  #reserve({ id, attempt }: StartRequest) {
     const folder = this.#folder(id);
     ensurePrivateFolder(this.#root);
     mkdirSync(folder, { mode: PRIVATE_FOLDER, recursive: true });
-    saveStatus(folder, blankStatus(id, request.attempt));
+    saveStatus(folder, blankStatus(id, attempt));
+  }
+
+  #launch(request: StartRequest) {
+    const { id } = request;
+    const folder = this.#folder(id);
     let announcing: NodeJS.Immediate | undefined;
     let terminal: LiveTerminal;
     try {
@@ -124,10 +144,7 @@ export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: 
         },
       });
     } catch (error) {
-      this.#settle({
-        ...blankStatus(id, request.attempt),
-        ending: { kind: "unstarted", at: Date.now(), reason: messageOf(error) },
-      });
+      this.#settle(unstarted(request, error));
       return;
     }
     this.#live.set(id, terminal);
