@@ -1,4 +1,4 @@
-import { createEffect, createUniqueId, Index, type JSX, Show } from "solid-js";
+import { createEffect, createMemo, createUniqueId, Index, type JSX, Show } from "solid-js";
 
 type Common<Value> = {
   label: string;
@@ -118,13 +118,15 @@ export type Option<Value> = { id: Value; label: string; disabled?: boolean };
 
 export function Select<Value extends string>(props: Common<Value> & { options: Option<Value>[] }) {
   // A value that is not on offer stays in sight, so that another never seems to be chosen.
-  const options = (): Option<Value>[] =>
+  // A memo, since reading a prop in a handler can leave a computation that outlives the field.
+  const options = createMemo((): Option<Value>[] =>
     props.options.some(({ id }) => id === props.value)
       ? props.options
       : [
           { id: props.value, label: props.value && `${props.value} (not found)`, disabled: true },
           ...props.options,
-        ];
+        ],
+  );
   return (
     <Field label={props.label} hint={props.hint}>
       {(id) => (
