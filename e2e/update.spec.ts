@@ -49,6 +49,7 @@ test("an update reloads no page by itself, and an old page stops talking", { tag
 }) => {
   test.setTimeout(240_000);
   const app = appIn(page);
+  await muster.addScripted();
   await muster.json("agent", "start", "--provider", "shell");
   await openApp(page, muster);
   await page.evaluate(() => navigator.serviceWorker.ready);

@@ -6,8 +6,9 @@ import { answerOf } from "../../shared/answer.ts";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import { withoutControls } from "../../shared/text.ts";
 import { expandHome, projectAt } from "../store/project-folder.ts";
+import { takeCallOff } from "./autostart/pending-restart.ts";
 import { type Call, callOf } from "./call.ts";
-import { endServer, serverStatus } from "./server-process.ts";
+import { endServer, serverStatus, serverToStop } from "./server-process.ts";
 import { currentControl, restart, showApp } from "./show-app.ts";
 import { markStop } from "./stop-mark.ts";
 
@@ -76,6 +77,8 @@ export function addServerCommands(program: Command) {
     .action(async ({ asService }: { asService?: boolean }, command: Command) => {
       const call = callOf(command);
       try {
+        if (asService && takeCallOff(call.home))
+          throw new MusterError("refused", '"muster stop" has just been run, so the server stays down.');
         const { serve } = await import("./serve.ts");
         call.print(
           await serve(call.home),
@@ -109,7 +112,7 @@ export function addServerCommands(program: Command) {
     .action(async (_options, command: Command) => {
       const call = callOf(command);
       markStop(call.home);
-      if (await serverStatus(call.home)) await endServer(call.home, true);
+      if (await serverToStop(call.home)) await endServer(call.home, true);
       else if (!(await hostModule()).mayHaveHost(call.home)) return printStatus(call);
       else if (!(await (await import("./serve.ts")).stopWithoutServer(call.home))) {
         throw new MusterError("unavailable", 'A server is just starting. Run "muster stop" again.');

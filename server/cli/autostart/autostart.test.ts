@@ -57,6 +57,8 @@ describe.for(["linux", "darwin"])("on %s", (platform) => {
         MUSTER_HOME: join(muster.root, AWKWARD),
         GH_TOKEN: "made-up",
         SOME_KEY: "made-up",
+        HTTPS_PROXY: "http://me:made-up@127.0.0.1:1",
+        NO_PROXY: "forge.test",
       });
 
       const { stdout, stderr } = await muster.run(["--json", "autostart", "on"]);
@@ -65,6 +67,7 @@ describe.for(["linux", "darwin"])("on %s", (platform) => {
       expect([supervised, file === usual.file]).toEqual([true, false]);
       expect(readFileSync(file, "utf8")).toBe((await muster.json("autostart", "print")).text);
       expect(readFileSync(file, "utf8")).not.toContain("made-up");
+      expect(readFileSync(file, "utf8")).toContain("forge.test");
       const sockets = dirname(socketPath(muster.env.MUSTER_HOME, "server"));
       onTestFinished(() => removeFolder(sockets));
 
@@ -74,6 +77,26 @@ describe.for(["linux", "darwin"])("on %s", (platform) => {
         exitCode: 1,
         stderr: expect.stringContaining("control character"),
       });
+    },
+  );
+
+  test(
+    "a command in the middle of on is overtaken, and a stop after a crash holds",
+    FULL,
+    async ({ muster }) => {
+      const { interject, runService } = standInForManagers(muster, platform);
+      interject("link");
+      expect(await muster.json("autostart", "on")).toMatchObject({ supervised: true });
+
+      await muster.killServer();
+      await muster.json("stop");
+      expect(await runService()).toMatchObject({
+        exitCode: 0,
+        stderr: expect.stringContaining("stays down"),
+      });
+      await muster.json("stop");
+      await muster.link();
+      expect(await muster.json("autostart", "status")).toMatchObject({ supervised: true });
     },
   );
 

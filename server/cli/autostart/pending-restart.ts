@@ -6,7 +6,7 @@ import { PRIVATE_FILE } from "../../store/home.ts";
 // service. So a stop that finds the server down leaves a note, and the restarted service reads it and ends.
 
 // Well past those two seconds on a busy machine, and well before the next login.
-const HOLDS_MS = 15_000;
+const HOLDS_MS = 30_000;
 
 const noteFile = (home: string) => join(home, "stay-down");
 
