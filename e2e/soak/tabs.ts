@@ -72,8 +72,13 @@ export async function openTabs(browser: Browser, { url, call, count }: Stage) {
       pages = await open(address);
     },
 
+    /** Tiles come and go meanwhile, and a menu that loses the keyboard closes, so it may take another click. */
     hideEnded: () =>
-      appIn(pages.wall).choose(pages.wall.getByRole("button", { name: "Layout" }), "Hide ended agents"),
+      expect(async () => {
+        const item = pages.wall.getByRole("menuitem", { name: "Hide ended agents" });
+        if (!(await item.isVisible())) await appIn(pages.wall).button("Layout").click();
+        await item.click({ timeout: 10_000 });
+      }).toPass({ timeout: 2 * PATIENCE.timeout }),
 
     /** Both follow the server by themselves: the board a change, and the wall an agent's output. */
     async check(since: number) {
