@@ -1,4 +1,4 @@
-import { A, Navigate, type RouteSectionProps } from "@solidjs/router";
+import { A, Navigate, type RouteSectionProps, useMatch } from "@solidjs/router";
 import { createEffect, type JSX, Match, Show, Switch } from "solid-js";
 import * as v from "valibot";
 import { createProject, ProjectContext } from "../api/project.ts";
@@ -9,6 +9,7 @@ import { RestoreScreen } from "../exchange/RestoreScreen.tsx";
 import { passTabThroughTerminals } from "../terminal/tab-through.ts";
 import { Problem } from "../ui/action.tsx";
 import { Dialogs } from "../ui/dialogs.tsx";
+import { isPhone } from "../ui/phone.ts";
 import { createStored } from "../ui/stored.ts";
 import { showError } from "../ui/toasts.tsx";
 import { Wall } from "../wall/Wall.tsx";
@@ -17,6 +18,7 @@ import { Header } from "./Header.tsx";
 import { keepFocus } from "./keep-focus.ts";
 import { guardLeaving } from "./leaving.tsx";
 import { Offline } from "./Offline.tsx";
+import { PhoneNav } from "./PhoneNav.tsx";
 import { Sidebar } from "./Sidebar.tsx";
 import { SkipLink } from "./SkipLink.tsx";
 import { keepTitle } from "./title.ts";
@@ -41,6 +43,9 @@ function OpenProject(props: { id: string; children: JSX.Element }) {
   useAppCommands(project, wall);
   dispatchKeys();
   const { summary } = project;
+  const start = useMatch(() => "/p/:project");
+  // On a phone the sidebar then takes the place of the screen, unless that has trouble to tell.
+  const isAtStart = () => Boolean(start()) && !summary()?.error && !summary()?.loss;
   const isUnknown = () => project.projects() !== undefined && !summary();
 
   createEffect(() => project.projects() && lastProject.set(summary()?.id ?? ""));
@@ -52,7 +57,7 @@ function OpenProject(props: { id: string; children: JSX.Element }) {
   return (
     <ProjectContext.Provider value={project}>
       <WallContext.Provider value={wall}>
-        <div class="frame">
+        <div class="frame" classList={{ "at-start": isAtStart() }}>
           <SkipLink />
           <Header name={summary()?.name} />
           <Sidebar />
@@ -82,6 +87,7 @@ function OpenProject(props: { id: string; children: JSX.Element }) {
               </Match>
             </Switch>
           </main>
+<Show when={isPhone()}><PhoneNav /></Show>
         </div>
         <Dialogs />
         <Offline fleet={project} />

@@ -1,11 +1,13 @@
 import "./terminal.css";
-import { createEffect, createSignal, Match, onCleanup, onMount, Show, Switch } from "solid-js";
+import { createEffect, createMemo, createSignal, Match, onCleanup, onMount, Show, Switch } from "solid-js";
 import { messageOf } from "../../shared/error.ts";
 import { COLOURS, isWritten, type ScreenState } from "../../shared/terminal.ts";
 import { isFocusFree } from "../ui/focus.ts";
+import { isPhone, isTouch } from "../ui/phone.ts";
 import { theme } from "../ui/theme.ts";
 import { bindClipboard } from "./clipboard.ts";
 import { createFit } from "./fit.ts";
+import { KeyBar } from "./KeyBar.tsx";
 import { bindKeyboard } from "./keyboard.ts";
 import type { InputKind, TerminalLink } from "./link.ts";
 import { LiveScreen } from "./live-screen.ts";
@@ -15,6 +17,8 @@ import { SearchBar } from "./SearchBar.tsx";
 import { saveText } from "./save-text.ts";
 import { createScrollback } from "./scrollback.ts";
 import { bindTextInput } from "./text-input.ts";
+import { sequenceOf, type TouchKey, withCtrl } from "./touch-keys.ts";
+import { bindTouchScroll } from "./touch-scroll.ts";
 import { cellOf, DEFAULT_FONT, type Font } from "./xterm.ts";
 
 const NOTICE_MS = 5000;
@@ -59,6 +63,7 @@ function Attached(props: Props) {
   const [isOnline, setOnline] = createSignal(true);
   const [isSearching, setSearching] = createSignal(false);
   const [hasKeyboard, setHasKeyboard] = createSignal(false);
+  const [isCtrlHeld, setCtrlHeld] = createSignal(false);
   const [wantsFocus, setWantsFocus] = createSignal<Element | null>();
   const [notice, setNotice] = createSignal<string>();
 
@@ -109,7 +114,21 @@ function Attached(props: Props) {
 
   function send(data: string, kind: InputKind) {
     if (isWritten(kind)) backToLive();
-    view.input(data, kind);
+    const takesCtrl = kind === "typed" && isCtrlHeld();
+    if (takesCtrl) setCtrlHeld(false);
+    view.input(takesCtrl ? withCtrl(data) : data, kind);
+  }
+
+  /** It neither raises the on-screen keyboard nor lowers it. */
+  function press(key: TouchKey) {
+    const mode = { isCtrlHeld: isCtrlHeld(), hasApplicationCursor: live.modes.applicationCursorKeysMode };
+    setCtrlHeld(false);
+    scrollback.close();
+    view.input(sequenceOf(key, mode), "typed");
+  }
+
+  function toggleCtrl() {
+    if (setCtrlHeld((isHeld) => !isHeld)) live.focus();
   }
 
   function find() {
@@ -121,7 +140,8 @@ function Attached(props: Props) {
   bindKeyboard(live, { scrollback, shown, find, send });
   onMount(() => {
     Object.defineProperties(root, { terminal: { value: live }, history: { get: scrollback.xterm } });
-    bindTextInput(liveElement, live);
+    bindTextInput(liveElement, live, isCtrlHeld);
+    bindTouchScroll(screens, live);
     bindPointer(screens, { live, scrollback, state });
     bindClipboard(screens, {
       live,
@@ -154,6 +174,14 @@ function Attached(props: Props) {
     return actual && fitted && (actual.cols !== fitted.cols || actual.rows !== fitted.rows);
   }
 
+  // A wide screen is of no use on a phone, so looking is enough to take the size. Leaving gives it back.
+  const wantsOwnSize = createMemo(
+    (wanted: boolean) => isPhone() && props.visible && isPageVisible() && (wanted || Boolean(isSizedElsewhere())),
+    false,
+  );
+  createEffect(() => wantsOwnSize() && view.input("", "typed"));
+  const hasKeyBar = () => (isPhone() || isTouch()) && !state()?.ended;
+
   /** A screen that is taller than the tile shows its last rows in use. */
   function overhang() {
     const rows = state() ? screen.lastUsedRow + 1 - (size()?.rows ?? Infinity) : 0;
@@ -164,7 +192,7 @@ function Attached(props: Props) {
     <div
       ref={root}
       class="terminal-view"
-      classList={{ "in-history": Boolean(scrollback.xterm()) }}
+      classList={{ "in-history": Boolean(scrollback.xterm()), "with-keys": hasKeyBar() }}
       data-terminal={props.id}
       style={{
         "--terminal": COLOURS[theme()].background,
@@ -188,6 +216,7 @@ function Attached(props: Props) {
           onScroll={scrollback.scrollTo}
         />
       </Show>
+<Show when={hasKeyBar()}><KeyBar isCtrlHeld={isCtrlHeld()} onCtrl={toggleCtrl} onKey={press} /></Show>
       <Show when={isSearching()}>
         <SearchBar
           scrollback={scrollback}

@@ -9,7 +9,7 @@ const EDITS: Record<string, string> = { deleteContentBackward: "\x7f", insertLin
  * Sends the text of input methods, as each piece is committed. xterm compares its text field on timers instead,
  * which repeats, drops and reorders characters when the typist is faster than the page.
  */
-export function bindTextInput(element: HTMLElement, xterm: Xterm) {
+export function bindTextInput(element: HTMLElement, xterm: Xterm, wantsOneKey: () => boolean) {
   function before<Type extends keyof HTMLElementEventMap>(
     type: Type,
     listener: (event: HTMLElementEventMap[Type]) => void,
@@ -19,6 +19,12 @@ export function bindTextInput(element: HTMLElement, xterm: Xterm) {
 
   before("keydown", (event) => {
     if (event.isComposing || event.keyCode === TAKEN_KEY) event.stopPropagation();
+  });
+  // Android's keyboards hold letters back until the word ends. Leaving the field ends it.
+  before("input", (event) => {
+    if (!event.isComposing || !wantsOneKey()) return;
+    xterm.blur();
+    xterm.focus();
   });
   before("compositionend", (event) => {
     event.stopPropagation();

@@ -1,5 +1,5 @@
 import X from "lucide-solid/icons/x";
-import { createSignal, For, Show } from "solid-js";
+import { createSignal, For, onCleanup, Show } from "solid-js";
 import { messageOf } from "../../shared/error.ts";
 import { Mark } from "./State.tsx";
 
@@ -37,8 +37,16 @@ function takeOffer(toast: Toast | undefined) {
 /** Takes the latest one that is in sight. */
 export const takeUndo = () => takeOffer(toasts().findLast(({ offer }) => offer?.label === UNDO));
 
+/** Tells the frame how much room to leave. */
+function publishHeight(element: HTMLElement) {
+  const { style } = document.documentElement;
+  const observer = new ResizeObserver(() => style.setProperty("--toasts-height", `${element.offsetHeight}px`));
+  observer.observe(element);
+  onCleanup(() => observer.disconnect());
+}
+
 export const Toasts = () => (
-  <div class="toasts stack">
+  <div ref={publishHeight} class="toasts stack">
     <For each={toasts()}>
       {(toast) => (
         <div class="toast line" role={toast.offer ? "status" : "alert"}>

@@ -68,7 +68,7 @@ export function WallTools() {
       </button>
       <button
         type="button"
-        class="button quiet dim wall-tool"
+        class="button quiet dim wall-tool stop-all"
         title="Stop all"
         disabled={live().length === 0}
         onClick={stopAll}

@@ -3,6 +3,7 @@ import { createEffect, createMemo, onCleanup, untrack } from "solid-js";
 import * as v from "valibot";
 import type { Project } from "../api/project.ts";
 import { keepInAddress } from "../ui/address.ts";
+import { isPhone } from "../ui/phone.ts";
 import { createStored } from "../ui/stored.ts";
 import { nameView } from "../ui/title.ts";
 import { showError } from "../ui/toasts.tsx";
@@ -22,7 +23,8 @@ export function placeArrivals(project: Project, wall: WallState) {
   // A live tile that is in this list and not on the wall was hidden on purpose.
   const placedBefore = createStored(`placed.${project.id}`, v.array(v.string()), []);
   const placed = new Set([
-    ...placedBefore.value(),
+    // A phone stores no layout, so there every live tile arrives anew.
+    ...(isPhone() ? [] : placedBefore.value()),
     ...[...tiles.all()].filter((tile) => !tiles.isLive(tile)),
   ]);
 
@@ -48,7 +50,7 @@ export function placeArrivals(project: Project, wall: WallState) {
         if (tiles.isLive(tile) || (at >= arrivals.length - ENDED_PLACED && !spent().has(tile)))
           dock.add(tile);
       }
-      placedBefore.set([...placed].filter(tiles.isLive));
+      if (!isPhone()) placedBefore.set([...placed].filter(tiles.isLive));
     });
   });
 

@@ -7,6 +7,7 @@ import {
   type SerializedDockview,
 } from "dockview";
 import { batch, createSignal, onCleanup } from "solid-js";
+import { isPhone } from "../ui/phone.ts";
 import { asGrid, type Beside, evenedOut, placeIn } from "./placement.ts";
 
 export type Direction = GroupNavigationDirection;
@@ -93,9 +94,11 @@ export function createDock(parts: DockviewFrameworkOptions) {
     ...{ api, element, active, isZoomed, fronts, load, activate },
 
     /** Leaves the active tile as it is. */
-    add(tile: string, beside?: Beside) {
-      const reference = beside && api.getPanel(beside.tile);
+    add(tile: string, asked?: Beside) {
       const present = api.getPanel(tile);
+      if (present && isPhone()) return;
+      const beside = isPhone() ? ({ tile: active() ?? "", side: "within" } as const) : asked;
+      const reference = beside && api.getPanel(beside.tile);
       if (present)
         return void (
           reference && present.api.moveTo({ group: reference.group, position: SIDES[beside.side] })
@@ -124,6 +127,14 @@ export function createDock(parts: DockviewFrameworkOptions) {
     toggleZoom() {
       if (api.hasMaximizedGroup()) api.exitMaximizedGroup();
       else if (api.activePanel) api.maximizeGroup(api.activePanel);
+    },
+
+    /** A phone has room for one tile, so the rest lie behind it. */
+    makeStack() {
+      const [front, group] = [active(), api.activeGroup];
+      api.exitMaximizedGroup();
+      for (const panel of api.panels) if (group && panel.group !== group) panel.api.moveTo({ group });
+      activate(front);
     },
 
     evenOut: () => rearrange(evenedOut),

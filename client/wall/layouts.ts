@@ -1,7 +1,8 @@
 import type { SerializedDockview } from "dockview";
-import { createSignal } from "solid-js";
+import { createEffect, createSignal, on } from "solid-js";
 import * as v from "valibot";
 import { MusterError } from "../../shared/error.ts";
+import { isPhone } from "../ui/phone.ts";
 import { createStored } from "../ui/stored.ts";
 import type { Dock } from "./dock.ts";
 
@@ -15,7 +16,7 @@ const Layouts = v.object({
 });
 type Layout = v.InferOutput<typeof Layouts>["all"][number];
 
-/** A project's named arrangements of tiles. The current one follows every change. */
+/** A project's named arrangements of tiles. The current one follows every change, except on a phone. */
 export function createLayouts(project: string, dock: Dock, exists: (tile: string) => boolean) {
   const stored = createStored(`layouts.${project}`, Layouts, { current: FIRST, all: [{ name: FIRST }] });
   const [current, setCurrent] = createSignal(stored.value().current);
@@ -25,7 +26,7 @@ export function createLayouts(project: string, dock: Dock, exists: (tile: string
   let isOpen = false;
 
   function save() {
-    if (!isOpen) return;
+    if (!isOpen || isPhone()) return;
     const layout = { name: current(), arrangement: dock.api.toJSON() };
     change((all) =>
       all.some(({ name }) => name === layout.name)
@@ -47,9 +48,20 @@ export function createLayouts(project: string, dock: Dock, exists: (tile: string
       dock.api.clear();
     }
     for (const panel of dock.api.panels) if (!exists(panel.id)) panel.api.close();
+    if (isPhone()) dock.makeStack();
     isOpen = true;
     save();
   }
+
+  /** A window that is wide again gets its layout back, with the tiles that came meanwhile. */
+  function followWidth() {
+    if (!isOpen) return;
+    const [tiles, active] = [dock.api.panels.map(({ id }) => id), dock.active()];
+    open();
+    for (const tile of tiles) dock.add(tile);
+    dock.activate(active);
+  }
+  createEffect(on(isPhone, followWidth, { defer: true }));
 
   function takeName(name: string) {
     if (name === "") throw new MusterError("invalid", "A layout needs a name.");

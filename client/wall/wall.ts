@@ -7,6 +7,7 @@ import type { Project } from "../api/project.ts";
 import { createTerminalLink } from "../terminal/link.ts";
 import type { TerminalHandle } from "../terminal/TerminalView.tsx";
 import { isInForm } from "../ui/listen.ts";
+import { isTouch } from "../ui/phone.ts";
 import { createNotes } from "../worktrees/notes.ts";
 import { createDock } from "./dock.ts";
 import { createLayouts } from "./layouts.ts";
@@ -55,6 +56,8 @@ export function createWall(project: Project) {
 
   /** Gives the keyboard to the active tile: at once, and again while dockview is putting it in place. A form keeps it. */
   function focus() {
+    // It would raise the on-screen keyboard over what the user came to read.
+    if (isTouch()) return;
     const attempt = (framesLeft: number) => {
       const tile = document.activeElement?.closest("[data-terminal]")?.getAttribute("data-terminal");
       if (!match() || isInForm(document.activeElement)) return;
