@@ -14,18 +14,7 @@ import { Today } from "../usage/Today.tsx";
 import { WallTools } from "../wall/WallTools.tsx";
 import { useWall } from "../wall/wall.ts";
 import { startDemo } from "../welcome/demo.ts";
-
-const SCREENS = {
-  wall: "Wall",
-  board: "Board",
-  intake: "Intake",
-  waves: "Waves",
-  combos: "Combos",
-  runs: "Runs",
-  review: "Review",
-  worktrees: "Worktrees",
-  usage: "Usage",
-};
+import { SCREENS } from "./screens.ts";
 
 export function Header(props: { name: string | undefined }) {
   const project = useProject();
@@ -82,7 +71,7 @@ export function Header(props: { name: string | undefined }) {
       <A class="icon-button" href={project.href("settings")} aria-label="Settings" title="Settings">
         <Settings />
       </A>
-      <button type="button" class="button" title={hintOf("app.work")} onClick={openNewWork}>
+      <button type="button" class="button new-work-button" title={hintOf("app.work")} onClick={openNewWork}>
         New work
       </button>
       <button type="button" class="button primary" title={hintOf("app.launch")} onClick={() => openLaunch()}>

@@ -37,8 +37,7 @@ export function PhoneNav() {
   return (
     <nav class="phone-nav" aria-label="Screens">
       <Tab path="">
-        <Bell /> Needs you{" "}
-        <Show when={project.attention.length}>{(count) => <b>{count()}</b>}</Show>
+        <Bell /> Needs you <Show when={project.attention.length}>{(count) => <b>{count()}</b>}</Show>
       </Tab>
       <Tab path="wall">
         <Terminal /> Terminal
@@ -46,7 +45,7 @@ export function PhoneNav() {
       <Tab path="board">
         <Columns /> Board
       </Tab>
-      <Menu label="More" class={isElsewhere() ? "active" : ""} entries={entries()}>
+      <Menu label="More screens" class={isElsewhere() ? "active" : ""} entries={entries()}>
         <Ellipsis /> More
       </Menu>
     </nav>
