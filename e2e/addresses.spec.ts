@@ -256,6 +256,7 @@ test("every view has an address and a title, and Back retraces them", { tag: "@f
       [`waves/${flying.id}?row=Z`]: "This wave has no row Z",
       "intake/0000": "No request",
       "combos?combo=Three": 'There is no usable combo "Three"',
+      "combos?combo=One&step=gone": 'One has no step "gone"',
       "review?work=gone": "This cannot be reviewed",
       "wall?agent=0000": "This project has no agent",
       "../0000/board": "is not in Muster's list",

@@ -16,6 +16,7 @@ export function keepComboInAddress(project: Project, { draft, combo, chosen, cho
     if (!key) return showError(`There is no usable combo "${name}". It may have been renamed or deleted.`);
     draft.open(key);
     choose(step);
+    if (step && !chosen()) showError(`${combo().name} has no step "${step}".`);
   }
 
   nameView(() => combo().name);
