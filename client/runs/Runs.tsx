@@ -4,6 +4,7 @@ import { createMemo, For, Match, Show, Switch } from "solid-js";
 import { isActive } from "../../shared/run.ts";
 import { useProject } from "../api/project.ts";
 import { openRun } from "../combos/RunDialog.tsx";
+import { isPhone } from "../ui/phone.ts";
 import { nameView } from "../ui/title.ts";
 import { ComboCharts } from "./ComboCharts.tsx";
 import { RunList } from "./RunList.tsx";
@@ -21,7 +22,7 @@ export function Runs() {
   return (
     <div class="screen">
       <Show when={runs().length > 0 || search.charts || params.run} fallback={<NoRuns />}>
-        <div class="runs">
+        <div class="runs" classList={{ "with-run": Boolean(params.run || search.charts) }}>
           <RunList runs={runs()} chosen={params.run} />
           <Switch>
             <Match when={search.charts}>{(name) => <Charts name={name()} />}</Match>
@@ -35,7 +36,9 @@ export function Runs() {
               </div>
             </Match>
             {/* With the run in the address, a newer one never takes its place under a click. */}
-            <Match when={runs()[0]}>{(run) => <Navigate href={project.href(`runs/${run().id}`)} />}</Match>
+            <Match when={!isPhone() && runs()[0]}>
+              {(run) => <Navigate href={project.href(`runs/${run().id}`)} />}
+            </Match>
           </Switch>
         </div>
       </Show>

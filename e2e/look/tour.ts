@@ -22,7 +22,7 @@ export async function fillProject(muster: Muster) {
   const { sh } = await projectWith(muster, { checks: [{ name: "Tests", command: "true" }] });
   await sh("echo 'export const refund = null;' > refund.ts; git add refund.ts; git commit -qm Begin");
   const flying = await waveOf(muster, [row("cart"), row("tax", { dependsOn: ["cart"] })]);
-  await flying.post("start", { plan: flying.plan });
+  await flying.post("start");
   const draft = await waveOf(muster, [row("euro"), row("pound", { dependsOn: ["euro"] })], {
     name: "Currencies",
   });
