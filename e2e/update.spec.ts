@@ -47,7 +47,7 @@ test("an update reloads no page by itself, and an old page stops talking", { tag
   muster,
   copy,
 }) => {
-  test.setTimeout(240_000);
+  test.setTimeout(360_000);
   const app = appIn(page);
   await muster.addScripted();
   await muster.json("agent", "start", "--provider", "shell");

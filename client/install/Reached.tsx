@@ -11,7 +11,7 @@ const PROBE_EVERY_MS = 1000;
 const PAGES: Record<Trouble, { title: string; text: string; command?: string; aside?: () => JSX.Element }> = {
   down: {
     title: "Muster is not running",
-    text: "Start it in a terminal. Agents that were at work are not affected by this.",
+    text: "Start it in a terminal, and this page takes you on to your work.",
     command: "muster",
     aside: () => (
       <>
