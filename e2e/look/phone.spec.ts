@@ -126,7 +126,7 @@ test("a phone drives a terminal, moves a ticket and gives every approval", { tag
     await visit(`waves/${draft.id}`);
     await tap(app.button("Confirm…"));
     await tap(app.button("Confirm and start"));
-    await draft.until(({ state }) => state !== "draft");
+    await expect.poll(async () => (await draft.show()).state).not.toBe("draft");
 
     await intake.call("PUT", `/${request}/destination`, { to: "board" });
     await visit(`intake/${request}`);

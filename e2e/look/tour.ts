@@ -57,7 +57,7 @@ export async function fillProject(muster: Muster) {
   const { run } = await muster.runCombo(steps, "--wait");
   const { run: blocked } = await muster.runCombo([{ provider: "scripted", prompt: ask(WHERE) }], "--wait");
   await muster.json("agent", "wait", worker.id);
-  await flying.atRest();
+  await expect.poll(async () => (await flying.show()).state).not.toBe("running");
   return {
     project,
     flying,
