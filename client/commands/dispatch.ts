@@ -26,11 +26,13 @@ function isHeard(command: Command, chord: Chord, target: Element) {
   return (command.inFields ?? isGlobal) && !isTyping(chord);
 }
 
+/** A menu's entry only shows its keys: many menus are alike, and the screen knows which is meant. */
+const givenCommands = () => allSources().flatMap((source) => (source.menu ? [] : commandsOf(source)));
+
 function commandFor(chord: Chord, target: Element) {
   const ids = SHORTCUT_IDS.filter((id) => keysOf(id).includes(chord));
   if (ids.length === 0 || document.querySelector(OVERLAYS)) return undefined;
-  // A menu's entry only shows its keys: many menus are alike, and the screen knows which is meant.
-  const given = allSources().flatMap((source) => (source.menu ? [] : commandsOf(source)));
+  const given = givenCommands();
   return ids
     .flatMap((id) => {
       const own = given.filter(({ shortcut }) => shortcut === id);
@@ -53,11 +55,7 @@ export function dispatchKeys() {
 
 /** The shortcuts to which something on the page would answer now. */
 export function shortcutsAtHand() {
-  const given = new Set(
-    allSources()
-      .flatMap(commandsOf)
-      .map(({ shortcut }) => shortcut),
-  );
+  const given = new Set(givenCommands().map(({ shortcut }) => shortcut));
   // Terminals stay open behind other screens.
   return SHORTCUT_IDS.filter((id) => given.has(id) && scopeOf(id) !== "terminal");
 }

@@ -39,6 +39,7 @@ const SECTIONS = [
   "Skills",
   "Agents outside Muster",
   "Notifications",
+  "Appearance",
   "Terminals",
   "Keys",
   "The app",
