@@ -3,6 +3,7 @@ import { createStore, reconcile } from "solid-js/store";
 import type { Agent } from "../../shared/agent.ts";
 import { answerOf } from "../../shared/answer.ts";
 import { type Attention, eventOf, type Finish } from "../../shared/attention.ts";
+import { groupBy } from "../../shared/collections.ts";
 import type { Catalog } from "../../shared/config.ts";
 import type { PageEvent, ProjectRows, ProjectSummary } from "../../shared/project.ts";
 import type { TicketPull } from "../../shared/pull.ts";
@@ -30,6 +31,12 @@ function createTable<Row extends { id: string }>() {
     },
     reset: (all: Row[]) => setRows(reconcile(Object.fromEntries(all.map((row) => [row.id, row])))),
   };
+}
+
+/** Every card asks for its own, among months of agents and runs. */
+function byTicket<Row extends { ticket?: string }>(all: () => Row[]) {
+  const groups = createMemo(() => groupBy(all(), ({ ticket }) => ticket));
+  return (ticket: string) => groups().get(ticket) ?? [];
 }
 
 const byEvent = <Item extends Attention | Finish>(items: Item[]) =>
@@ -152,6 +159,8 @@ export function createFleet(project?: string) {
       refreshCatalog,
     },
     pullOf: (ticket: string) => pullsByTicket().get(ticket),
+    agentsOn: byTicket(agents.all),
+    runsOn: byTicket(runs.all),
     provider: (id: string | undefined) => catalog()?.providers.find((provider) => provider.id === id),
   };
 }

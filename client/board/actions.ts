@@ -20,7 +20,7 @@ export function actionsOn(
   const pick = ticketPickers(project, ids, anchor);
   const one = ids.length === 1 ? project.tickets.get(ids[0]) : undefined;
   const isFree = one && !one.owner && !isClosed(one);
-  const worker = one && (one.owner ?? project.agents.all().findLast(({ ticket }) => ticket === one.id)?.id);
+  const worker = one && (one.owner ?? project.agentsOn(one.id).at(-1)?.id);
   const tile = project.worker(worker);
   const work = one && workOfTicket(project, one.id);
   // A ticket that nobody has worked on has only the checkout.

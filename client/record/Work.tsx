@@ -15,9 +15,9 @@ export function Work(props: { ticket: string }) {
   const project = useProject();
   const placeEntries = usePlaceEntries();
   const work = createMemo(() =>
-    [...project.runs.all(), ...project.agents.all().filter(({ run }) => !run)]
-      .filter(({ ticket }) => ticket === props.ticket)
-      .sort((a, b) => b.startedAt - a.startedAt),
+    [...project.runsOn(props.ticket), ...project.agentsOn(props.ticket).filter(({ run }) => !run)].sort(
+      (a, b) => b.startedAt - a.startedAt,
+    ),
   );
   return (
     <>

@@ -31,13 +31,13 @@ export function usePlaceEntries() {
 
 /** Names the latest work on a ticket, if there is any. */
 export const workOfTicket = (project: Project, id: string) =>
-  project.agents.all().findLast(({ ticket, provider }) => ticket === id && !project.provider(provider)?.shell)
+  project.agentsOn(id).some(({ provider }) => !project.provider(provider)?.shell)
     ? id
-    : project.runs.all().findLast(({ ticket }) => ticket === id)?.id;
+    : project.runsOn(id).at(-1)?.id;
 
 /** The branch of the latest work on a ticket, if that was in a worktree. */
 export const branchOfTicket = (project: Project, id: string) =>
-  project.agents.all().findLast(({ ticket, branch }) => ticket === id && branch)?.branch;
+  project.agentsOn(id).findLast(({ branch }) => branch)?.branch;
 
 /** All that leads on from a piece of work: its review, its place, and the project's named commands. */
 export function useWorkEntries() {

@@ -16,7 +16,7 @@ export function watchAgents(project: Project, onError: (error: unknown) => void)
   let timer: NodeJS.Timeout | undefined;
   let [seq, newsAt] = [-1, Date.now()];
   let isDozing = false;
-  let nextChange: Promise<void> | undefined;
+  let isListening = false;
   let looking = lookAndRepeat();
 
   function lookIn(ms: number) {
@@ -43,16 +43,15 @@ export function watchAgents(project: Project, onError: (error: unknown) => void)
     }
   });
 
-  /** A host that is lost is news too, and the look reports it. */
-  function listenToScreens() {
-    nextChange ??= project
-      .host()
-      .then((host) => host.nextChange())
-      .catch(() => {})
-      .then(() => {
-        nextChange = undefined;
-        onNews();
-      });
+  async function listenToScreens() {
+    isListening = true;
+    try {
+      await (await project.host()).nextChange();
+    } catch {
+      // A host that is lost is news too, and the look reports it.
+    }
+    isListening = false;
+    onNews();
   }
 
   async function lookAt(row: AgentRow, stallMs: number) {
@@ -69,7 +68,7 @@ export function watchAgents(project: Project, onError: (error: unknown) => void)
   async function lookAtAll() {
     const rows = project.store.read(uncountedAgentRows).filter(({ state }) => state !== "queued");
     if (rows.length === 0) return;
-    if (rows.some(({ alive }) => alive)) listenToScreens();
+    if (!isListening && rows.some(({ alive }) => alive)) void listenToScreens();
     const stallMs = projectConfig(project).stallSeconds * 1000;
     await Promise.all(rows.map((row) => lookAt(row, stallMs).catch(onError)));
   }

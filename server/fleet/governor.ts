@@ -11,12 +11,16 @@ import { usageOfAgents, usageOnDay } from "../agents/usage.ts";
 import { userSettings } from "../config/settings.ts";
 import { retryAgent } from "../runs/carry-on.ts";
 import type { Db } from "../store/database.ts";
+import { latestSeq } from "../store/history.ts";
 
 const CHECK_MS = 500;
+// While nothing waits or spends and nothing is written, only an edit of the settings can matter.
+const REST_MS = 3000;
 
 /** Applies what holds across projects: the queue, budgets, and retries after a usage limit. */
 export function createGovernor(home: string, projects: () => Project[], onError: (error: unknown) => void) {
   let timer: NodeJS.Timeout | undefined;
+  let rest: { written: string; since: number } | undefined;
   const busy = new Set<string>();
 
   /** A project whose record cannot be read counts for nothing, and holds up no other. */
@@ -96,6 +100,9 @@ export function createGovernor(home: string, projects: () => Project[], onError:
 
   function check() {
     const now = Date.now();
+    const written = inAll((db) => [latestSeq(db)]).join();
+    if (rest?.written === written && Math.abs(now - rest.since) < REST_MS) return;
+    rest = { written, since: now };
     let reasons: Map<string, string> | undefined;
     for (const project of projects()) {
       try {
@@ -105,9 +112,12 @@ export function createGovernor(home: string, projects: () => Project[], onError:
           if (reasons.get(row.id) !== row.reason) act(row, () => syncAgent(project, row.id));
         }
         keepBudgets(project, live, now);
-        for (const row of project.store.read(limitedAgentRows)) {
+        const limited = project.store.read(limitedAgentRows);
+        for (const row of limited) {
           if (row.retryAt !== null && row.retryAt <= now && row.driver === project.id) retry(project, row);
         }
+        const isAnyActive = live.some((row) => row.state === "queued" || (isAtWork(row) && !row.isShell));
+        if (isAnyActive || limited.some(({ retryAt }) => retryAt !== null)) rest = undefined;
       } catch (error) {
         onError(error);
       }

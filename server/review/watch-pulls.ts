@@ -2,6 +2,7 @@ import { MusterError } from "../../shared/error.ts";
 import { ciState } from "../../shared/pull.ts";
 import type { Project } from "../agents/project.ts";
 import { followedPullRows, type PullRow } from "../record/pulls.ts";
+import { latestSeq } from "../store/history.ts";
 import { onBranch, refreshRow } from "./pull-state.ts";
 
 const LOOK_MS = 1000;
@@ -27,6 +28,7 @@ export function nextLook(
 export function watchPulls(project: Project, onError: (error: unknown) => void) {
   const plans = new Map<string, Plan>();
   const startedAt = Date.now();
+  let followed = { seq: -1, rows: [] as PullRow[] };
   let isStopped = false;
   let timer = setTimeout(lookAndRepeat);
 
@@ -47,8 +49,10 @@ export function watchPulls(project: Project, onError: (error: unknown) => void) 
 
   async function lookAndRepeat() {
     try {
-      for (const row of project.store.read((db) => followedPullRows(db, project.id)))
-        if (!isStopped) await lookAt(row);
+      const seq = project.store.read(latestSeq);
+      if (seq !== followed.seq)
+        followed = { seq, rows: project.store.read((db) => followedPullRows(db, project.id)) };
+      for (const row of followed.rows) if (!isStopped) await lookAt(row);
     } catch (error) {
       if (!isStopped) onError(error);
     }

@@ -14,8 +14,8 @@ type Script = ($: Time, project: Project, asAgent: (id: string) => Time) => Prom
 export const LEFT_OUT = {
   "serve, mcp": "They run until they are ended. See the start of `muster`, and `npm run bench -- record`.",
   "stop, demo": "Their time is that of ending or starting agents.",
-  "autostart on, autostart off, provider login, forge login, forge logout, pr":
-    "Their time is a service manager's, another CLI's or a forge's.",
+  "autostart on, autostart off, provider login, forge login, forge logout, pr, intake mail":
+    "Their time is a service manager's, another CLI's, a forge's or a mail server's.",
   "intake extract, intake answer, intake retry, intake message, wave opinion, run answer, run to-wave, run attach, run allow, run confirm, run dismiss, findings, grill":
     "They need a model's answer or a failed delivery first.",
   "checks add, checks send": "They need a CI file, or a check that has failed.",
@@ -196,8 +196,6 @@ export const SCRIPTS: Record<string, Script> = {
     await $`intake destination ${id} board`;
     const { draft } = await $<{ draft: number }>`intake action ${id}`;
     await $`intake approve ${id} --draft ${String(draft)} --to board`;
-    await $`intake mail set 127.0.0.1 --from me@example.com`;
-    for (const action of ["show", "forget"]) await $`intake mail ${action}`;
     for (const action of ["token", "revoke"]) await $`intake webhook ${action}`;
   },
 

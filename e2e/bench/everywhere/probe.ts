@@ -11,6 +11,7 @@ declare global {
 export function probe() {
   // A screen is complete once nothing is on its way and nothing has changed for this long.
   const QUIET_MS = 200;
+  const GIVE_UP_MS = 30_000;
 
   const endOfFrame = () =>
     new Promise<number>((resolve) => {
@@ -44,6 +45,8 @@ export function probe() {
       const now = await endOfFrame();
       if (hasChanged) drawnAt = now;
       if (hasChanged || requests > 0) busyAt = now;
+      if (now - began > GIVE_UP_MS)
+        throw new Error(`${href} does not come to rest (${requests} requests open).`);
       hasChanged = false;
     }
     observer.disconnect();

@@ -62,7 +62,7 @@ async function firstLoad(url: string, browser: Browser) {
       sum(await Promise.all(own.map(async (request) => (await request.sizes()).responseBodySize))) / 1000
     );
   }
-  const script = await before.find((request) => request.resourceType() === "script")?.response();
+  const script = await before.find((request) => /\/app-.*\.js$/.test(request.url()))?.response();
   const encoding = (await script?.headerValue("content-encoding")) ?? "not compressed";
   return {
     page,
