@@ -115,7 +115,8 @@ describe.each(ForgeKind.options)("the client for %s", (kind) => {
     forge.repository.jobs.set(pull.head, [{ name: "build", state: "failed", log }]);
     const [job] = await (await client()).jobs(pull);
     const before = process.cpuUsage();
-    expect((await job.log()).slice(-200)).toContain(":\nthe end");
+    const end = (await job.log()).slice(-200);
+    expect([end.includes("the end"), end.includes("collapsed")]).toEqual([true, false]);
     expect(process.cpuUsage(before).user).toBeLessThan(1_000_000);
   });
 
