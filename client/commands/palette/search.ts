@@ -103,7 +103,11 @@ export function createSearch(
     const named = hasIds
       ? withId(text).map((item) => ({ item, score: text.length < 6 ? THRESHOLD : 2 }))
       : [];
-    return [...matches, ...named].sort((a, b) => b.score - a.score).slice(0, SHOWN);
+    // Whatever was used lately, a whole name means what bears it.
+    const isExact = ({ item }: Found) => Number(item.label.toLowerCase() === text.toLowerCase());
+    return [...matches, ...named]
+      .sort((a, b) => isExact(b) - isExact(a) || b.score - a.score)
+      .slice(0, SHOWN);
   }
 
   function find(typed: string): Found[] {
