@@ -9,6 +9,8 @@ import { awaitMessage, openScreen, say, signal } from "./screen.js";
 import { fileTodos } from "./todos.js";
 import { giveTour } from "./tour.js";
 
+const STAYS_OPEN_MS = 600_000;
+
 const { values: flags, positionals } = parseArgs({
   options: { mcp: { type: "string" }, "read-only": { type: "boolean" }, headless: { type: "boolean" } },
   allowPositionals: true,
@@ -53,7 +55,8 @@ try {
 }
 if (flags.headless) process.exit(0);
 
-// It stays open, as an interactive CLI does.
+// It stays open, as an interactive CLI does, and then gives its place among the live agents back.
+setTimeout(() => process.exit(0), STAYS_OPEN_MS);
 for (;;) {
   await awaitMessage();
   signal("working");

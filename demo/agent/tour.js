@@ -30,7 +30,7 @@ const WHAT_NEXT = [
   { text: "" },
   ...[
     ["Review    ", "Commit and merge the other agent's fix."],
-    ["Board     ", "Run a combo on a ready ticket."],
+    ["Board     ", "Start an agent on a ready ticket."],
     ["Runs      ", "See what each step was told, and did."],
     ["Your code ", 'Choose "Open a project…" at the top left.'],
     ["Clean up  ", "muster demo --remove"],
