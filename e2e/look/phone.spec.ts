@@ -108,9 +108,9 @@ test("a phone drives a terminal, moves a ticket and gives every approval", { tag
     await expect.poll(() => muster.json("run", "show", run)).toMatchObject({ state: "succeeded" });
 
     await visit(`runs/${blocked}`);
-    const recommended = page.getByRole("button", { name: WHERE.recommended.answer });
-    await tap(recommended);
-    await expect(recommended).toBeHidden();
+    await page.getByRole("main").getByLabel("Answer", { exact: true }).fill(WHERE.recommended.answer);
+    await tap(app.button("Send the answer"));
+    await expect(page.getByText("one waits for your answers")).toBeHidden();
 
     await muster.json("check", worker.id);
     await visit("review");
@@ -131,6 +131,6 @@ test("a phone drives a terminal, moves a ticket and gives every approval", { tag
     await intake.call("PUT", `/${request}/destination`, { to: "board" });
     await visit(`intake/${request}`);
     await tap(page.getByRole("button", { name: /^Approve version/ }));
-    await expect.poll(() => intake.show(request)).toHaveProperty("created");
+    await expect.poll(() => intake.show(request)).toMatchObject({ created: expect.anything() });
   });
 });
