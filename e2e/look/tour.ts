@@ -140,7 +140,7 @@ export async function tour(page: Page, muster: Muster, look: (name: string) => P
   await visit("worktrees", "worktrees", "Refund orders");
   await visit("usage", "usage", "Usage");
   await visit("settings", "settings", "Appearance");
-  await visit("devices", "settings#devices", "Devices");
+  await visit("devices", "settings#paired-browsers", "Paired browsers");
   await open("pairing", /^Pair /);
   await visit("no such page", "nowhere", /page/);
 
