@@ -49,7 +49,6 @@ try {
 } catch (error) {
   const summary = error instanceof Error ? error.message : String(error);
   await say(summary, "red");
-  signal("error", summary);
   await muster.call("report_result", { status: "failed", summary });
   process.exit(1);
 }
