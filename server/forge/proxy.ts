@@ -13,7 +13,8 @@ async function loadProxied() {
     httpProxy: proxyIn("http_proxy"),
     httpsProxy: proxyIn("https_proxy"),
   });
-  return (url: URL, init: Init) => fetch(url, { ...init, dispatcher });
+  // It is the library behind Node's own `fetch`, but declares its types anew.
+  return (url: URL, init: Init) => fetch(url, { ...init, dispatcher }) as unknown as Promise<Response>;
 }
 
 /** curl and git take a proxy without a scheme for an HTTP one. */

@@ -34,7 +34,7 @@ const remembered = new Map<string, Answer>();
 const isJson = (headers: Headers) => /json/.test(headers.get("content-type") ?? "");
 
 /** Of a log, which may be of any length, only the end is kept. */
-async function bodyOf({ body, headers }: { body: AsyncIterable<Uint8Array> | null; headers: Headers }) {
+async function bodyOf({ body, headers }: Response) {
   const limit = isJson(headers) ? MAX_JSON_BYTES : LOG_END_BYTES;
   const chunks: Uint8Array[] = [];
   let bytes = 0;
