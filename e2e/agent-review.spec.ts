@@ -159,7 +159,8 @@ test("the builder changes each piece of a review", { tag: "@full" }, async ({ pa
   await builder.field("Strategy").selectOption("squash");
   const saved = Object.fromEntries((await builder.save()).steps.map((step) => [step.name, step]));
   expect(saved).toMatchObject({
-    ...{ Diff: { maxKb: 50 }, Review: { steps: [{}, { review: "mutations" }, {}] } },
+    Diff: { maxKb: 50 },
+    Review: { steps: [{}, { review: "mutations" }, {}] },
     "Pull request": { action: "merge", strategy: "squash" },
   });
   expect(
@@ -209,8 +210,11 @@ test.describe("with Claude Code and Codex", { tag: "@full" }, () => {
       reproduction: { command: "echo lost; false", shows: "lost" },
     };
     const parts = {
-      ...{ flash: reviewed([DOUBLED]), build: done(), gate: reviewed([DOUBLED], MUTATIONS) },
-      ...{ safety: reviewed([writing]), design: reviewed([ofClaude]) },
+      flash: reviewed([DOUBLED]),
+      build: done(),
+      gate: reviewed([DOUBLED], MUTATIONS),
+      safety: reviewed([writing]),
+      design: reviewed([ofClaude]),
     };
     for (const entry of byPhrase(parts)) model.script(...entry);
     // Too long for an argument, and its last line must still reach the model.

@@ -24,7 +24,15 @@ export function appIn(page: Page, hands: Hands = mouse) {
   }
 
   return {
-    ...{ region, button, dialog, tile, card, panel, goTo, submit, hands },
+    region,
+    button,
+    dialog,
+    tile,
+    card,
+    panel,
+    goTo,
+    submit,
+    hands,
     /** The header of the stack that holds this tile. */
     header: (name: string) =>
       page.locator(".dv-groupview").filter({ has: page.getByTitle(name, { exact: true }) }),

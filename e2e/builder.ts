@@ -48,7 +48,11 @@ export async function openBuilder(page: Page, muster: Muster, steps: object[], f
   }
 
   return {
-    ...{ ...app, chain, inspector, step, carry },
+    ...app,
+    chain,
+    inspector,
+    step,
+    carry,
     piece: (name: string) => app.region("Palette").getByRole("listitem", { name, exact: true }),
     field: (label: string, within = inspector) => within.getByLabel(label, { exact: true }).first(),
     expectChain: (expected: string) => expect.poll(outline).toBe(expected),

@@ -138,14 +138,26 @@ test("the inspector sets what a file can say, and writes nothing else", async ({
   await field("Data schema").fill("{ type: 'object' }");
 
   expect(await save()).toEqual({
-    ...{ name: "Mine", inputs: [{ name: "area" }], budget: { dollars: 1.05 } },
+    name: "Mine",
+    inputs: [{ name: "area" }],
+    budget: { dollars: 1.05 },
     steps: [
       {
-        ...{ kind: "agent", name: "Build", role: "reviewer", headless: true, prompt: "Look at {{item}}" },
-        ...{ each: "area", tree: "copy", minutes: 5, schema: { type: "object" } },
+        kind: "agent",
+        name: "Build",
+        role: "reviewer",
+        headless: true,
+        prompt: "Look at {{item}}",
+        each: "area",
+        tree: "copy",
+        minutes: 5,
+        schema: { type: "object" },
       },
       {
-        ...{ kind: "check", name: "Test", builtin: "only-paths", paths: ["src", "docs/*.md"] },
+        kind: "check",
+        name: "Test",
+        builtin: "only-paths",
+        paths: ["src", "docs/*.md"],
         onFail: { fix: { preset: "Implement" }, from: "Build", rounds: 3 },
       },
     ],

@@ -32,7 +32,9 @@ async function openLacking(page: Page, muster: Muster, input: string) {
   await page.goto(page.url().replace(/(\/p\/[^/]+).*/, `$1/intake/${id}`));
   const questions = page.getByRole("region", { name: "Questions" });
   return {
-    ...{ id, questions, message: questions.getByRole("article") },
+    id,
+    questions,
+    message: questions.getByRole("article"),
     dialog: page.getByRole("dialog", { name: "Ask the requester" }),
     press: (name: string) => page.getByRole("button", { name, exact: true }).click(),
     owner: page.getByRole("region", { name: "Draft" }).getByRole("textbox", { name: "Owner" }),

@@ -33,7 +33,9 @@ async function openIntake(page: Page, muster: Muster) {
   await expect(app.button("New request")).toBeVisible();
   const [source, draft] = [app.region("Source"), app.region("Draft")];
   return {
-    ...{ ...app, source, draft },
+    ...app,
+    source,
+    draft,
     state: page.locator(".intake-bar output"),
     rows: app.region("Requests").getByRole("link"),
     field: (name: string) => draft.getByLabel(name, { exact: true }),

@@ -9,7 +9,8 @@ const browser = await chromium.launch(config.use?.launchOptions);
 const muster = await startMuster();
 try {
   const page = await browser.newPage({
-    ...{ viewport: { width: 1440, height: 760 }, deviceScaleFactor: 2 },
+    viewport: { width: 1440, height: 760 },
+    deviceScaleFactor: 2,
     colorScheme: "dark",
   });
   await page.goto((await muster.json<{ url: string }>("demo", "--no-open")).url);

@@ -24,7 +24,8 @@ function plannerIn(page: Page, muster: Muster) {
       .setInputFiles({ name: "drafts.json", mimeType: "application/json", buffer: Buffer.from(text) });
   return {
     ...appIn(page),
-    ...{ line, upload },
+    line,
+    upload,
     cell: (id: string, name: string) => line(id).getByLabel(name, { exact: true }),
     field: (name: string) => page.locator(".plan-panel").getByLabel(name, { exact: true }),
     shape: page.getByLabel("Shape"),

@@ -24,29 +24,52 @@ const AUTHORIZATION = "You may commit and open a pull request.";
 /** `work` is what its worker runs. */
 const ROWS = [
   {
-    ...{ id: "cart", title: "Count the cart", provider: "codex", dependsOn: [] },
+    id: "cart",
+    title: "Count the cart",
+    provider: "codex",
+    dependsOn: [],
     work: "echo 'echo 3' > cart.sh; git add -A && git commit -m Mine || echo commit-$((6 * 7))-refused",
     verify: 'test "$(sh cart.sh)" = 3',
   },
   {
-    ...{ id: "refund", title: "Refund the price", provider: "claude-code", dependsOn: [] },
-    ...{ work: `printf '${BUGGY}' > pay.sh`, verify: "sh pay.sh" },
+    id: "refund",
+    title: "Refund the price",
+    provider: "claude-code",
+    dependsOn: [],
+    work: `printf '${BUGGY}' > pay.sh`,
+    verify: "sh pay.sh",
   },
   {
-    ...{ id: "euro", title: "Accept euros", provider: "claude-code", dependsOn: ["cart", "refund"] },
-    ...{ work: "echo EUR >> currencies.txt", verify: "grep -x EUR currencies.txt" },
+    id: "euro",
+    title: "Accept euros",
+    provider: "claude-code",
+    dependsOn: ["cart", "refund"],
+    work: "echo EUR >> currencies.txt",
+    verify: "grep -x EUR currencies.txt",
   },
   {
-    ...{ id: "pound", title: "Accept pounds", provider: "codex", dependsOn: ["cart", "refund"] },
-    ...{ work: "echo GBP >> currencies.txt", verify: "grep -x GBP currencies.txt" },
+    id: "pound",
+    title: "Accept pounds",
+    provider: "codex",
+    dependsOn: ["cart", "refund"],
+    work: "echo GBP >> currencies.txt",
+    verify: "grep -x GBP currencies.txt",
   },
   {
-    ...{ id: "tax", title: "Add the tax", provider: "claude-code", dependsOn: ["refund"] },
-    ...{ work: "echo 'echo untaxed' > tax.sh", verify: "sh tax.sh" },
+    id: "tax",
+    title: "Add the tax",
+    provider: "claude-code",
+    dependsOn: ["refund"],
+    work: "echo 'echo untaxed' > tax.sh",
+    verify: "sh tax.sh",
   },
   {
-    ...{ id: "receipt", title: "Print a receipt", provider: "codex", dependsOn: ["euro", "pound"] },
-    ...{ work: "cat currencies.txt > receipt.txt", verify: "grep -x GBP receipt.txt" },
+    id: "receipt",
+    title: "Print a receipt",
+    provider: "codex",
+    dependsOn: ["euro", "pound"],
+    work: "cat currencies.txt > receipt.txt",
+    verify: "grep -x GBP receipt.txt",
   },
 ];
 
@@ -62,7 +85,11 @@ const PLAN = {
 };
 
 const UNTAXED = {
-  ...{ severity: "blocker", file: "tax.sh", line: 1, title: "No tax is added", detail: "It prints no sum." },
+  severity: "blocker",
+  file: "tax.sh",
+  line: 1,
+  title: "No tax is added",
+  detail: "It prints no sum.",
   reproduction: { command: "sh tax.sh; false", shows: "untaxed" },
 };
 

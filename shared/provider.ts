@@ -11,9 +11,24 @@ export const ProviderId = v.pipe(
 
 export const VARIABLE = /\{\{([\w.]+)\}\}/g;
 const VARIABLES = [
-  ...["prompt", "prompt.folder", "model", "mode", "args", "mcp", "mcp.command", "mcp.args"],
-  ...["checks", "checks.pattern", "session", "session.new", "session.short", "folder", "reports", "node"],
-  ...["cwd.empty", "server"],
+  "prompt",
+  "prompt.folder",
+  "model",
+  "mode",
+  "args",
+  "mcp",
+  "mcp.command",
+  "mcp.args",
+  "checks",
+  "checks.pattern",
+  "session",
+  "session.new",
+  "session.short",
+  "folder",
+  "reports",
+  "node",
+  "cwd.empty",
+  "server",
 ];
 
 const namesKnownVariables = (text: string) =>

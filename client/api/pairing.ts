@@ -11,18 +11,23 @@ export { pairingError };
 
 // Each browser also names those that it is built on, so the order matters.
 const BROWSERS = {
-  ...{
-    Edg: "Edge",
-    "OPR/": "Opera",
-    SamsungBrowser: "Samsung Internet",
-    Firefox: "Firefox",
-    FxiOS: "Firefox",
-  },
-  ...{ Chrome: "Chrome", CriOS: "Chrome", Safari: "Safari" },
+  Edg: "Edge",
+  "OPR/": "Opera",
+  SamsungBrowser: "Samsung Internet",
+  Firefox: "Firefox",
+  FxiOS: "Firefox",
+  Chrome: "Chrome",
+  CriOS: "Chrome",
+  Safari: "Safari",
 };
 const SYSTEMS = {
-  ...{ iPhone: "iPhone", iPad: "iPad", Android: "Android", CrOS: "ChromeOS" },
-  ...{ Mac: "macOS", Windows: "Windows", Linux: "Linux" },
+  iPhone: "iPhone",
+  iPad: "iPad",
+  Android: "Android",
+  CrOS: "ChromeOS",
+  Mac: "macOS",
+  Windows: "Windows",
+  Linux: "Linux",
 };
 const firstIn = (names: Record<string, string>) =>
   Object.entries(names).find(([mark]) => navigator.userAgent.includes(mark))?.[1];

@@ -12,7 +12,9 @@ export function createProject(id: string) {
   const fleet = createFleet(id);
   return {
     ...fleet,
-    ...{ id, param, at },
+    id,
+    param,
+    at,
     /** This project's entry in the list, or another's. */
     summary: (wanted = id) => fleet.projects()?.find((project) => project.id === wanted),
     /** The agent or run with this id, as a ticket's owner names it. */

@@ -104,12 +104,10 @@ function RunDialog(props: Options & { onClose(): void }) {
       combo()?.inputs?.some(({ name }) => name === key),
     );
     const json = {
-      ...{
-        combo: combo() ?? file()?.name ?? "",
-        ticket: ticket(),
-        inputs: Object.fromEntries(asked),
-        budget: ownBudget(),
-      },
+      combo: combo() ?? file()?.name ?? "",
+      ticket: ticket(),
+      inputs: Object.fromEntries(asked),
+      budget: ownBudget(),
       ...(await where.asked()),
       goAhead: goAhead.isGiven(),
     };

@@ -54,7 +54,9 @@ export function Toolbar() {
   function openList(anchor: Element) {
     const files = project.catalog()?.combos ?? [];
     const entry = (key: string, label: string, hint: string): Choice => ({
-      ...{ label, hint, isChosen: key === draft.key() },
+      label,
+      hint,
+      isChosen: key === draft.key(),
       act: () => show(() => draft.open(key)),
     });
     const unsaved = draft.unsaved().map(([key, { combo }]) => entry(key, combo.name, "Not saved"));

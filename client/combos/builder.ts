@@ -101,7 +101,17 @@ export function createBuilder(project: Project) {
   }
 
   return {
-    ...{ draft, combo, steps, chosen, choose, goTo, history, announcement, announce, change, saving },
+    draft,
+    combo,
+    steps,
+    chosen,
+    choose,
+    goTo,
+    history,
+    announcement,
+    announce,
+    change,
+    saving,
     problems: createProblems(project, draft.form, draft.key),
     step: (name: string) => byName().get(name),
     isChosen: createSelector<string | undefined, string | undefined>(() => chosen()?.name),

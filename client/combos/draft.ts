@@ -88,7 +88,14 @@ export function createDraft(project: Project) {
   }
 
   return {
-    ...{ open, key, file, saved, value, form, set, isChanged },
+    open,
+    key,
+    file,
+    saved,
+    value,
+    form,
+    set,
+    isChanged,
     unsaved: () => Object.entries(drafts.value()).filter(([at]) => at !== key() || isChanged()),
     /** Its file has been written by someone else since the editing began. */
     isOvertaken: () => isChanged() && file() !== undefined && file()?.hash !== value().hash,

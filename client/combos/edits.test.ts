@@ -76,7 +76,9 @@ test("a rename reaches whatever names the step, and nothing else", () => {
 
 test("the copy of a group takes free names, and goes back to itself", () => {
   const group = (name: string, ...members: string[]): Step => ({
-    ...{ kind: "parallel", name, onFail: { from: name, rounds: 1 } },
+    kind: "parallel",
+    name,
+    onFail: { from: name, rounds: 1 },
     steps: members.map((member) => agent(member)),
   });
   const original = group("g", "a", "a 2");
@@ -86,7 +88,9 @@ test("the copy of a group takes free names, and goes back to itself", () => {
 test("a file has no empty or default fields, but keeps those that override a preset", () => {
   const nothing = { prompt: "", headless: false, model: "", tailChars: 2000 };
   const { valid } = formOf({
-    ...{ name: "Combo", description: " ", budget: { tokens: undefined } },
+    name: "Combo",
+    description: " ",
+    budget: { tokens: undefined },
     inputs: [{ name: "optional", label: "", default: "" }],
     steps: [
       agent("own", nothing),

@@ -27,7 +27,9 @@ const CHECK_NAMES: Record<BuiltInCheck, string> = {
 };
 
 const piece = (shelf: Piece["shelf"], step: Step, detail: string, id = step.name): Piece => ({
-  ...{ shelf, step, detail },
+  shelf,
+  step,
+  detail,
   id: `${shelf} ${id}`,
   label: step.name,
 });

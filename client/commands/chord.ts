@@ -22,8 +22,17 @@ const NAMES: Record<string, string> = {
 };
 /** What a US keyboard has in each position, beside letters and digits. */
 const POSITIONS: Record<string, string> = {
-  ...{ Backquote: "`", Minus: "-", Equal: "=", BracketLeft: "[", BracketRight: "]", Backslash: "\\" },
-  ...{ Semicolon: ";", Quote: "'", Comma: ",", Period: ".", Slash: "/" },
+  Backquote: "`",
+  Minus: "-",
+  Equal: "=",
+  BracketLeft: "[",
+  BracketRight: "]",
+  Backslash: "\\",
+  Semicolon: ";",
+  Quote: "'",
+  Comma: ",",
+  Period: ".",
+  Slash: "/",
 };
 const NOT_A_KEY = /^(Control|Meta|Shift|Alt|AltGraph|CapsLock|NumLock|OS|Fn|Process|Unidentified|)$/;
 const SYMBOL = /^[!-@[-`{-~]$/;

@@ -9,9 +9,13 @@ const MAC = { isMac: true, isFirefox: false };
 const FIREFOX = { isMac: false, isFirefox: true };
 
 const press = (key: string, code: string, held: string): Press => ({
-  ...{ key, code, isComposing: held.includes("composing") },
-  ...{ ctrlKey: held.includes("ctrl"), metaKey: held.includes("meta") },
-  ...{ shiftKey: held.includes("shift"), altKey: held.includes("alt") },
+  key,
+  code,
+  isComposing: held.includes("composing"),
+  ctrlKey: held.includes("ctrl"),
+  metaKey: held.includes("meta"),
+  shiftKey: held.includes("shift"),
+  altKey: held.includes("alt"),
   getModifierState: (name) => name === "AltGraph" && held.includes("graph"),
 });
 

@@ -51,7 +51,8 @@ export function DestinationChoice(props: { request: IntakeRequest; onChosen(to: 
         title: "Choose a destination, or type gitlab:PATH or github:OWNER/REPO",
         class: "intake-decision-picker",
         choices: offers.map((offer) => ({
-          ...{ label: labelOf(offer), hint: offer.why },
+          label: labelOf(offer),
+          hint: offer.why,
           isChosen: offer.to === props.request.destination?.to,
           act: () => choose(offer.to),
         })),

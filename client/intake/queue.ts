@@ -72,7 +72,15 @@ export function createQueue(project: Project) {
   const shown = createMemo(() => within(view()).map(({ request }) => request));
 
   return {
-    ...{ view, setView, search, setSearch, lastOpened, setLastOpened, all, within, shown },
+    view,
+    setView,
+    search,
+    setSearch,
+    lastOpened,
+    setLastOpened,
+    all,
+    within,
+    shown,
     error: discarded.error,
     /** The address of the list as it is filtered. */
     href() {

@@ -30,7 +30,8 @@ export function createGoAhead(ticket: () => string | undefined) {
   const isGiven = () => agreed() === question();
 
   return {
-    ...{ reasons, isGiven },
+    reasons,
+    isGiven,
     isMissing: () => reasons().length > 0 && !isGiven(),
     give: (isGiven: boolean) => setAgreed(isGiven ? question() : undefined),
   };

@@ -48,7 +48,9 @@ export function WhereFields(props: { of: WhereChoice }) {
 
   function pickBase(anchor: Element) {
     const choice = (label: string, hint?: string): Choice => ({
-      ...{ label, hint, isChosen: label === base() },
+      label,
+      hint,
+      isChosen: label === base(),
       act: () => where.setBase(label),
     });
     const choices = (points()?.branches ?? []).map(({ name, isRemote }) =>
@@ -65,7 +67,9 @@ export function WhereFields(props: { of: WhereChoice }) {
   function pickWork(anchor: Element) {
     const { branches = [], trees = [] } = points() ?? {};
     const choice = (label: string, hint?: string): Choice => ({
-      ...{ label, hint, isChosen: label === where.on() },
+      label,
+      hint,
+      isChosen: label === where.on(),
       act: () => where.setOn(label),
     });
     const names = new Map(

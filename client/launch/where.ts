@@ -40,7 +40,16 @@ export function createWhere({ needsOwnTree, ticket, on: given }: Launch) {
   }
 
   return {
-    ...{ points, kind, choose, base, setBase, on, setOn, folder, setFolder, ticketsBranch },
+    points,
+    kind,
+    choose,
+    base,
+    setBase,
+    on,
+    setOn,
+    folder,
+    setFolder,
+    ticketsBranch,
     isMissing: () => kind() === "existing" && !on(),
     async asked(): Promise<Where> {
       // Enter may be quicker than the answer that the default depends on. Its error is shown with the fields.

@@ -39,7 +39,9 @@ export function useAddress() {
     );
 
   return {
-    ...{ query, opened, href },
+    query,
+    opened,
+    href,
     view: createMemo(
       () => (Object.keys(VIEWS) as View[]).find((view) => view === query().get("view")) ?? "board",
     ),

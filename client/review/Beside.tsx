@@ -90,7 +90,8 @@ function Brief(props: { ticket: string; branch?: string | null }) {
 function Panels() {
   const { on, work, code, refresh, remarks, open, cursor, overlaps, isMerged } = useReading();
   const subject: Subject = {
-    ...{ on, refresh },
+    on,
+    refresh,
     get work() {
       return work();
     },

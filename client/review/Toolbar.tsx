@@ -163,7 +163,8 @@ export function ViewBar() {
   const { files, diff, search } = useReading();
   const total = (part: "added" | "removed") => diff().files.reduce((sum, file) => sum + file[part], 0);
   const toggle = (label: string, shortcut: ShortcutId, one: typeof view.isSplit) => ({
-    ...{ label, shortcut },
+    label,
+    shortcut,
     isChosen: one.value(),
     act: one.toggle,
   });

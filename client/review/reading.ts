@@ -101,7 +101,8 @@ function createPins(
   }
   return createMemo(() => {
     const pins: Pinned[] = remarks.comments().map(({ id, path, side, endLine, isOutdated }) => ({
-      ...{ row: rowFor("comment", id, path), side },
+      row: rowFor("comment", id, path),
+      side,
       line: isOutdated ? undefined : endLine,
     }));
     for (const { id, path, side, blob, endLine, lastText } of drafted()) {
@@ -190,7 +191,19 @@ export function createReading(on: OnWork, live: Live, state: () => LiveState) {
   }
 
   return {
-    ...{ on, work, code, verdict, diff, files, remarks, filter, setFilter, listed, rows, cursor, open },
+    on,
+    work,
+    code,
+    verdict,
+    diff,
+    files,
+    remarks,
+    filter,
+    setFilter,
+    listed,
+    rows,
+    cursor,
+    open,
     isMerged: createMemo(() => state().isMerged),
     refresh: live.refresh,
     search: createSearch(rows, cursor),

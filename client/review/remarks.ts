@@ -59,7 +59,10 @@ export function createRemarks(on: OnWork, key: string, live: Live) {
   }
 
   return {
-    ...{ comments, drafts: drafts.value, discard, save },
+    comments,
+    drafts: drafts.value,
+    discard,
+    save,
     unsent: () => comments().filter(({ sentAt }) => sentAt === null),
     begin: (lines: Lines) => open({ id: crypto.randomUUID(), text: "", lines }),
     edit: ({ id, text }: ReviewComment) => open({ id, text }),

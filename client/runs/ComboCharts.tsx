@@ -61,7 +61,9 @@ function Charts(props: { stats: ComboStats }) {
   const time = (): Bar[] => {
     const whole = Object.values(props.stats.time).reduce((sum, ms) => sum + ms);
     return Object.entries(props.stats.time).map(([name, part]) => ({
-      ...{ name: TIME_PARTS[name as TimePart], part, whole },
+      name: TIME_PARTS[name as TimePart],
+      part,
+      whole,
       words: `${describeDuration(part / props.stats.ended)} a run`,
     }));
   };
@@ -97,7 +99,9 @@ function Charts(props: { stats: ComboStats }) {
         name="Handoff loss"
         note="The share of a step's output that did not fit the tail that it handed on."
         bars={props.stats.handoffs.map((row) => ({
-          ...{ name: row.name, part: row.lostChars, whole: row.chars },
+          name: row.name,
+          part: row.lostChars,
+          whole: row.chars,
           words: describeLoss(row),
         }))}
         whenEmpty="No step has handed a tail on."

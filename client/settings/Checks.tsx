@@ -18,8 +18,11 @@ const isWritten = ({ name, command }: Check) => (name + command).trim() !== "";
 function tidied({ name, command, folder, paths = [], minutes }: Check): Check {
   const given = paths.flatMap((path) => path.trim() || []);
   return {
-    ...{ name: name.trim() || headline(command), command, minutes },
-    ...{ folder: folder?.trim() || undefined, paths: given.length > 0 ? given : undefined },
+    name: name.trim() || headline(command),
+    command,
+    minutes,
+    folder: folder?.trim() || undefined,
+    paths: given.length > 0 ? given : undefined,
   };
 }
 

@@ -37,12 +37,10 @@ function changeOf({ hash, commands, branch, base, copy, setup, teardown }: Draft
     hash,
     commands: named.map((one) => ({ ...one, folder: given(one.folder) })),
     worktree: {
-      ...{
-        branch: given(branch) ?? v.getDefault(WorktreeConfig.entries.branch),
-        base: given(base),
-        setup: given(setup),
-        teardown: given(teardown),
-      },
+      branch: given(branch) ?? v.getDefault(WorktreeConfig.entries.branch),
+      base: given(base),
+      setup: given(setup),
+      teardown: given(teardown),
       copy: copy.split("\n").flatMap((glob) => given(glob) ?? []),
     },
   };

@@ -13,5 +13,9 @@ export function Opening() {
     .all()
     .filter(({ isCarryOverWaiting, deletedAt }) => isCarryOverWaiting && !deletedAt)
     .sort((one, other) => other.since - one.since);
-  return <Show when={!isPhone()}><Navigate href={project.href(last ? `waves/${last.id}` : "wall")} /></Show>;
+  return (
+    <Show when={!isPhone()}>
+      <Navigate href={project.href(last ? `waves/${last.id}` : "wall")} />
+    </Show>
+  );
 }

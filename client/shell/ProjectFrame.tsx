@@ -87,7 +87,9 @@ function OpenProject(props: { id: string; children: JSX.Element }) {
               </Match>
             </Switch>
           </main>
-<Show when={isPhone()}><PhoneNav /></Show>
+          <Show when={isPhone()}>
+            <PhoneNav />
+          </Show>
         </div>
         <Dialogs />
         <Offline fleet={project} />

@@ -176,7 +176,8 @@ function Attached(props: Props) {
 
   // A wide screen is of no use on a phone, so looking is enough to take the size. Leaving gives it back.
   const wantsOwnSize = createMemo(
-    (wanted: boolean) => isPhone() && props.visible && isPageVisible() && (wanted || Boolean(isSizedElsewhere())),
+    (wanted: boolean) =>
+      isPhone() && props.visible && isPageVisible() && (wanted || Boolean(isSizedElsewhere())),
     false,
   );
   createEffect(() => wantsOwnSize() && view.input("", "typed"));
@@ -216,7 +217,9 @@ function Attached(props: Props) {
           onScroll={scrollback.scrollTo}
         />
       </Show>
-<Show when={hasKeyBar()}><KeyBar isCtrlHeld={isCtrlHeld()} onCtrl={toggleCtrl} onKey={press} /></Show>
+      <Show when={hasKeyBar()}>
+        <KeyBar isCtrlHeld={isCtrlHeld()} onCtrl={toggleCtrl} onKey={press} />
+      </Show>
       <Show when={isSearching()}>
         <SearchBar
           scrollback={scrollback}

@@ -28,7 +28,8 @@ export function bindKeyboard(xterm: Xterm, { scrollback, shown, find, send }: Op
   // It raises the same event as the system's own shortcut, and asks for no permission.
   const copy = () => document.execCommand("copy");
   const inThis = (shortcut: ShortcutId, act: () => unknown): Command => ({
-    ...{ shortcut, act },
+    shortcut,
+    act,
     isFor: (target) => target === xterm.textarea,
   });
   const commands = [

@@ -40,7 +40,9 @@ export const takeUndo = () => takeOffer(toasts().findLast(({ offer }) => offer?.
 /** Tells the frame how much room to leave. */
 function publishHeight(element: HTMLElement) {
   const { style } = document.documentElement;
-  const observer = new ResizeObserver(() => style.setProperty("--toasts-height", `${element.offsetHeight}px`));
+  const observer = new ResizeObserver(() =>
+    style.setProperty("--toasts-height", `${element.offsetHeight}px`),
+  );
   observer.observe(element);
   onCleanup(() => observer.disconnect());
 }

@@ -91,7 +91,13 @@ export function createDock(parts: DockviewFrameworkOptions) {
     api.activeGroup && api.adjacentGroupInDirection(api.activeGroup, direction);
 
   return {
-    ...{ api, element, active, isZoomed, fronts, load, activate },
+    api,
+    element,
+    active,
+    isZoomed,
+    fronts,
+    load,
+    activate,
 
     /** Leaves the active tile as it is. */
     add(tile: string, asked?: Beside) {

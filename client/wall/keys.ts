@@ -17,7 +17,8 @@ const inTiles: Pick<Command, "inFields" | "isFor"> = {
 export function useWallCommands(wall: WallState) {
   const { dock } = wall;
   const keepingTerminal = (shortcut: ShortcutId, act: () => unknown): Command => ({
-    ...{ ...inTiles, shortcut },
+    ...inTiles,
+    shortcut,
     act: () => [act(), wall.focus()],
   });
   const commands: Command[] = [

@@ -71,7 +71,9 @@ export function createLayouts(project: string, dock: Dock, exists: (tile: string
   }
 
   return {
-    ...{ current, names, open },
+    current,
+    names,
+    open,
     saveAs(name: string) {
       takeName(name);
       save();

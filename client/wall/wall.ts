@@ -68,7 +68,14 @@ export function createWall(project: Project) {
   }
 
   return {
-    ...{ dock, tiles, slots, link, terminals, activeTerminal, request, setRequest },
+    dock,
+    tiles,
+    slots,
+    link,
+    terminals,
+    activeTerminal,
+    request,
+    setRequest,
     layouts: createLayouts(project.id, dock, (tile) => tiles.all().has(tile)),
     notes: createNotes(project, () => match() !== undefined),
     isShown: () => match() !== undefined,

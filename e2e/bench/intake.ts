@@ -71,7 +71,12 @@ const measure = ({ kilobytes, others }: (typeof CASES)[number]) =>
     }
     async function extract(path: string) {
       const request = await muster.json<IntakeRequest>(
-        ...["intake", "add", path, "--provider", extractor.id, "--wait"],
+        "intake",
+        "add",
+        path,
+        "--provider",
+        extractor.id,
+        "--wait",
       );
       if (request.state !== "review_ready") throw new Error(`It is ${request.state}: ${request.reason}`);
     }

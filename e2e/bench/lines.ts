@@ -14,7 +14,11 @@ export type Line = { title: string; scenario: string; samples: string; quantile:
 const [LEAST, MEDIAN, MOST] = [0, 0.5, 1];
 
 const line = (title: string, scenario: string, samples: string, quantile: number, goal?: Goal): Line => ({
-  ...{ title, scenario, samples, quantile, goal },
+  title,
+  scenario,
+  samples,
+  quantile,
+  goal,
 });
 
 const echo = (title: string, scenario: string, goal: Goal) => [

@@ -123,7 +123,14 @@ async function setUp<Kind extends Contender>(contender: Kind, tiles: number, def
   });
 
   return {
-    ...{ contender, opened, page, folder, programs, terminals, orderAll, clear },
+    contender,
+    opened,
+    page,
+    folder,
+    programs,
+    terminals,
+    orderAll,
+    clear,
     /** With a type, such as "renderer", only those. */
     async browserPids(type?: string) {
       const session = await browser.newBrowserCDPSession();

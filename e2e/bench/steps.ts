@@ -32,7 +32,8 @@ async function measure({ files, lines, targetMs }: (typeof CASES)[number]) {
     const clock = join(muster.root, "clock");
     const stamp = `date +%s%6N >> ${clock}`;
     const steps = Array.from({ length: STEPS }, (_, n) => ({
-      ...{ kind: "check", name: `step ${n}` },
+      kind: "check",
+      name: `step ${n}`,
       command: `${stamp}; echo ${n} >> ${pathOf((n * 499) % files)}; seq ${lines}; sleep 0.3; ${stamp}`,
     }));
     const { run, stderr } = await muster.runCombo(steps, "--wait");

@@ -33,7 +33,8 @@ const CASES: Case[] = [
 ];
 
 const INSTANT = {
-  ...{ id: "instant", name: "Instant" },
+  id: "instant",
+  name: "Instant",
   command: ["sh", "-c", String.raw`sed -n 's/.*\[\[sh \(.*\)\]\].*/\1/p' | sh`],
   interactive: { args: [] },
   headless: { args: [], prompt: "stdin" },
@@ -63,10 +64,14 @@ function phasesOf({ rows, width }: Case) {
 }
 
 const planOf = (phases: string[][], provider: string) => ({
-  ...{ name: "Benchmark", provider, headless: true },
+  name: "Benchmark",
+  provider,
+  headless: true,
   rows: phases.flatMap((phase, at) =>
     phase.map((id) => ({
-      ...{ id, title: `Make ${id}`, dependsOn: phases[at - 1] ?? [] },
+      id,
+      title: `Make ${id}`,
+      dependsOn: phases[at - 1] ?? [],
       goal: {
         outcome: `[[sh echo ${id} > ${id}.txt]]`,
         verify: [`test -f ${id}.txt`],

@@ -37,7 +37,14 @@ async function atWorkOn(muster, folder) {
 
   const acknowledged = ["Before"];
   return {
-    ...{ disk, api, mcp, start, saveCheck, run, ender, acknowledged },
+    disk,
+    api,
+    mcp,
+    start,
+    saveCheck,
+    run,
+    ender,
+    acknowledged,
     async addTicket(title) {
       const outcome = await muster.run(["ticket", "add", title, "--description", LONG]);
       if (outcome.exitCode === 0) acknowledged.push(title);

@@ -93,7 +93,9 @@ describe.runIf(process.platform === "linux")("limits", { tags: ["full"], timeout
     const stepsOf = (count) =>
       times(count, (at) => ({ kind: "agent", name: `s${at}`, ...shell(`echo ${at} >> ${marks}`) }));
     const planOf = (count) => ({
-      ...{ name: `Wave of ${count}`, provider: "plain", concurrency: 1 },
+      name: `Wave of ${count}`,
+      provider: "plain",
+      concurrency: 1,
       rows: times(count, (at) => row(`R${count}-${at}`, { script: "sleep 600" })),
     });
     for (const count of [50, 200]) {

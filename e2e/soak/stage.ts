@@ -42,7 +42,13 @@ export async function setStage(muster: Muster, seed: number) {
   await findPids();
 
   return {
-    ...{ muster, probe, census, counts, url, pids, findPids },
+    muster,
+    probe,
+    census,
+    counts,
+    url,
+    pids,
+    findPids,
     /** A whole number below `limit`. Only the soak's main line draws, so a seed always gives the same moves. */
     draw: (limit: number) => Math.floor(random() * limit),
     /** Counts it, and gives its number. */

@@ -53,7 +53,12 @@ export async function planAgent(
   }
   const skill = await skillUse(project, provider, chosen.prompt);
   return {
-    ...{ ...settled, provider, skill, prompt: chosen.prompt, isSameVendor, unkeptMode },
+    ...settled,
+    provider,
+    skill,
+    prompt: chosen.prompt,
+    isSameVendor,
+    unkeptMode,
     hasMcp: hasMcp(provider, settled.headless),
   };
 }
@@ -68,17 +73,20 @@ export function queuedAnew({ db, now }: Writer) {
   }
   return {
     ...({ state: "queued", alive: true, since: now, launchedAt: now, reason: null, dialog: null } as const),
-    ...{
-      pid: null,
-      exitCode: null,
-      signal: null,
-      stoppedBy: null,
-      warning: null,
-      limit: null,
-      retryAt: null,
-    },
+    pid: null,
+    exitCode: null,
+    signal: null,
+    stoppedBy: null,
+    warning: null,
+    limit: null,
+    retryAt: null,
     isCounted: false,
-    ...{ turnAt: null, signalSeq: 0, reports: {}, hasSpoken: false, wasResting: false, skipsQueue: false },
+    turnAt: null,
+    signalSeq: 0,
+    reports: {},
+    hasSpoken: false,
+    wasResting: false,
+    skipsQueue: false,
   };
 }
 
@@ -101,8 +109,17 @@ export function acceptAgent(
 ) {
   const id = randomUUID();
   writer.insert("agent", {
-    ...{ id, ...plan, driver: project.id, provider: provider.id, cwd: project.root, ...details },
-    ...{ ...queuedAnew(writer), startedAt: writer.now, attempt: 0, counted: {}, isShell: provider.shell },
+    id,
+    ...plan,
+    driver: project.id,
+    provider: provider.id,
+    cwd: project.root,
+    ...details,
+    ...queuedAnew(writer),
+    startedAt: writer.now,
+    attempt: 0,
+    counted: {},
+    isShell: provider.shell,
     hasSignals: !plan.headless && (provider.signals !== undefined || provider.status.title.length > 0),
   });
   return id;

@@ -34,7 +34,10 @@ function liveTrees(project: Project): Tree[] {
   const trees = branchTrees(project)
     .filter(({ path }) => existsSync(path))
     .map((row) => ({
-      ...{ id: row.id, name: row.branch ?? "", folder: row.path, row },
+      id: row.id,
+      name: row.branch ?? "",
+      folder: row.path,
+      row,
       inside: live.filter(({ worktree }) => worktree === row.id),
     }));
   const inside = live.filter(({ worktree, isShell, mode }) => !worktree && !isShell && mode !== "read-only");

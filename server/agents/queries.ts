@@ -56,7 +56,19 @@ export const limitedAgentRows = polled(isNotNull(agents.limit));
 function toAgent(row: AgentRow, result?: Result, usage?: Usage, tree?: WorktreeRow): Agent {
   const { id, name, provider, headless, state, since, alive, exitCode, signal, pid, cwd, startedAt } = row;
   return {
-    ...{ id, name, provider, state, alive, exitCode, signal, pid, cwd, headless, since, startedAt, result },
+    id,
+    name,
+    provider,
+    state,
+    alive,
+    exitCode,
+    signal,
+    pid,
+    cwd,
+    headless,
+    since,
+    startedAt,
+    result,
     model: row.model ?? undefined,
     mode: row.mode ?? undefined,
     purpose: row.purpose ?? undefined,

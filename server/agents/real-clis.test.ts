@@ -105,11 +105,9 @@ test.for(PROVIDERS)(
     const screen = await muster.json("agent", "screen", run.steps[0].agent, "--scrollback");
     expect(screen.text.replace(/\s/g, "")).toContain('summary":"Itworks');
     expect(await muster.json("ticket", "context", id)).toMatchObject({
-      ...{
-        status: "in_review",
-        criteria: ["Safari works"],
-        proposals: [{ fields: { criteria: ["Anything"] } }],
-      },
+      status: "in_review",
+      criteria: ["Safari works"],
+      proposals: [{ fields: { criteria: ["Anything"] } }],
       rejectedApproaches: [{ title: "Tokens", author: { kind: "agent", id: run.steps[0].agent } }],
       lastHandoff: { summary: "It works" },
     });

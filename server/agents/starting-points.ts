@@ -32,7 +32,10 @@ export async function startingPoints(project: Project): Promise<StartingPoints> 
     defaultBase(project).catch(() => undefined),
   ]);
   return {
-    ...{ base, folders, setup: projectConfig(project).worktree.setup, warning: whyUnconfigured(project) },
+    base,
+    folders,
+    setup: projectConfig(project).worktree.setup,
+    warning: whyUnconfigured(project),
     branches: [...local.map((name) => ({ name })), ...remote.map((name) => ({ name, isRemote: true }))],
     trees: trees.map((tree) => ({ ...tree, isCheckout: tree.top === main.top })),
   };

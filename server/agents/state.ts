@@ -56,7 +56,9 @@ export function afterEnding(
   const to = (state: AgentState, reason?: string | null) => ({
     ...become(agent, state, ending.at, reason),
     ...exit,
-    ...{ alive: false, dialog: null, wasResting: agent.state === "finished" },
+    alive: false,
+    dialog: null,
+    wasResting: agent.state === "finished",
   });
   if (agent.stoppedBy === "person") return to("stopped");
   if (agent.stoppedBy === "merge") return to("finished", "Its work was merged");

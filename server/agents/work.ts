@@ -133,7 +133,12 @@ export async function findWork(project: Project, { work: name, base }: OnWork): 
   const usual = () =>
     isCheckout ? (projectConfig(project).worktree.base ?? mainBranch(root)) : defaultBase(project);
   return {
-    ...{ key, branch, folder, top: tree?.top, isCheckout, ticket: ticket?.id },
+    key,
+    branch,
+    folder,
+    top: tree?.top,
+    isCheckout,
+    ticket: ticket?.id,
     title: ticket?.title ?? (isCheckout ? undefined : workers.name) ?? branch ?? basename(key),
     baseBranch: base ?? pointer.base ?? ownBase ?? (await usual()),
     worktree: row && !row.removedAt && !isCheckout ? row.id : undefined,

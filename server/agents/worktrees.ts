@@ -52,7 +52,16 @@ async function listed(project: Project, row: WorktreeRow, at: number) {
     diskUseOf(project, row).catch(() => null),
   ]);
   return {
-    ...{ id, kind, path, branch, base, createdAt, removedAt, ticket, ...condition, diskBytes },
+    id,
+    kind,
+    path,
+    branch,
+    base,
+    createdAt,
+    removedAt,
+    ticket,
+    ...condition,
+    diskBytes,
     baseBranch: row.baseBranch ?? undefined,
     agents: inside.map(({ id }) => id),
     live: live.map(({ id }) => id),

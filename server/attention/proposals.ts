@@ -14,7 +14,10 @@ export const proposalsIn = (db: Db): Omit<Attention, "project">[] =>
       const { id, kind, item, ticket, fields, createdAt } = proposal;
       const title = item ? candidatesFor(db, kind, item)[0]?.label : fields.title;
       return {
-        ...{ kind: "input", proposal: id, ticket: ticket ?? undefined, since: createdAt },
+        kind: "input",
+        proposal: id,
+        ticket: ticket ?? undefined,
+        since: createdAt,
         name: headline(String(title ?? "")),
         reason: describeProposal(proposal),
       };

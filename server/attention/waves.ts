@@ -21,8 +21,12 @@ function itemsOf(db: Db, wave: StoredWave): Item[] {
     .filter((row) => row.since > (row.dismissedAt ?? 0))
     .map(
       ({ key, state, since, reason }): Item => ({
-        ...{ kind: state === "blocked" ? "error" : "input", wave: id, row: key },
-        ...{ name: `${key} · ${titles.get(key)}`, since, reason: reason ?? "" },
+        kind: state === "blocked" ? "error" : "input",
+        wave: id,
+        row: key,
+        name: `${key} · ${titles.get(key)}`,
+        since,
+        reason: reason ?? "",
       }),
     );
   // With no row to speak for it, it is held by a limit. A pause is the person's own doing.

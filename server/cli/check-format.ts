@@ -7,7 +7,10 @@ const HEAD = ["VERDICT", "KIND", "BY", "BASE", "HEAD", "NOTE"];
 
 const rowOf = ({ kind, by, passed, base, head, summary, whyStale }: StandingVerdict) => [
   whyStale ? "stale" : passed ? "passed" : "failed",
-  ...[kind, by, shortSha(base), shortSha(head)],
+  kind,
+  by,
+  shortSha(base),
+  shortSha(head),
   whyStale ? `It ${passed ? "passed" : "failed"}, but ${whyStale}` : headline(summary),
 ];
 

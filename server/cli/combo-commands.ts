@@ -79,7 +79,9 @@ export function addComboCommands(program: Command) {
         table(
           ["NAME", "SCOPE", "INPUTS", "ABOUT"],
           all.map(({ name, scope, value, error }) => [
-            ...[name, scope, value?.inputs?.map((input) => input.name).join(", ")],
+            name,
+            scope,
+            value?.inputs?.map((input) => input.name).join(", "),
             error ?? headline(value?.description ?? ""),
           ]),
           "No combos.",

@@ -10,7 +10,9 @@ async function start(call: Call, opens: boolean) {
   const control = await currentControl(call.home);
   const { id, path } = await answerOf(control.api.demos.$post());
   await showApp(call, {
-    ...{ project: id, opens, facts: { path } },
+    project: id,
+    opens,
+    facts: { path },
     news: `Scripted agents are at work in ${path}; "muster demo --remove" throws it away.\n\nMuster is running.`,
   });
 }

@@ -46,12 +46,16 @@ export function requestDetails(request: IntakeRequest) {
   const draft = request.drafts.at(-1);
   return sections([
     fields({
-      ...{ id, title, state: request.deletedAt === null ? state : `${state}, discarded` },
-      ...{ "waits for": waitsFor && `the ${waitsFor}`, reason },
+      id,
+      title,
+      state: request.deletedAt === null ? state : `${state}, discarded`,
+      "waits for": waitsFor && `the ${waitsFor}`,
+      reason,
       from: origin.from
         ? `${origin.from}, through ${CHANNEL_NAMES[origin.channel]}`
         : CHANNEL_NAMES[origin.channel],
-      ...{ ticket: origin.ticket, provider },
+      ticket: origin.ticket,
+      provider,
       draft: draft && `${draft.version}, by ${draft.writer === "model" ? "the model" : "a person"}`,
       proposed: draft?.proposal && `${draft.proposal.to}: ${draft.proposal.reason}`,
       destination: destination && `${destination.name} (${destination.to})`,

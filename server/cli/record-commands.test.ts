@@ -7,11 +7,29 @@ test("the whole record is kept from the command line, with no server", async ({ 
   const text = async (...args) => (await muster.run(args)).stdout;
   const [goal, epic] = [await json("goal", "add", "Sell"), await json("epic", "add", "Cart")];
   const { id } = await json(
-    ...["ticket", "add", "Pay", "--goal", goal.id, "--epic", epic.id, "--label", "api", "--label", "money"],
-    ...["--due", "2030-01-31", "--supervised", "--status", "Done"],
+    "ticket",
+    "add",
+    "Pay",
+    "--goal",
+    goal.id,
+    "--epic",
+    epic.id,
+    "--label",
+    "api",
+    "--label",
+    "money",
+    "--due",
+    "2030-01-31",
+    "--supervised",
+    "--status",
+    "Done",
   );
   expect(await json("ticket", "edit", id, "--epic", "", "--label", "", "--no-supervised")).toMatchObject({
-    ...{ goal: goal.id, dueDate: "2030-01-31", epic: null, labels: [], supervised: false },
+    goal: goal.id,
+    dueDate: "2030-01-31",
+    epic: null,
+    labels: [],
+    supervised: false,
   });
   expect(await text("goal", "list")).toMatch(/active +1 of 1 done +Sell/);
 

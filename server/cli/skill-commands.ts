@@ -11,7 +11,9 @@ const skillList = (skills: Skill[]) =>
   table(
     ["SKILL", "SCOPE", "SOURCE", "DESCRIPTION"],
     skills.map(({ invocation, scope, source, description, error }) => [
-      ...[invocation, scope, source],
+      invocation,
+      scope,
+      source,
       error ? `Broken: ${error}` : headline(description, DESCRIPTION_CHARS),
     ]),
     "No skills. Muster finds the commands and SKILL.md folders of your agent CLIs, in the project and in your home.",

@@ -192,7 +192,8 @@ test("tickets become rows with their order, criteria and decisions", FULL, async
     list,
   );
   expect(plan).toMatchObject({
-    ...{ name: "Store drafts, and 1 more", combo: "Reviewed change" },
+    name: "Store drafts, and 1 more",
+    combo: "Reviewed change",
     rows: [
       { id: "P1", ticket: store, paths: ["db"], dependsOn: [] },
       {

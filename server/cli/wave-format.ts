@@ -33,8 +33,15 @@ const reviewOf = ({ review }: WaveRow) => review && (review.passed ? "passed" : 
 function rowCells(row: WaveRow) {
   const { id, title, dependsOn, state, goal, branch, pr, landed } = row;
   return [
-    ...[id, headline(title, 32), headline(dependsOn.join(","), 16), state, goalLength(goal)],
-    ...[branch, pr && `${pullName(pr)} ${pr.state}`, reviewOf(row), landed && shortSha(landed)],
+    id,
+    headline(title, 32),
+    headline(dependsOn.join(","), 16),
+    state,
+    goalLength(goal),
+    branch,
+    pr && `${pullName(pr)} ${pr.state}`,
+    reviewOf(row),
+    landed && shortSha(landed),
   ].map((cell) => cell || "-");
 }
 
@@ -93,8 +100,16 @@ export function rowDetails(wave: Wave, row: WaveRow) {
   const { id, title, state, dependsOn, ticket, run, branch, worktree, pr, review, landed, goal } = row;
   return paragraphs([
     fields({
-      ...{ row: id, title, state, ...standing(wave, row), after: dependsOn.join(", ") },
-      ...{ ticket, run, branch, folder: worktree, pr: pr && `${pr.url} (${pr.state})` },
+      row: id,
+      title,
+      state,
+      ...standing(wave, row),
+      after: dependsOn.join(", "),
+      ticket,
+      run,
+      branch,
+      folder: worktree,
+      pr: pr && `${pr.url} (${pr.state})`,
       review: review && `${reviewOf(row)} by ${review.by}: ${headline(review.summary)}`,
       landed,
       grant: GRANT_EFFECTS[row.grant],

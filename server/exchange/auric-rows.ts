@@ -36,7 +36,9 @@ function rowOf(table: string, values: Record<string, unknown>, notes: Notes) {
   }
 
   return {
-    ...{ peek, text, value },
+    peek,
+    text,
+    value,
     id: auricId(text("id") || JSON.stringify(values)),
     title: (column: string) => text(column).trim() || "Untitled",
     link: (column: string) => value(column, auricId) ?? null,

@@ -51,17 +51,13 @@ test("the whole sample arrives", async () => {
       extra: { Status: "archived" },
     },
     "Save and edit a recipe": {
-      ...{
-        id: "afbd67f9-6196-49cf-a198-8ad9f06c144a",
-        priority: "critical",
-        epic: "Recipes",
-        goal: "Launch the recipe box",
-      },
-      ...{
-        createdAt: Date.UTC(2026, 7, 3, 16),
-        dependsOn: ["Design the recipe table"],
-        extra: { "Model power": "medium" },
-      },
+      id: "afbd67f9-6196-49cf-a198-8ad9f06c144a",
+      priority: "critical",
+      epic: "Recipes",
+      goal: "Launch the recipe box",
+      createdAt: Date.UTC(2026, 7, 3, 16),
+      dependsOn: ["Design the recipe table"],
+      extra: { "Model power": "medium" },
     },
     "Scale a recipe by servings": {
       status: "in_review",
@@ -70,7 +66,9 @@ test("the whole sample arrives", async () => {
     "Delete all recipes of a closed account": { status: "ready", supervised: true, dueDate: "2026-09-15" },
   });
   expect(items("requirement").find(({ key }) => key === "REQ-REC-01")).toMatchObject({
-    ...{ status: "verified", paths: ["src/recipes"], extra: { Category: "recipes" } },
+    status: "verified",
+    paths: ["src/recipes"],
+    extra: { Category: "recipes" },
     criteria: ["Reload shows the last save", "A failed save keeps the draft"],
   });
   expect(items("goal").filter(({ parent }) => parent)).toMatchObject([{ title: "Shop from the plan 🛒" }]);
@@ -133,14 +131,12 @@ test("an inconsistent database arrives, and the report names each fault", async 
   );
   expect(tickets()).toMatchObject({
     A: {
-      ...{
-        status: "backlog",
-        priority: "normal",
-        epic: null,
-        goal: null,
-        dueDate: null,
-        dependsOn: ["Untitled"],
-      },
+      status: "backlog",
+      priority: "normal",
+      epic: null,
+      goal: null,
+      dueDate: null,
+      dependsOn: ["Untitled"],
       extra: {
         Status: "paused",
         Priority: "asap",

@@ -43,8 +43,13 @@ test.for([
   });
   expect(tickets()).toMatchObject({
     "Design the cart": {
-      ...{ description: "Lines, totals and tax.\nKeep it on one page.", status: "done", priority: "high" },
-      ...{ labels: ["ui", "cart"], assignee: "dev-a", dueDate: "2026-03-04", epic: "Checkout" },
+      description: "Lines, totals and tax.\nKeep it on one page.",
+      status: "done",
+      priority: "high",
+      labels: ["ui", "cart"],
+      assignee: "dev-a",
+      dueDate: "2026-03-04",
+      epic: "Checkout",
       verdict: { by: "CSV", passed: true },
     },
     "Pay by card": { description: 'Say "declined" plainly', status: "in_progress", dueDate: "2026-03-25" },
@@ -57,7 +62,10 @@ test("Jira's repeated columns, links, epics and sub-tasks are mapped", async () 
   expect(report).toMatchObject({ source: "Jira", notes: [{ examples: ["OPS-9"] }] });
   expect(tickets()).toMatchObject({
     "Design the cart": {
-      ...{ status: "done", labels: ["ui", "cart"], epic: "Checkout", dueDate: "2026-03-04" },
+      status: "done",
+      labels: ["ui", "cart"],
+      epic: "Checkout",
+      dueDate: "2026-03-04",
       createdAt: Date.UTC(2026, 2, 2, 13, 30),
       extra: { "Issue key": "SHOP-2", Sprint: "Sprint 1\nSprint 2" },
     },

@@ -50,7 +50,12 @@ export function createIncoming(source: string) {
   }
 
   return {
-    ...{ source, items, epicDependencies, columns, notes, addUnchecked },
+    source,
+    items,
+    epicDependencies,
+    columns,
+    notes,
+    addUnchecked,
     /** Takes another program's item, whose title may not fit ours. */
     add<Kind extends RecordEntity>(kind: Kind, item: Partial<Item[Kind]>, history?: Change[]) {
       const fields: Fields = { ...item };

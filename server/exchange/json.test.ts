@@ -36,7 +36,11 @@ const step = fc.record({
     "require",
     ...Object.keys(NEW_ITEM),
   ),
-  ...{ title: name, text, names, one: fc.nat(), other: fc.nat() },
+  title: name,
+  text,
+  names,
+  one: fc.nat(),
+  other: fc.nat(),
   status: fc.constantFrom(...TicketStatus.options),
   priority: fc.constantFrom(...Priority.options),
 });

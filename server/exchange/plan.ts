@@ -98,7 +98,10 @@ function proposalsFor({ source, record }: Setting, known: Index, { kind, id, min
   return Object.entries(conflicts).flatMap(([field, value]) => {
     const fields = {
       id: derivedId("conflict", id, field, value),
-      ...{ cause: "conflict", state: "open", kind, item: id },
+      cause: "conflict",
+      state: "open",
+      kind,
+      item: id,
       ticket: kind === "ticket" ? id : (mine.ticket ?? null),
       reason: `The file imported from ${source} has another value.`,
       fields: { [field]: value },
@@ -110,7 +113,9 @@ function proposalsFor({ source, record }: Setting, known: Index, { kind, id, min
 }
 
 const byImport = ({ source }: Setting, at: number, before: Fields | null, after: Fields): Change => ({
-  ...{ at, before, after },
+  at,
+  before,
+  after,
   actorKind: "import",
   actorId: source,
 });

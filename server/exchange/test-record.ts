@@ -18,7 +18,10 @@ export async function scratchRecord() {
     importInto(store, readImportFile(home, file, options), options);
   const items = <Kind extends RecordEntity>(kind: Kind) => store.read((db) => itemsOf(db, kind));
   return {
-    ...{ home, store, importFile, items },
+    home,
+    store,
+    importFile,
+    items,
     importText(content: string | Uint8Array, options?: ImportOptions) {
       writeFileSync(join(files, "file"), content);
       return importFile(join(files, "file"), options);

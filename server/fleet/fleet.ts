@@ -58,7 +58,12 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
   const link = createHostLink({ home, hostScript, onStatus, onLost: () => void syncAgents().catch(onError) });
   const governor = createGovernor(home, () => [...opened.values()].map(({ project }) => project), onError);
   const base = {
-    ...{ home, homeDb, cliScript, host: link.connect, project, origin },
+    home,
+    homeDb,
+    cliScript,
+    host: link.connect,
+    project,
+    origin,
     whyWaiting: (agent: string) => (driving ? governor.whyWaiting(agent) : "Muster is starting"),
     places: () => (driving ? governor.places() : { free: 0, why: "Muster is starting", isOpening: true }),
     environment: () => (environment ??= userEnvironment(process.env)),

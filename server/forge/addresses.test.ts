@@ -87,8 +87,13 @@ test("a variable's token is for one host", () => {
 test("every spelling of a remote gives its repository, and only on its own site", () => {
   const name = fc.stringMatching(/^\w[\w.-]{0,8}$/).filter((text) => !text.endsWith(".git"));
   const start = fc.constantFrom(
-    ...["git@HOST:", "HOST:/", "ssh://git@HOST:2222/", "git://HOST/"],
-    ...["https://HOST/", "https://me:a%40b@HOST:443/", "https://github.com@HOST/"],
+    "git@HOST:",
+    "HOST:/",
+    "ssh://git@HOST:2222/",
+    "git://HOST/",
+    "https://HOST/",
+    "https://me:a%40b@HOST:443/",
+    "https://github.com@HOST/",
   );
   const end = fc.constantFrom("", ".git", "/", ".git/", ".git\n");
   const host = fc.constantFrom("gitlab.com", "GitLab.com", "gitlab.com.example", "my-gitlab.com");

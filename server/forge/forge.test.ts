@@ -20,7 +20,10 @@ describe.each(ForgeKind.options)("the client for %s", (kind) => {
     return (await clientOf(site, requests)).repository(path);
   }
   const wanted = () => ({
-    ...{ title: "Cart", body: "Text", baseBranch: "main", isDraft: false },
+    title: "Cart",
+    body: "Text",
+    baseBranch: "main",
+    isDraft: false,
     source: { path: forge.repository.path, branch: "feature/cart" },
   });
 
@@ -159,7 +162,8 @@ describe.each(ForgeKind.options)("the client for %s", (kind) => {
     expect(end).toMatch(/\nnoise\nexpected 3$/);
     expect(end?.length).toBeLessThan(400_000);
     expect(await repository.reviews(pull)).toEqual({
-      ...{ approvedBy: ["lead"], changesAskedBy: ["reviewer"] },
+      approvedBy: ["lead"],
+      changesAskedBy: ["reviewer"],
       threads: [{ file: "cart.js", line: 1, comments: [{ author: "reviewer", text: "Round it" }] }],
     });
     for (const { url, token } of forge.requests)

@@ -2,11 +2,19 @@ import { expect, test } from "vitest";
 import { type Check, isSuperseded, unseenRuns, type WorkflowRun } from "./github-checks.ts";
 
 const run = (id: number, conclusion: string | null, more: Partial<WorkflowRun> = {}): WorkflowRun => ({
-  ...{ id, conclusion, check_suite_id: id, name: "CI", html_url: "" },
-  ...{ workflow_id: 1, event: "pull_request", head_branch: "cart", ...more },
+  id,
+  conclusion,
+  check_suite_id: id,
+  name: "CI",
+  html_url: "",
+  workflow_id: 1,
+  event: "pull_request",
+  head_branch: "cart",
+  ...more,
 });
 const check = (id: number, name: string, conclusion: Check["conclusion"]): Check => ({
-  ...{ name, conclusion },
+  name,
+  conclusion,
   check_suite: { id },
 });
 

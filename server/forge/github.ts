@@ -97,7 +97,9 @@ function repositoryAt(octokit: Octokit, path: string): Repository {
     const all = await octokit.paginate(checks.listForRef, { ...at, ref, ...PAGE });
     const standing = all.filter((check) => !isSuperseded(check, all, runs));
     const jobs = standing.map(({ id, name, conclusion, html_url, app, output }) => ({
-      ...{ name, state: stateOf(conclusion), url: html_url ?? undefined },
+      name,
+      state: stateOf(conclusion),
+      url: html_url ?? undefined,
       async log() {
         if (app?.slug !== "github-actions")
           return [output.title, output.summary, output.text].filter(Boolean).join("\n");
@@ -113,7 +115,9 @@ function repositoryAt(octokit: Octokit, path: string): Repository {
     const newestFirst = await octokit.paginate(repos.listCommitStatusesForRef, { ...at, ref, ...PAGE });
     const latest = new Map(newestFirst.toReversed().map((status) => [status.context, status]));
     return [...latest.values()].map(({ context, state, target_url, description }) => ({
-      ...{ name: context, state: stateOf(state), url: target_url ?? undefined },
+      name: context,
+      state: stateOf(state),
+      url: target_url ?? undefined,
       log: async () => description ?? "",
     }));
   }
@@ -130,7 +134,8 @@ function repositoryAt(octokit: Octokit, path: string): Repository {
     const threads = nodes
       .filter(({ isResolved }) => !isResolved)
       .map(({ path, line, comments }) => ({
-        ...{ file: path, line: line ?? undefined },
+        file: path,
+        line: line ?? undefined,
         comments: comments.nodes.map(({ body, author }) => ({
           author: author?.login ?? GONE_USER,
           text: body,

@@ -29,10 +29,21 @@ const PULL_STATES: Record<string, PullState> = { merged: "merged", closed: "clos
 
 const HOLDS: Record<string, Hold | null> = {
   // The pull request's other fields, and its reviews, tell of these.
-  ...{ mergeable: null, conflict: null, draft_status: null, not_open: null, requested_changes: null },
-  ...{ unchecked: "checking", checking: "checking", preparing: "checking", approvals_syncing: "checking" },
-  ...{ ci_must_pass: "checks", ci_still_running: "checks", status_checks_must_pass: "checks" },
-  ...{ need_rebase: "behind", not_approved: "approvals", discussions_not_resolved: "threads" },
+  mergeable: null,
+  conflict: null,
+  draft_status: null,
+  not_open: null,
+  requested_changes: null,
+  unchecked: "checking",
+  checking: "checking",
+  preparing: "checking",
+  approvals_syncing: "checking",
+  ci_must_pass: "checks",
+  ci_still_running: "checks",
+  status_checks_must_pass: "checks",
+  need_rebase: "behind",
+  not_approved: "approvals",
+  discussions_not_resolved: "threads",
 };
 
 /** An old GitLab gives no status, and a new one may give one that is not listed. */
@@ -42,8 +53,12 @@ function holdOf(status = "mergeable") {
 }
 
 const JOB_STATES: Record<string, JobState> = {
-  ...{ success: "passed", failed: "failed", canceled: "failed", canceling: "failed" },
-  ...{ skipped: "skipped", manual: "skipped" },
+  success: "passed",
+  failed: "failed",
+  canceled: "failed",
+  canceling: "failed",
+  skipped: "skipped",
+  manual: "skipped",
 };
 const stateOf = (status: string) => JOB_STATES[status] ?? "running";
 
@@ -99,9 +114,14 @@ function resourcesAt(api: string, fetch: Requests) {
   );
   const options = { requesterFn, host: "", rateLimits: {}, queryTimeout: null };
   return {
-    ...{ issues: new Issues(options), jobs: new Jobs(options), projects: new Projects(options) },
-    ...{ commits: new Commits(options), users: new Users(options), requests: new MergeRequests(options) },
-    ...{ approvals: new MergeRequestApprovals(options), discussions: new MergeRequestDiscussions(options) },
+    issues: new Issues(options),
+    jobs: new Jobs(options),
+    projects: new Projects(options),
+    commits: new Commits(options),
+    users: new Users(options),
+    requests: new MergeRequests(options),
+    approvals: new MergeRequestApprovals(options),
+    discussions: new MergeRequestDiscussions(options),
   };
 }
 
@@ -227,7 +247,8 @@ function repositoryAt(resources: ReturnType<typeof resourcesAt>, path: string): 
       if (!pipeline || !(await isAbout(head, pipeline))) return [];
       const listed = await jobs.all(pipeline.project_id, { pipelineId: pipeline.id, ...PAGE });
       const found: Job[] = listed.toReversed().map(({ id, name, status, allow_failure, web_url }) => ({
-        ...{ name, url: web_url },
+        name,
+        url: web_url,
         state: allow_failure && status === "failed" ? "skipped" : stateOf(status),
         log: async () => asPrinted(await jobs.showLog(pipeline.project_id, id)),
       }));

@@ -21,8 +21,16 @@ export const questionsOf = (db: Db, request: string): RequestQuestion[] =>
 export const messagesOf = (db: Db, request: string): RequestMessage[] =>
   storedMessages(db, request).map(
     ({ id, state, from, to, subject, text, messageId, attempt, failure, at }) => ({
-      ...{ id, state, from, to, subject, text },
-      ...{ messageId, attempt, failure, at },
+      id,
+      state,
+      from,
+      to,
+      subject,
+      text,
+      messageId,
+      attempt,
+      failure,
+      at,
     }),
   );
 

@@ -28,8 +28,18 @@ export function awaitedBy(db: Db, { id, state, provider, deletedAt }: StoredRequ
 export function summaryOf(db: Db, request: StoredRequest): RequestSummary {
   const { id, title, state, since, reason, origin, draft, destination, createdAt, deletedAt } = request;
   return {
-    ...{ id, title, state, waitsFor: awaitedBy(db, request), since, reason, origin, draft, destination },
-    ...{ created: request.created ?? undefined, createdAt, deletedAt },
+    id,
+    title,
+    state,
+    waitsFor: awaitedBy(db, request),
+    since,
+    reason,
+    origin,
+    draft,
+    destination,
+    created: request.created ?? undefined,
+    createdAt,
+    deletedAt,
   };
 }
 
@@ -50,17 +60,18 @@ export function getRequest(db: Db, prefix: string): IntakeRequest {
   const drafts = draftsOf(db, id).map(({ id: _id, request: _request, ...draft }) => draft);
   return {
     ...summaryOf(db, request),
-    ...{ source: parts[0]?.text ?? "", parts, fields: drafts.at(-1)?.fields ?? NO_FIELDS, drafts },
-    ...{
-      driver,
-      provider,
-      run,
-      errors,
-      questions: questionsOf(db, id),
-      messages: messagesOf(db, id),
-      approval,
-      failure,
-    },
+    source: parts[0]?.text ?? "",
+    parts,
+    fields: drafts.at(-1)?.fields ?? NO_FIELDS,
+    drafts,
+    driver,
+    provider,
+    run,
+    errors,
+    questions: questionsOf(db, id),
+    messages: messagesOf(db, id),
+    approval,
+    failure,
     events: eventsOf(db, id).map(({ id: _id, request: _request, ...event }) => event),
   };
 }

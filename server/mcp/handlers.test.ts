@@ -46,12 +46,10 @@ test("an agent in a bare terminal works the whole record with AuricIDE's words",
   await use("report_result", { status: "done", summary: "It pays" });
 
   expect(await call(await muster.mcp(), "get_ticket_context", { ticketId: id })).toMatchObject({
-    ...{
-      status: "in_review",
-      dueDate: "2030-01-31",
-      inEpic: { title: "Cart" },
-      dependencies: [{ title: "Base" }],
-    },
+    status: "in_review",
+    dueDate: "2030-01-31",
+    inEpic: { title: "Cart" },
+    dependencies: [{ title: "Base" }],
     goals: [{ title: "Take money" }, { criteria: ["One order"] }],
     requirements: [{ key: "REQ-PAY-01", criteria: ["No floats"], paths: ["src/pay"] }],
     testCases: [{ description: "0.1 + 0.2", result: "passed" }],

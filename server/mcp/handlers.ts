@@ -42,8 +42,10 @@ function pageOfHistory(db: Db, id: string | undefined, cursor: string | undefine
   const entries = historyOf(db, resolveAmong(db, KINDS, id).id, PAGE_SIZE + 1, positionAt(cursor));
   return {
     items: entries.slice(0, PAGE_SIZE).map(({ at, actorKind, actorId, before, after }) => ({
-      ...{ at, author: { kind: actorKind, id: actorId } },
-      ...{ before: before && compact(before), after: compact(after) },
+      at,
+      author: { kind: actorKind, id: actorId },
+      before: before && compact(before),
+      after: compact(after),
     })),
     nextCursor: entries.length > PAGE_SIZE ? String(entries[PAGE_SIZE - 1]?.seq) : undefined,
   };
@@ -70,7 +72,8 @@ export function createHandlers(home: string, store: ProjectStore, actor: Actor):
     ];
     return {
       ...(item.id && show({ ...item, id: item.id })),
-      ...{ conflict: conflict && compact(conflict), proposal: proposal && compact(proposal) },
+      conflict: conflict && compact(conflict),
+      proposal: proposal && compact(proposal),
       note: notes.filter(Boolean).join(" ") || undefined,
     };
   }

@@ -10,8 +10,15 @@ test("the tools work on the board with no server, and a refusal says what to fix
   expect(tools.length).toBeLessThanOrEqual(24);
   expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(12_000);
   expect(tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name)).toEqual([
-    ...["list_tickets", "get_ticket_context", "list_epics", "list_goals", "get_goal"],
-    ...["list_requirements", "get_requirement", "list_records", "read_handoff"],
+    "list_tickets",
+    "get_ticket_context",
+    "list_epics",
+    "list_goals",
+    "get_goal",
+    "list_requirements",
+    "get_requirement",
+    "list_records",
+    "read_handoff",
   ]);
 
   const base = await muster.json("ticket", "add", "Base", "--status", "done");

@@ -43,19 +43,32 @@ const ticket = { ...plainTicket, epicId: epic, goalId: goal, needsHumanSupervisi
 
 const { description, priority, status: goalStatus, parent, requirements } = NewGoal.entries;
 const goalFields = {
-  ...{ description, successCriteria: criteria, status: goalStatus, priority },
-  ...{ parentId: parent, requirementIds: requirements },
+  description,
+  successCriteria: criteria,
+  status: goalStatus,
+  priority,
+  parentId: parent,
+  requirementIds: requirements,
 };
 
 const { key, rationale, status: requirementStatus, paths } = NewRequirement.entries;
 const requirement = {
-  ...{ reqId: key, description, rationale, acceptanceCriteria: criteria },
-  ...{ status: requirementStatus, priority, appliesTo: paths, reason },
+  reqId: key,
+  description,
+  rationale,
+  acceptanceCriteria: criteria,
+  status: requirementStatus,
+  priority,
+  appliesTo: paths,
+  reason,
 };
 
 const testCase = {
-  ...{ ticketId: v.optional(id), body: description, requirementIds: requirements },
-  ...{ result: NewTestCase.entries.result, reason },
+  ticketId: v.optional(id),
+  body: description,
+  requirementIds: requirements,
+  result: NewTestCase.entries.result,
+  reason,
 };
 
 const End = v.picklist(["ticket", "epic"]);
@@ -101,7 +114,8 @@ export const TOOLS = {
     { text: Text },
   ),
   create_dependency: tool("Makes source wait for target. Only a ticket waiting for a ticket is blocked.", {
-    ...{ sourceId: id, targetId: id },
+    sourceId: id,
+    targetId: id,
     ...optional({ sourceType: End, targetType: End }),
   }),
   list_epics: tool("Lists epics.", { cursor }),
@@ -117,7 +131,10 @@ export const TOOLS = {
   }),
   create_goal: tool("Adds a goal.", { name: Title, ...goalFields }),
   update_goal: tool("Changes a goal. All but name, description and priority is a proposal.", {
-    ...{ id, name: v.optional(Title), ...goalFields, reason },
+    id,
+    name: v.optional(Title),
+    ...goalFields,
+    reason,
   }),
   get_goal: tool("Gets a goal with its progress.", { id }),
   list_requirements: tool("Lists requirements with counts of their test cases.", {
@@ -128,7 +145,8 @@ export const TOOLS = {
   create_requirement: tool(
     "Proposes a requirement. appliesTo are paths; without any it applies to every ticket.",
     {
-      ...{ title: Title, ...requirement },
+      title: Title,
+      ...requirement,
     },
   ),
   update_requirement: tool("Proposes a change to a requirement.", {
@@ -138,7 +156,9 @@ export const TOOLS = {
   }),
   create_test_case: tool("Proposes a test case.", { title: Title, ...testCase }),
   update_test_case: tool("Proposes a change to a test case, such as its result.", {
-    ...{ id, title: v.optional(Title), ...testCase },
+    id,
+    title: v.optional(Title),
+    ...testCase,
   }),
   list_records: tool(
     "Lists one kind of item in full, for the project or one ticket. history: who changed what on the item id.",

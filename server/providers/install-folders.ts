@@ -4,8 +4,14 @@ import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 
 const IN_HOME = [
-  ...[".npm-global/bin", ".volta/bin", ".bun/bin", ".linuxbrew/bin", ".asdf/shims"],
-  ...[".local/share/mise/shims", ".local/share/pnpm", "Library/pnpm"],
+  ".npm-global/bin",
+  ".volta/bin",
+  ".bun/bin",
+  ".linuxbrew/bin",
+  ".asdf/shims",
+  ".local/share/mise/shims",
+  ".local/share/pnpm",
+  "Library/pnpm",
 ];
 const ON_THE_MACHINE = ["/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin", "/usr/local/bin"];
 

@@ -155,7 +155,11 @@ export function setRole(place: Place, env: Environment, role: Role, choice: Role
 export function castAgent(place: Casting, env: Environment, choices: LaunchChoices) {
   const { provider: id, role, model, mode, headless, prompt } = withPreset(place, choices);
   const cast = (provider: Provider) => ({
-    ...{ provider, model, mode, headless: headless ?? false, prompt },
+    provider,
+    model,
+    mode,
+    headless: headless ?? false,
+    prompt,
     isSameVendor: isWorkersVendor(place, env, role, provider),
     unkeptMode: undefined as string | undefined,
   });

@@ -115,7 +115,8 @@ test("a ticket has its last handoff, and who decided on it", async () => {
     await agent(claimTicket);
     await agent(reportResult, { status: "done", summary, data: { files: 1 } });
     expect(read(ticketContext, id)).toMatchObject({
-      ...{ status: "in_review", verdict: null },
+      status: "in_review",
+      verdict: null,
       lastHandoff: { status: "done", summary, data: { files: 1 }, author: { id: "agent" } },
     });
   }

@@ -46,7 +46,10 @@ export async function addTicket(access: Access, store: ProjectStore, given: NewT
       `The text of ${issue} is over the limit of 1 MB. Add a ticket with a summary instead.`,
     );
   const fields = {
-    ...{ ...given, description, issue, title: headline(title, MAX_TITLE_CHARS) || issue },
+    ...given,
+    description,
+    issue,
+    title: headline(title, MAX_TITLE_CHARS) || issue,
     labels: [
       ...new Set([...labels.map((label) => headline(label, MAX_TITLE_CHARS)), ...(given.labels ?? [])]),
     ],

@@ -116,7 +116,11 @@ function edit<K extends ItemKind>(
   const wanted = withLinksResolved(db, kind, JSON.parse(JSON.stringify(fields)) as Fields);
   RULES[kind]?.(db, { ...stored, ...wanted });
   const { change, unapplied } = sortEdit(writer, {
-    ...{ kind, current, wanted, base, reason },
+    kind,
+    current,
+    wanted,
+    base,
+    reason,
     ticket: ticketFor(writer, current),
     needsPerson: (field) => isAgent && !agentMayChange(kind, field),
   });

@@ -102,17 +102,21 @@ export function toPull(row: PullRow): Pull {
   } = row;
   const number = present(row.number ?? undefined);
   return {
-    ...{
-      kind,
-      number,
-      url: pullAddress(kind, row.repository, number),
-      title,
-      state,
-      isDraft,
-      branch,
-      baseBranch,
-      head,
-    },
-    ...{ hasConflicts, hold, jobs, reviews, landed, sentAt, problem },
+    kind,
+    number,
+    url: pullAddress(kind, row.repository, number),
+    title,
+    state,
+    isDraft,
+    branch,
+    baseBranch,
+    head,
+    hasConflicts,
+    hold,
+    jobs,
+    reviews,
+    landed,
+    sentAt,
+    problem,
   };
 }

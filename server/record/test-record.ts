@@ -13,7 +13,9 @@ export async function scratchRecord() {
     <Args extends unknown[], T>(change: (writer: Writer, ...args: Args) => T, ...args: Args) =>
       store.write(actor, (writer) => change(writer, ...args));
   return {
-    ...{ person: as(PERSON), agent: as(outsider("agent")), other: as(outsider("other")) },
+    person: as(PERSON),
+    agent: as(outsider("agent")),
+    other: as(outsider("other")),
     read: <Args extends unknown[], T>(query: (db: Db, ...args: Args) => T, ...args: Args) =>
       store.read((db) => query(db, ...args)),
   };

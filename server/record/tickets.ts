@@ -51,7 +51,11 @@ export function createTicket(writer: Writer, input: NewTicket & { issue?: string
   if (owner) refuseToClose(status);
   const stamp = { ...newStamp(writer), ...(id && { id }) };
   writer.insert("ticket", {
-    ...{ ...stamp, ...fields, description, status, priority },
+    ...stamp,
+    ...fields,
+    description,
+    status,
+    priority,
     rank: rankIn(db, stamp.id, status),
     verdict: verdictAfter(writer, "backlog", status) ?? undefined,
   });
@@ -100,7 +104,12 @@ export function updateTicket(
     dependsOn: fields.dependsOn && resolveDependencies(db, fields.dependsOn),
   };
   const { change, unapplied } = sortEdit(writer, {
-    ...{ kind: "ticket", current, ticket: row.id, wanted, base, reason },
+    kind: "ticket",
+    current,
+    ticket: row.id,
+    wanted,
+    base,
+    reason,
     needsPerson: (field) => owner !== undefined && !agentMayChangeTicket(db, row, owner, field, wanted),
   });
   const { dependsOn, ...own } = change;

@@ -16,9 +16,16 @@ const STATUSES: Record<string, ChangedFile["status"]> = { A: "added", D: "delete
 
 export const DIFF_TREE = [
   // Git takes a larger file for binary, and so does not compare its lines.
-  ...["-c", `core.bigFileThreshold=${MAX_SHOWN_BYTES}`, "-c", "diff.suppressBlankEmpty=false"],
+  "-c",
+  `core.bigFileThreshold=${MAX_SHOWN_BYTES}`,
+  "-c",
+  "diff.suppressBlankEmpty=false",
   // The search for renames that were also edited takes the square of the number of files.
-  ...["diff-tree", "-r", "-M", "-l400", "--ignore-submodules=none"],
+  "diff-tree",
+  "-r",
+  "-M",
+  "-l400",
+  "--ignore-submodules=none",
 ];
 
 /** Bytes that are not UTF-8 are spelled out, so that two such names stay apart. */

@@ -26,7 +26,9 @@ async function mergeCommit(project: Project, { base, head, merged }: CheckRunRow
 /** Makes the disposable copy that the checks run in, and gives its folder. Safe to repeat. */
 export async function makeCopy(project: Project, run: CheckRunRow) {
   const { path } = await ensureWorktree(project, {
-    ...{ id: run.id, kind: "copy", name: `check ${run.title}` },
+    id: run.id,
+    kind: "copy",
+    name: `check ${run.title}`,
     source: existsSync(run.source) ? run.source : project.root,
     files: { head: await mergeCommit(project, run), tree: run.merged },
     isCommitted: true,

@@ -15,7 +15,9 @@ export function checkVerdict(
 ): NewVerdict {
   const passed = agent.exitCode === 0;
   return {
-    ...{ kind: "check", by: name, passed },
+    kind: "check",
+    by: name,
+    passed,
     summary: `${passed ? "Passed" : "Failed"} with ${describeExit(agent)}`,
     evidence: { agent: agent.id, command, folder, exitCode: agent.exitCode, ...evidence },
   };

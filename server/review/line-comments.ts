@@ -129,9 +129,19 @@ export async function addLineComment(project: Project, input: NewReviewComment) 
   if (endLine > lines.length)
     throw new MusterError("invalid", `"${headline(path)}" has only ${counted(lines.length, "line")}.`);
   const row = {
-    ...{ id: randomUUID(), driver: project.id, work: work.key, path, side, blob, line, endLine, text },
+    id: randomUUID(),
+    driver: project.id,
+    work: work.key,
+    path,
+    side,
+    blob,
+    line,
+    endLine,
+    text,
     quote: quoteOf(lines.slice(line - 1, endLine)),
-    ...{ createdAt: Date.now(), sentAt: null, deletedAt: null },
+    createdAt: Date.now(),
+    sentAt: null,
+    deletedAt: null,
   };
   await project.store.write(PERSON, (writer) => writer.insert("reviewComment", row));
   return placed(project, files, row);

@@ -129,15 +129,13 @@ export async function keepPull(project: Project, row: PullRow, target: Remote, t
     if (isNewlyMerged) {
       const { override } = pullRow(writer.db, row.id);
       recordLanded(writer, {
-        ...{
-          driver: project.id,
-          work: refOf(row.branch),
-          ticket,
-          head,
-          baseBranch,
-          commit: landed ?? head,
-          how: "pull",
-        },
+        driver: project.id,
+        work: refOf(row.branch),
+        ticket,
+        head,
+        baseBranch,
+        commit: landed ?? head,
+        how: "pull",
         override:
           override?.head === head ? { reason: override.reason, obstacles: override.obstacles } : undefined,
       });

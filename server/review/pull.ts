@@ -115,7 +115,11 @@ async function planFor(
     !(await contains(root, head, tip)) && { head: tip, ...(await commitsIn(root, tip, [head])) };
   const { commits } = await commitsIn(root, head, [base, code.base]);
   const plan: PullPlan = {
-    ...{ kind: target.site.kind, repository: addressOf(source), branch: from.branch, baseBranch, head },
+    kind: target.site.kind,
+    repository: addressOf(source),
+    branch: from.branch,
+    baseBranch,
+    head,
     ...(await commitsIn(root, head, [base, tip])),
     ...(await draftPullText(project, work, { code, target, commits, existing, account })),
     ...(lacking && { replaces: lacking }),

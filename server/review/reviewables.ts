@@ -44,7 +44,11 @@ async function ofTree(project: Project, { top, branch }: CheckedOut): Promise<Re
   ]);
   const base = await baseCommit(top, baseBranch).catch(() => undefined);
   return {
-    ...{ title, branch, agent, run, ticket },
+    title,
+    branch,
+    agent,
+    run,
+    ticket,
     work: isCheckout ? "." : key,
     place: isCheckout ? "checkout" : "worktree",
     isDirty: status !== "",

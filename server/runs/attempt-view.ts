@@ -13,10 +13,21 @@ function ofRow(row: AttemptRow): Attempt {
   const { id, step, isFix, isSuperseded, state, isTakenOver, tree, received, events, waitedMs } = row;
   const { label, reason, need, skill, before, after, handoff, decision, startedAt, endedAt } = row;
   return {
-    ...{ id, step, isFix, isSuperseded, state, isTakenOver, tree, received, events, waitedMs },
+    id,
+    step,
+    isFix,
+    isSuperseded,
+    state,
+    isTakenOver,
+    tree,
+    received,
+    events,
+    waitedMs,
     ...withoutNulls({ label, reason, need, skill, before, after, handoff, decision, startedAt, endedAt }),
     kind: row.definition.kind,
-    ...{ action: actionOf(row), rerun: rerunOf(row), offer: offerOf(row) },
+    action: actionOf(row),
+    rerun: rerunOf(row),
+    offer: offerOf(row),
     waitingSince: row.waitingSince ?? undefined,
     exitCode: handoff?.check?.exitCode,
     cwd: handoff?.cwd,
@@ -25,7 +36,12 @@ function ofRow(row: AttemptRow): Attempt {
 }
 
 const ofAgent = (db: Db, { id, provider, result, usage, cwd, alive, exitCode, signal }: Agent) => ({
-  ...{ agent: id, provider, result, usage, cwd, prompt: taskOf(db, id) },
+  agent: id,
+  provider,
+  result,
+  usage,
+  cwd,
+  prompt: taskOf(db, id),
   ...(!alive && { exitCode, signal }),
 });
 

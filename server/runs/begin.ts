@@ -127,15 +127,13 @@ function briefAgent(
   ).flatMap(({ handoff }) => handoff?.claim ?? []);
   const judged = step.review && !run.ticket ? underReview(db, run.id).gathered : undefined;
   const prompt = stepPrompt(plan, {
-    ...{
-      combo: run.combo,
-      step,
-      isFix: attempt.isFix,
-      ticket: briefingIfAny(db, (judged ?? run).ticket),
-      told: claims.at(-1),
-      goal: run.goal ?? undefined,
-      learnings: run.learnings ?? undefined,
-    },
+    combo: run.combo,
+    step,
+    isFix: attempt.isFix,
+    ticket: briefingIfAny(db, (judged ?? run).ticket),
+    told: claims.at(-1),
+    goal: run.goal ?? undefined,
+    learnings: run.learnings ?? undefined,
     answers: (step.tree !== "empty" || step.grills) && describeAnswers(db, run.id),
     handoffs: received.map(({ text }) => text),
     textOf: valuesFor(db, run, attempt, diff, asEvidence),

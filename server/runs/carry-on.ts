@@ -49,7 +49,10 @@ async function leftBy(project: Project, id: string) {
 }
 
 const choicesOf = ({ provider, model, mode, headless }: AgentRow) => ({
-  ...{ provider, headless, model: model ?? undefined, mode: mode ?? undefined },
+  provider,
+  headless,
+  model: model ?? undefined,
+  mode: mode ?? undefined,
 });
 
 /** Starts an ended agent again, under its own id. One that is queued goes ahead at once. `message` is what it is told. */
@@ -94,14 +97,12 @@ export async function resumeAgent(project: Project, prefix: string, message?: st
     inherit(writer, project, row, id);
     writer.update("agent", row, {
       ...queuedAnew(writer),
-      ...{
-        attempt: row.attempt + 1,
-        task,
-        prompt,
-        session,
-        counted: session ? row.counted : {},
-        skipsQueue: row.limit !== null,
-      },
+      attempt: row.attempt + 1,
+      task,
+      prompt,
+      session,
+      counted: session ? row.counted : {},
+      skipsQueue: row.limit !== null,
     });
   };
   await withReviewCopy(project, id, () => project.store.write(PERSON, resume, { durable: true }));

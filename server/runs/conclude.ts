@@ -75,7 +75,10 @@ export function endRun(writer: Writer, run: RunRow, stage: Stage | undefined, { 
   // A person who has ended it needs no telling.
   const isRuled = rows.length > 0 && rows.every(({ ruling }) => ruling);
   writer.update("run", run, {
-    ...{ state, reason: reason ?? null, since: writer.now, isPaused: false },
+    state,
+    reason: reason ?? null,
+    since: writer.now,
+    isPaused: false,
     ...(isRuled && { dismissedAt: writer.now }),
     ...withEvent(writer, run, `The run ${ending}`),
   });

@@ -107,7 +107,10 @@ test("the receiver, and nobody else, can read the rest of a handoff", { tags: ["
   await expect.poll(show).toMatchObject({ steps: [{}, { state: "running" }] });
   const [giver, receiver] = (await show()).attempts;
   expect(giver.handoff).toMatchObject({
-    ...{ cwd: muster.project, base: giver.before.head, head: giver.after.head, tail: { label: "truncated" } },
+    cwd: muster.project,
+    base: giver.before.head,
+    head: giver.after.head,
+    tail: { label: "truncated" },
     changed: { files: [{ status: "renamed", from: "README.md", path: "MOVED.md" }] },
   });
   expect(giver.handoff.head).not.toBe(giver.handoff.base);

@@ -38,8 +38,11 @@ function taskOf({ inputs }: RunRow, { definition, question }: AttemptRow) {
 }
 
 const commonFields = (run: RunRow, attempt: AttemptRow, cwd: string, after: Snapshot | null): Handoff => ({
-  ...{ task: taskOf(run, attempt), cwd, ruling: attempt.ruling ?? undefined },
-  ...{ base: (after && run.start?.head) ?? null, head: after?.head ?? null },
+  task: taskOf(run, attempt),
+  cwd,
+  ruling: attempt.ruling ?? undefined,
+  base: (after && run.start?.head) ?? null,
+  head: after?.head ?? null,
 });
 
 /** Reads what an attempt leaves behind. Its agent has ended, so the files hold still. They may give another `outcome`. */
@@ -64,7 +67,9 @@ export async function readEnding(
     definition.kind === "check" &&
     definition.command !== undefined && {
       check: {
-        ...{ command: definition.command, exitCode: agent.exitCode, signal: agent.signal ?? undefined },
+        command: definition.command,
+        exitCode: agent.exitCode,
+        signal: agent.signal ?? undefined,
         passed: agent.exitCode === 0 && !agent.stoppedBy,
       },
     };

@@ -103,7 +103,12 @@ const HELD_COMMAND: Target = {
 /** The attempt then begins anew, this time with its command. */
 export const allowCommand = (project: Project, prefix: string, on: OnStep) =>
   change(project, prefix, on, HELD_COMMAND, "A person allowed its command", (_, attempt) => ({
-    ...{ state: "pending", need: null, reason: null, startedAt: null, waitingSince: null, waitedMs: 0 },
+    state: "pending",
+    need: null,
+    reason: null,
+    startedAt: null,
+    waitingSince: null,
+    waitedMs: 0,
     item: { value: { ...rerunOf(attempt), rights: "allowed" } },
   }));
 

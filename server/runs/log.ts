@@ -37,17 +37,22 @@ export function addAttempt(writer: Writer, run: RunRow, definition: SingleStep, 
   const isRerunning = definition.kind === "action" && isRerun(definition.action);
   const tree = isRerunning ? "copy" : "tree" in definition && definition.tree;
   writer.insert("attempt", {
-    ...{
-      id: randomUUID(),
-      run: run.id,
-      number: (last?.number ?? 0) + 1,
-      definition,
-      isFix: false,
-      ...fields,
-    },
-    ...{ state, since: writer.now, isBlind: isReal && Boolean(fields.isBlind) },
+    id: randomUUID(),
+    run: run.id,
+    number: (last?.number ?? 0) + 1,
+    definition,
+    isFix: false,
+    ...fields,
+    state,
+    since: writer.now,
+    isBlind: isReal && Boolean(fields.isBlind),
     tree: (isReal && tree) || "run",
-    ...{ isSuperseded: false, isTakenOver: false, isApplied: false, received: [], events: [], waitedMs: 0 },
+    isSuperseded: false,
+    isTakenOver: false,
+    isApplied: false,
+    received: [],
+    events: [],
+    waitedMs: 0,
   });
 }
 
@@ -70,8 +75,12 @@ const waitedUpTo = (now: number, { waitedMs, waitingSince }: AttemptRow) =>
 export function recordWait(writer: Writer, attempt: AttemptRow, wait: Wait) {
   const { now } = writer;
   writer.update("attempt", attempt, {
-    ...{ state: wait.need ? "waiting" : "running", need: wait.need ?? null, reason: wait.reason ?? null },
-    ...{ since: now, waitedMs: waitedUpTo(now, attempt), waitingSince: isIdle(wait) ? now : null },
+    state: wait.need ? "waiting" : "running",
+    need: wait.need ?? null,
+    reason: wait.reason ?? null,
+    since: now,
+    waitedMs: waitedUpTo(now, attempt),
+    waitingSince: isIdle(wait) ? now : null,
   });
 }
 
@@ -97,13 +106,15 @@ export function endAttempt(
   const endedAt = Math.max(fields.endedAt ?? now, attempt.startedAt ?? now, attempt.waitingSince ?? 0);
   writer.update("attempt", attempt, {
     ...fields,
-    ...{ state: outcome.state, reason: outcome.reason ?? null, need: null, since: now, isTakenOver: false },
-    ...{
-      startedAt: attempt.startedAt ?? now,
-      endedAt,
-      waitedMs: waitedUpTo(endedAt, attempt),
-      waitingSince: null,
-    },
+    state: outcome.state,
+    reason: outcome.reason ?? null,
+    need: null,
+    since: now,
+    isTakenOver: false,
+    startedAt: attempt.startedAt ?? now,
+    endedAt,
+    waitedMs: waitedUpTo(endedAt, attempt),
+    waitingSince: null,
     decision:
       fields.decision ?? (outcome.state === "succeeded" ? "Passed, and handed on its evidence" : null),
   });

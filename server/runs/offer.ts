@@ -41,7 +41,10 @@ export async function offerAt(project: Project, run: RunRow, approval: string): 
   const files = await uncommittedFiles(project, code);
   const commit = steps.find(({ action }) => action === "commit");
   return {
-    ...{ actions: steps.map(({ action }) => action), code, branch: work.branch, baseBranch: work.baseBranch },
+    actions: steps.map(({ action }) => action),
+    code,
+    branch: work.branch,
+    baseBranch: work.baseBranch,
     work: work.key,
     isDraft: steps.find(({ action }) => action === "open-pr")?.draft,
     files: files.length > 0 ? `${counted(files.length, "file")} (${named(files, FILES_NAMED)})` : "nothing",

@@ -37,7 +37,10 @@ export async function previewPrompt(
     ...(ofFixer && found ? [found] : []),
   ];
   return stepPrompt(await planAgent(project, step, { tellsUnkeptMode: true }), {
-    ...{ combo, step, isFix: ofFixer, textOf },
+    combo,
+    step,
+    isFix: ofFixer,
+    textOf,
     ticket: named === undefined ? undefined : project.store.read((db) => briefingOn(db, named)),
     handoffs:
       step.tree === "empty" || step.review

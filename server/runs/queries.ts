@@ -74,8 +74,26 @@ const { id, run, number, step, isFix, isBlind, isApplied, lane, tree, agent, rul
 const { state, reason, need, isTakenOver, since, startedAt, endedAt, waitedMs, waitingSince } =
   getTableColumns(attempts);
 const OUTLINE = {
-  ...{ id, run, number, step, isFix, isBlind, isApplied, lane, tree, agent, ruling },
-  ...{ state, reason, need, isTakenOver, since, startedAt, endedAt, waitedMs, waitingSince },
+  id,
+  run,
+  number,
+  step,
+  isFix,
+  isBlind,
+  isApplied,
+  lane,
+  tree,
+  agent,
+  ruling,
+  state,
+  reason,
+  need,
+  isTakenOver,
+  since,
+  startedAt,
+  endedAt,
+  waitedMs,
+  waitingSince,
 };
 
 /** An attempt without its texts, which only a few moves need. */

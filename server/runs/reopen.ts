@@ -54,11 +54,18 @@ export function inheritAttempt(writer: Writer, project: Project, old: AgentRow, 
   if (!isSame || !isActive(run)) refuseIfOfRequest(run);
   const anew = !isActive(attempt) && {
     ...({ state: "running", since: now, reason: null, endedAt: null, handoff: null, after: null } as const),
-    ...{ ruling: null, cutShort: null, decision: null, remindedAt: null, earlierMs: workedMs(attempt, now) },
+    ruling: null,
+    cutShort: null,
+    decision: null,
+    remindedAt: null,
+    earlierMs: workedMs(attempt, now),
     waitedMs: attempt.waitedMs + now - (attempt.endedAt ?? now),
   };
   writer.update("attempt", attempt, {
-    ...{ agent: heir, tail: null, ...anew, ...(!isSame && { remindedAt: null }) },
+    agent: heir,
+    tail: null,
+    ...anew,
+    ...(!isSame && { remindedAt: null }),
     ...((anew || !isSame) &&
       withEvent(writer, attempt, isSame ? "Its agent was resumed" : "Another agent took its work on")),
   });

@@ -87,7 +87,10 @@ export function concludeAttempt(
     { ...fields, decision: "Left to a person" },
   );
   addAttempt(writer, runRow(writer.db, attempt.run), definition, {
-    ...{ step, label, isBlind, lane: laneOfItsOwn(attempt) },
+    step,
+    label,
+    isBlind,
+    lane: laneOfItsOwn(attempt),
     item: { value: { finding } satisfies Rerun },
   });
 }

@@ -48,7 +48,10 @@ type Target = ReturnType<typeof targetOf>;
 function changedStep({ step, isFix }: Target, { prompt, provider, model, mode, command }: Retry): Step {
   // A model belongs to its provider. The mode carries over, so that a provider without it is an error.
   const launch = <T extends Fixer>(old: T): T => ({
-    ...{ ...old, prompt: prompt ?? old.prompt, provider: provider ?? old.provider, mode: mode ?? old.mode },
+    ...old,
+    prompt: prompt ?? old.prompt,
+    provider: provider ?? old.provider,
+    mode: mode ?? old.mode,
     model: model ?? (provider === undefined || provider === old.provider ? old.model : undefined),
   });
   const changesLaunch = (provider ?? model ?? mode) !== undefined;
@@ -187,7 +190,10 @@ export async function retryRun(project: Project, prefix: string, request: Retry)
     const event = [`A person retried from "${name}".`, restored].filter(Boolean).join(" ");
     const { [name]: _label, ...otherLabels } = fresh.run.labels;
     writer.update("run", fresh.run, {
-      ...{ combo, skills, rounds: {}, ...withEvent(writer, fresh.run, event) },
+      combo,
+      skills,
+      rounds: {},
+      ...withEvent(writer, fresh.run, event),
       ...(request.from !== undefined && { sentBackBy: [] }),
       ...(request.provider && { labels: otherLabels }),
     });

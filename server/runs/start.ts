@@ -77,12 +77,25 @@ export async function recordRun(project: Project, request: NewRun, errand?: Erra
     releaseDeadOwners(writer);
     const notes = [...site.notes, ...problems.map(({ step, message }) => `${step}: ${message}`)];
     writer.insert("run", {
-      ...{ id, driver: project.id, name: combo.name, ticket: ticket?.id, start, inputs },
-      ...{ subject, isReview: reviewed !== undefined, ...errand?.columns },
-      ...{ worktree: site.worktree, base: site.base, folder: relative(site.folder, site.cwd) || undefined },
-      ...{ ...frozen, combo: { ...combo, budget: request.budget ?? combo.budget } },
+      id,
+      driver: project.id,
+      name: combo.name,
+      ticket: ticket?.id,
+      start,
+      inputs,
+      subject,
+      isReview: reviewed !== undefined,
+      ...errand?.columns,
+      worktree: site.worktree,
+      base: site.base,
+      folder: relative(site.folder, site.cwd) || undefined,
+      ...frozen,
+      combo: { ...combo, budget: request.budget ?? combo.budget },
       events: notes.map((text) => ({ at: now, text })),
-      ...{ state: "running", stopRequested: false, since: now, startedAt: now },
+      state: "running",
+      stopRequested: false,
+      since: now,
+      startedAt: now,
       ticketAtStart: ticket && ticketFacts(db, ticket.id),
     });
     if (ticket) startOnTicket(writer, ticketRow(db, ticket.id), { id }, request.goAhead);

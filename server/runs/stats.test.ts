@@ -11,7 +11,15 @@ const flagsOff = (...names) => Object.fromEntries(names.map((name) => [name, fal
 function addAgent(db, run, { isShell = false, ...spent }) {
   const id = randomUUID();
   const fields = {
-    ...{ id, run, isShell, driver: "", name: "", provider: "", cwd: "", prompt: "", state: "finished" },
+    id,
+    run,
+    isShell,
+    driver: "",
+    name: "",
+    provider: "",
+    cwd: "",
+    prompt: "",
+    state: "finished",
     ...flagsOff(
       "headless",
       "hasMcp",
@@ -22,7 +30,13 @@ function addAgent(db, run, { isShell = false, ...spent }) {
       "skipsQueue",
       "isCounted",
     ),
-    ...{ since: 0, signalSeq: 0, attempt: 1, launchedAt: 0, startedAt: 0, reports: {}, counted: {} },
+    since: 0,
+    signalSeq: 0,
+    attempt: 1,
+    launchedAt: 0,
+    startedAt: 0,
+    reports: {},
+    counted: {},
   };
   db.insert(agents).values(fields).run();
   db.insert(usage)
@@ -35,33 +49,37 @@ function addRun(db, { to = 100, events = [], log = [], spent = [], ...fields }) 
   const run = randomUUID();
   db.insert(runs)
     .values({
-      ...{
-        id: run,
-        driver: "",
-        name: "feature",
-        state: "succeeded",
-        stopRequested: false,
-        startedAt: 0,
-        since: to,
-      },
-      ...{ events: [...events, to].map((at) => ({ at, text: "" })), ...fields },
+      id: run,
+      driver: "",
+      name: "feature",
+      state: "succeeded",
+      stopRequested: false,
+      startedAt: 0,
+      since: to,
+      events: [...events, to].map((at) => ({ at, text: "" })),
+      ...fields,
     })
     .run();
   for (const [number, { kind = "agent", from = 0, to = 0, tail, given = [], ...rest }] of log.entries())
     db.insert(attempts)
       .values({
-        ...{
-          id: randomUUID(),
-          run,
-          number,
-          step: kind,
-          definition: { kind },
-          state: "succeeded",
-          tree: "run",
-        },
+        id: randomUUID(),
+        run,
+        number,
+        step: kind,
+        definition: { kind },
+        state: "succeeded",
+        tree: "run",
         ...flagsOff("isFix", "isSuperseded", "isBlind", "isTakenOver", "isApplied"),
-        ...{ lane: 0, since: to, startedAt: from, endedAt: to, waitedMs: 0, events: [], handoff: { tail } },
-        ...{ received: given.map((attempt) => ({ attempt, text: "" })), ...rest },
+        lane: 0,
+        since: to,
+        startedAt: from,
+        endedAt: to,
+        waitedMs: 0,
+        events: [],
+        handoff: { tail },
+        received: given.map((attempt) => ({ attempt, text: "" })),
+        ...rest,
       })
       .run();
   for (const one of spent) addAgent(db, run, one);

@@ -32,9 +32,15 @@ const runsOf = (db: Db, name: string) =>
 const attemptsOf = (db: Db, runIds: string[]) =>
   db
     .select({
-      ...{ id: attempts.id, run: attempts.run, step: attempts.step, isFix: attempts.isFix },
-      ...{ state: attempts.state, skill: attempts.skill, waitedMs: attempts.waitedMs },
-      ...{ from: attempts.startedAt, to: attempts.endedAt },
+      id: attempts.id,
+      run: attempts.run,
+      step: attempts.step,
+      isFix: attempts.isFix,
+      state: attempts.state,
+      skill: attempts.skill,
+      waitedMs: attempts.waitedMs,
+      from: attempts.startedAt,
+      to: attempts.endedAt,
       kind: sql<Attempt["kind"]>`${attempts.definition} ->> 'kind'`,
       chars: sql<number | null>`${attempts.handoff} ->> '$.tail.total'`,
       keptChars: sql<number | null>`iif(${attempts.handoff} ->> '$.tail.label' = 'truncated',

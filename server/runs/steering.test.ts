@@ -114,7 +114,8 @@ test("a pause lets the step end, and starts no other", async ({ muster }) => {
   await muster.json("run", "pause", run.id);
   writeFiles(muster.project, { go: "" });
   await shown(muster, run).toMatchObject({
-    ...{ state: "waiting", reason: "Paused" },
+    state: "waiting",
+    reason: "Paused",
     steps: [{ state: "succeeded" }, { state: "pending" }],
   });
   await muster.json("run", "resume", run.id, "--wait");

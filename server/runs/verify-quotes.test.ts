@@ -46,17 +46,22 @@ test("a quote must be in the visible text, word for word, however it is typeset"
     "Last",
   ];
   const absent = [
-    ...[
-      "It's safe to say",
-      "safe to say",
-      "cooperate - 100",
-      "You can",
-      "it's unsafe",
-      "Café 102",
-      "It's ... to say",
-    ],
-    ...["In the title", "In a script", "In an attribute", "In a comment", "Hidden away", "Styled away"],
-    ...["", " \u200b", "&"],
+    "It's safe to say",
+    "safe to say",
+    "cooperate - 100",
+    "You can",
+    "it's unsafe",
+    "Café 102",
+    "It's ... to say",
+    "In the title",
+    "In a script",
+    "In an attribute",
+    "In a comment",
+    "Hidden away",
+    "Styled away",
+    "",
+    " \u200b",
+    "&",
   ];
   const findings = [...found, ...absent].map((quote, at) => ({ url: `${url}#${at}`, quote, mark: "found" }));
   const { data, summary } = await verifyQuotes({ answer: "No", findings }, never, { network });

@@ -53,7 +53,10 @@ function summarize(run: RunRow, standing: Outline[], exits: Map<string, Exit>): 
     const isEntered = (members ?? []).every((member) => byStep.has(member.name));
     const seen = isMember ? own.map((attempt) => ({ ...attempt, isApplied: true })) : own;
     return {
-      ...{ name, kind, state: stateOf(run, seen, isEntered), need: lead?.need ?? undefined },
+      name,
+      kind,
+      state: stateOf(run, seen, isEntered),
+      need: lead?.need ?? undefined,
       ...(lead?.agent && { agent: lead.agent, ...exits.get(lead.agent) }),
       round: ownValue(run.rounds, name),
       steps: members?.map((member) => ofStep(member, true)),
@@ -62,8 +65,15 @@ function summarize(run: RunRow, standing: Outline[], exits: Map<string, Exit>): 
   const { id, name, state, since, startedAt, isPaused } = run;
   const hasReviewers = everyStep(run.combo.steps).some((step) => step.kind === "agent" && step.review);
   return {
-    ...{ id, name, state, since, startedAt, isPaused, reason: run.reason ?? undefined },
-    ...{ ticket: run.ticket ?? undefined, worktree: run.worktree ?? undefined },
+    id,
+    name,
+    state,
+    since,
+    startedAt,
+    isPaused,
+    reason: run.reason ?? undefined,
+    ticket: run.ticket ?? undefined,
+    worktree: run.worktree ?? undefined,
     subject: run.subject ?? undefined,
     wave: run.wave ?? undefined,
     request: run.request ?? undefined,
@@ -113,20 +123,16 @@ function wholeRun(db: Db, root: string, prefix: string): Run {
   const { combo, inputs, events } = row;
   const { steps, ...rest } = present(summary);
   return {
-    ...{
-      ...rest,
-      steps: steps.map(detailed),
-      cwd: worktree?.path ?? root,
-      branch: worktree?.branch ?? undefined,
-    },
-    ...{
-      combo,
-      inputs,
-      budget: combo.budget,
-      usage: usageOfRun(db, row.id, Date.now()),
-      attempts: all,
-      review: partialReview(db, row.id) ?? reviewOf(all),
-      events,
-    },
+    ...rest,
+    steps: steps.map(detailed),
+    cwd: worktree?.path ?? root,
+    branch: worktree?.branch ?? undefined,
+    combo,
+    inputs,
+    budget: combo.budget,
+    usage: usageOfRun(db, row.id, Date.now()),
+    attempts: all,
+    review: partialReview(db, row.id) ?? reviewOf(all),
+    events,
   };
 }

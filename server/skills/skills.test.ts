@@ -67,8 +67,17 @@ afterAll(async () => {
 test("every CLI's skills are listed as the disk has them, and a bad one breaks only itself", async () => {
   const list = await muster.json("skill", "list");
   expect(list.map(({ invocation, scope, error }) => `${invocation} ${error ? "broken" : scope}`)).toEqual([
-    ...["/bad broken", "/box:pack user", "/gcp:gcs:sync user", "/git:commit project", "/greet project"],
-    ...["/huge broken", "/kit:go user", "/pdf project", "/plan project", "/review project", "/torn broken"],
+    "/bad broken",
+    "/box:pack user",
+    "/gcp:gcs:sync user",
+    "/git:commit project",
+    "/greet project",
+    "/huge broken",
+    "/kit:go user",
+    "/pdf project",
+    "/plan project",
+    "/review project",
+    "/torn broken",
   ]);
   const path = join(muster.project, ".gemini/commands/plan.toml");
   expect(list).toContainEqual({
@@ -129,8 +138,11 @@ test("only a skill that the CLI is sure to find is left to it", async () => {
   ];
   writeFiles(muster.home, { "providers/own.json": { ...SCRIPTED_PROVIDERS[1], id: "own", skills } });
   writeFiles(muster.project, {
-    ...{ "own/sure.md": "Do.", "own/help.md": "Do.", "own/other.toml": 'prompt = "Do."' },
-    ...{ "ownSkills/bare/SKILL.md": "Do.", "ownSkills/alias/SKILL.md": skill("else", "Do.") },
+    "own/sure.md": "Do.",
+    "own/help.md": "Do.",
+    "own/other.toml": 'prompt = "Do."',
+    "ownSkills/bare/SKILL.md": "Do.",
+    "ownSkills/alias/SKILL.md": skill("else", "Do."),
     "ownSkills/inner/SKILL.md": "---\ndescription: Background\nuser-invocable: false\n---\nDo.",
   });
   const opening = async (prompt) =>

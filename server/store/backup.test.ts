@@ -35,7 +35,9 @@ async function setUp(...titles) {
   const store = await open(home, root);
   for (const title of titles) await store.add(title);
   return {
-    ...{ home, root, store },
+    home,
+    root,
+    store,
     file: databaseFile(root),
     clean: () => rmSync(stateFolder(root), { recursive: true }),
     restore: (choice = {}) => restoreRecord(home, root, choice),

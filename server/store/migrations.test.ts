@@ -36,15 +36,16 @@ test("a record of the first format is whole after the migration, and can be sear
   onTestFinished(store.close);
   store.read((db) => {
     expect(ticketContext(db, "bbbb")).toMatchObject({
-      ...{ title: "Fix login", description: "Cookies expire", status: "in_progress", priority: "high" },
-      ...{
-        rank: "a1",
-        owner: "cccc",
-        released: "It was stopped",
-        createdAt: 2,
-        labels: [],
-        supervised: false,
-      },
+      title: "Fix login",
+      description: "Cookies expire",
+      status: "in_progress",
+      priority: "high",
+      rank: "a1",
+      owner: "cccc",
+      released: "It was stopped",
+      createdAt: 2,
+      labels: [],
+      supervised: false,
       author: { kind: "outside", id: "dddd" },
       dependencies: [{ id: "aaaa", title: "Base", status: "done" }],
       lastHandoff: { status: "blocked", summary: "Halfway", questions: ["Which one?"], data: { files: 2 } },

@@ -28,10 +28,22 @@ function summarize(wave: StoredWave, rows: StoredRow[]): WaveSummary {
   const { id, name, state, plan, isPaused, version, from, next, createdAt, since, deletedAt } = wave;
   const [total, landed] = [plan.rows.length, rows.filter((row) => row.landed).length];
   return {
-    ...{ id, name, state, reason: wave.reason ?? undefined, shape: shapeOf(plan.rows) },
-    ...{ isPaused, version, isConfirmed: isConfirmed(wave), total, landed, from, next },
+    id,
+    name,
+    state,
+    reason: wave.reason ?? undefined,
+    shape: shapeOf(plan.rows),
+    isPaused,
+    version,
+    isConfirmed: isConfirmed(wave),
+    total,
+    landed,
+    from,
+    next,
     isCarryOverWaiting: state === "closed" && landed < total && !next && (wave.dismissedAt ?? 0) < since,
-    ...{ createdAt, since, deletedAt },
+    createdAt,
+    since,
+    deletedAt,
   };
 }
 
@@ -72,15 +84,24 @@ function viewRow(
   const tree = row?.worktree ? findWorktreeRow(db, row.worktree) : undefined;
   const pull = driver && branch ? standingPullRow(db, driver, branch) : undefined;
   return {
-    ...{ id, title, dependsOn, state: row?.state ?? "pending" },
-    ...{ reason: row?.reason ?? undefined, cause: row?.cause ?? undefined, since: row?.since },
+    id,
+    title,
+    dependsOn,
+    state: row?.state ?? "pending",
+    reason: row?.reason ?? undefined,
+    cause: row?.cause ?? undefined,
+    since: row?.since,
     goal: row?.goal ?? goalText(wave.plan, planned, checks),
     grant: grantOf(planned.goal.authorization),
-    ...{ ticket: row?.ticket ?? planned.ticket ?? null, run: runs.at(-1) ?? null, runs },
-    ...{ worktree: tree && !tree.removedAt ? tree.path : null, branch },
+    ticket: row?.ticket ?? planned.ticket ?? null,
+    run: runs.at(-1) ?? null,
+    runs,
+    worktree: tree && !tree.removedAt ? tree.path : null,
+    branch,
     pr: pull?.number ? toPull(pull) : null,
     review: (driver && branch && reviewOf(db, driver, branch)) || null,
-    ...{ landed, isDiffOpened: Boolean(row?.diffOpenedAt) },
+    landed,
+    isDiffOpened: Boolean(row?.diffOpenedAt),
   };
 }
 

@@ -160,7 +160,9 @@ async function readTree(
     const listing = await git(folder, [...LIST_ENTRIES, ...within]);
     const [entries, hasSkipped] = [keyOf(listing), `\0${listing}`.includes("\0S ")];
     return {
-      ...{ listing, entries, hasSkipped },
+      listing,
+      entries,
+      hasSkipped,
       ignored: entries === last?.entries ? last.ignored : await git(folder, listIgnored),
     };
   }

@@ -14,7 +14,8 @@ export async function registrationOf(place: TreePlace, top: string) {
   const isElsewhere =
     existsSync(listedAt) && !(existsSync(top) && realpathSync(top) === realpathSync(listedAt));
   return {
-    ...{ folder, exists },
+    folder,
+    exists,
     movedTo: isElsewhere ? listedAt : undefined,
     isLocked: existsSync(join(folder, "locked")),
     git: (args: string[], options?: GitOptions) => git(common, ["--git-dir", folder, ...args], options),

@@ -8,8 +8,10 @@ import { snapshot } from "./snapshot.ts";
 
 const ENV = {
   PATH: process.env.PATH,
-  ...{ GIT_AUTHOR_NAME: "Test", GIT_AUTHOR_EMAIL: "test@localhost" },
-  ...{ GIT_COMMITTER_NAME: "Test", GIT_COMMITTER_EMAIL: "test@localhost" },
+  GIT_AUTHOR_NAME: "Test",
+  GIT_AUTHOR_EMAIL: "test@localhost",
+  GIT_COMMITTER_NAME: "Test",
+  GIT_COMMITTER_EMAIL: "test@localhost",
 };
 
 /** What a person would do in a folder. */

@@ -77,8 +77,15 @@ async function record(place: TreePlace & Place, request: NewWorktree) {
       template &&
       branchName(template, values, [...inGit.local, ...inGit.remote, ...worktreeBranches(writer.db)]);
     writer.insert("worktree", {
-      ...{ id, kind, driver: place.id, path, base: from?.commit ?? base, baseBranch: from?.baseBranch },
-      ...{ branch: from?.branch ?? newBranch, isBorrowed: from?.branch !== undefined, createdAt: writer.now },
+      id,
+      kind,
+      driver: place.id,
+      path,
+      base: from?.commit ?? base,
+      baseBranch: from?.baseBranch,
+      branch: from?.branch ?? newBranch,
+      isBorrowed: from?.branch !== undefined,
+      createdAt: writer.now,
     });
   });
 }

@@ -38,7 +38,9 @@ const looking = ({ tone, word }: Look, detail?: string) => ({
 export function thingsOf(project: Project, wall: WallState, navigate: Navigator) {
   const goTo = (path: string) => () => navigate(project.href(path));
   const thing = (kind: string, id: string, label: string, path: string): Item => ({
-    ...{ id, kind, label },
+    id,
+    kind,
+    label,
     act: goTo(path),
   });
 
@@ -50,14 +52,20 @@ export function thingsOf(project: Project, wall: WallState, navigate: Navigator)
   });
 
   const agent = (one: Agent): Item => ({
-    ...{ id: one.id, kind: "Agent", label: one.name, weight: one.alive ? 1 : ENDED },
+    id: one.id,
+    kind: "Agent",
+    label: one.name,
+    weight: one.alive ? 1 : ENDED,
     ...looking(lookOf(project, one), project.provider(one.provider)?.name),
     act: () => wall.show(one),
   });
 
   function actionsOn(one: Agent): Item[] {
     const on = (verb: string, act: () => unknown) => ({
-      ...{ id: `${verb}/${one.id}`, label: `${verb} ${one.name}`, weight: ACTION_ON, act },
+      id: `${verb}/${one.id}`,
+      label: `${verb} ${one.name}`,
+      weight: ACTION_ON,
+      act,
       hint: lookOf(project, one).word,
     });
     const { run } = one;
@@ -82,7 +90,10 @@ export function thingsOf(project: Project, wall: WallState, navigate: Navigator)
     actions: [
       ...agents.filter((one) => !one.purpose && wall.tiles.isLatest(one)).flatMap(actionsOn),
       ...combos.map(({ name, file }) => ({
-        ...{ id: `Run/${file}`, label: `Run ${name}…`, hint: "Combo", weight: ACTION_ON },
+        id: `Run/${file}`,
+        label: `Run ${name}…`,
+        hint: "Combo",
+        weight: ACTION_ON,
         act: async () => (await import("../../combos/RunDialog.tsx")).openRun({ file }),
       })),
     ],

@@ -75,7 +75,14 @@ export function createEditor(
   }
 
   return {
-    ...{ isLocked, saved, text, edited, type, seen, hasUnseen, drop },
+    isLocked,
+    saved,
+    text,
+    edited,
+    type,
+    seen,
+    hasUnseen,
+    drop,
     save: () => saving.run(save),
     isSaving: saving.isBusy,
     error: saving.error,

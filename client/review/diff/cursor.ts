@@ -54,7 +54,12 @@ export function createCursor(rows: () => Row[]) {
   const start = () => (at() >= indexAt(0) && at() <= indexAt(list?.viewportSize ?? 0) ? at() : indexAt(0));
 
   return {
-    ...{ at, side, setSide, top, select, start },
+    at,
+    side,
+    setSide,
+    top,
+    select,
+    start,
     row: () => rows()[at()],
     isSelected: (index: number) => span()[0] <= index && index <= span()[1],
     attach(handle: VListHandle | undefined) {

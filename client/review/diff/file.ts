@@ -62,7 +62,8 @@ export function createFile(path: string, latest: () => DiffFile, sources: FileSo
     const lines = context()?.blob === blob ? context()?.lines : undefined;
     const all = lines ?? (await sources.readText(blob)).replace(/\n$/, "").split("\n");
     setContext((before) => ({
-      ...{ blob, lines: all },
+      blob,
+      lines: all,
       ranges: [...(before?.blob === blob ? before.ranges : []), [first, last]],
     }));
   }
@@ -77,7 +78,16 @@ export function createFile(path: string, latest: () => DiffFile, sources: FileSo
   }
 
   return {
-    ...{ path, data, mark, rows, hunks, isViewed, isFolded, isLockFile, expand, reveal },
+    path,
+    data,
+    mark,
+    rows,
+    hunks,
+    isViewed,
+    isFolded,
+    isLockFile,
+    expand,
+    reveal,
     /** It was ticked, and has changed since. */
     hasFallen: () => sources.viewedAs(path) !== undefined && !isViewed(),
     isLeftOut: () => typeof text() !== "string",

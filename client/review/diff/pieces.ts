@@ -58,7 +58,9 @@ export function piecesOf(text: string, colors: Colors, changed: Span[], found: S
     return {
       text: text.slice(start, end),
       color: colors.find((stretch) => stretch.end > start)?.color,
-      ...{ isChanged: isChanged(start), isFound: isFound(start), isHidden: isHidden(start) },
+      isChanged: isChanged(start),
+      isFound: isFound(start),
+      isHidden: isHidden(start),
     };
   });
 }

@@ -32,7 +32,10 @@ export function createOpinion(editor: Editor) {
     },
   );
   return {
-    ...{ value: fetched.value, isBusy: action.isBusy, isFolded, setFolded },
+    value: fetched.value,
+    isBusy: action.isBusy,
+    isFolded,
+    setFolded,
     error: () => action.error() ?? fetched.error(),
     ask: () =>
       action.run(async () => {

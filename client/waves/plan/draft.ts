@@ -111,7 +111,12 @@ export function createDraft(wave: () => Wave, onReplaced: (before: WavePlan) => 
   });
 
   return {
-    ...{ plan, isUnsaved, error, save, canUndo: history.canUndo, canRedo: history.canRedo },
+    plan,
+    isUnsaved,
+    error,
+    save,
+    canUndo: history.canUndo,
+    canRedo: history.canRedo,
     undo: () => replace(history.undo(plan())),
     redo: () => replace(history.redo(plan())),
 

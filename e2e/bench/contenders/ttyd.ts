@@ -25,7 +25,13 @@ export function findPeer(name: "ttyd" | "tmux") {
 async function openTtyd(setting: Setting, command: string[]) {
   const port = await freePort();
   const pid = await startPeer(setting, port, findPeer("ttyd"), [
-    ...["--interface", "127.0.0.1", "--port", String(port), "--writable", "--url-arg", "--check-origin"],
+    "--interface",
+    "127.0.0.1",
+    "--port",
+    String(port),
+    "--writable",
+    "--url-arg",
+    "--check-origin",
     ...Object.entries(CLIENT_OPTIONS).flatMap((option) => ["--client-option", option.join("=")]),
     ...command,
   ]);

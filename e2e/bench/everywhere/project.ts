@@ -78,14 +78,20 @@ export async function setUpProject(size: Size, defer: Setting["defer"]) {
     commands: [{ name: "dev", command: "true" }],
   });
   const plan = file("plan.json", {
-    ...{ name: "Morning", provider: "plain" },
+    name: "Morning",
+    provider: "plain",
     rows: several(size.steps, (at) => row(`P${at + 1}`)),
   });
   const wave = await muster.json<Made>("wave", "add", plan);
   const [run, short] = [await runOf(size.steps), await runOf(PAST_STEPS)];
   const ended = await muster.json<Made>("agent", "start", "--provider", "plain", "[[say Done.]]");
   const work = await muster.json<Made>(
-    ...["agent", "start", "--provider", "plain", "--worktree", "[[sh seq 500 > numbers.txt]]"],
+    "agent",
+    "start",
+    "--provider",
+    "plain",
+    "--worktree",
+    "[[sh seq 500 > numbers.txt]]",
   );
   for (const { id } of [ended, work]) await muster.json("agent", "wait", id);
   const intake = await intakeOf(muster);

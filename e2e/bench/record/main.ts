@@ -34,7 +34,10 @@ async function starts(muster: Muster) {
   const outDir = built("record");
   const input = { empty: join(CHECKOUT, "e2e/bench/record/empty-server.ts") };
   await build({
-    ...{ ...serverConfig, configFile: false, logLevel: "warn", root: CHECKOUT },
+    ...serverConfig,
+    configFile: false,
+    logLevel: "warn",
+    root: CHECKOUT,
     build: {
       ...serverConfig.build,
       outDir,

@@ -73,7 +73,9 @@ async function compare(files: number) {
     const theirs = peer ? await measure(await browser.newPage({ viewport: VIEWPORT }), peer, 1) : undefined;
 
     const rows = (Object.keys(ours) as (keyof typeof ours)[]).map((name, at) => [
-      ...[name, shown(ours[name]), theirs && shown(theirs[name])],
+      name,
+      shown(ours[name]),
+      theirs && shown(theirs[name]),
       ...(at === 0 ? [`< ${GOAL_MS}`, verdict(ours[name] < GOAL_MS)] : ["", ""]),
     ]);
     const title = `${LINES.toLocaleString("en")} lines in ${files === 1 ? "one file" : `${files.toLocaleString("en")} files`}`;

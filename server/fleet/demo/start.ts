@@ -23,18 +23,24 @@ const FEATURE: NewTicket = {
     "An unknown code is refused",
     "The receipt shows the discount",
   ],
-  ...{ status: "ready", priority: "high", labels: ["feature"] },
+  status: "ready",
+  priority: "high",
+  labels: ["feature"],
 };
 const BUG: NewTicket = {
   title: "Fix $12.05 printing as $12.5",
   description: "A receipt drops the zero from amounts with fewer than ten cents.",
-  ...{ status: "ready", labels: ["bug"], paths: ["src/money.js"] },
+  status: "ready",
+  labels: ["bug"],
+  paths: ["src/money.js"],
 };
 const OTHERS: NewTicket[] = [
   {
     title: "Refuse a quantity below one",
     description: "A cart with -1 mugs lowers the bill.",
-    ...{ status: "ready", labels: ["bug"], paths: ["src/cart.js"] },
+    status: "ready",
+    labels: ["bug"],
+    paths: ["src/cart.js"],
   },
   { title: "Ship orders from $50 for free", status: "done", labels: ["feature"] },
 ];

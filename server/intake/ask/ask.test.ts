@@ -29,7 +29,13 @@ async function asking(muster: Muster, provider: string | null = null) {
   const request = async (): Promise<IntakeRequest> => (await on("GET", "")).body;
   const offer = async (): Promise<MessageOffer> => (await on("GET", "/message")).body;
   return {
-    ...{ smtp, account, id, api, on, request, offer },
+    smtp,
+    account,
+    id,
+    api,
+    on,
+    request,
+    offer,
     send: async (more = {}) => on("POST", "/messages", { code: (await offer()).code, by: "mail", ...more }),
     latest: async () => (await request()).messages.at(-1),
     questions: async () => (await request()).questions.map(({ state, text }) => `${state}: ${text}`),
@@ -106,11 +112,11 @@ test("the message that was shown goes out once, in the thread, and its reply joi
   await expect
     .poll(() => smtp.mails[1])
     .toMatchObject({
-      ...{ recipients: [edits.to], subject: edits.subject, text: `${edits.text}\n` },
-      ...{
-        inReplyTo: "<reply@example.com>",
-        references: `<first@example.com> ${messageId} <reply@example.com>`,
-      },
+      recipients: [edits.to],
+      subject: edits.subject,
+      text: `${edits.text}\n`,
+      inReplyTo: "<reply@example.com>",
+      references: `<first@example.com> ${messageId} <reply@example.com>`,
     });
 });
 

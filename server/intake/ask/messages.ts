@@ -78,18 +78,16 @@ export function approveMessage(project: Project, actor: Actor, prefix: string, a
     const state = by === "mail" ? "sending" : "copied";
     const messageId = `<${id}@${domainToASCII(from?.split("@")[1] ?? "") || "muster.invalid"}>`;
     writer.insert("requestMessage", {
-      ...{
-        id,
-        request: request.id,
-        driver: project.id,
-        code,
-        from,
-        to,
-        subject,
-        text,
-        messageId,
-        references,
-      },
+      id,
+      request: request.id,
+      driver: project.id,
+      code,
+      from,
+      to,
+      subject,
+      text,
+      messageId,
+      references,
       state,
       attempt: 1,
       isHandedOver: false,

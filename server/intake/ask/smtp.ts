@@ -64,8 +64,13 @@ async function mimeOf({ from, to, subject, text, messageId, references }: Stored
   const { default: Composer } = await import("nodemailer/lib/mail-composer");
   const mailbox = (address: string | null) => ({ name: "", address: address ?? "" });
   return new Composer({
-    ...{ from: mailbox(from), to: mailbox(to), subject, text },
-    ...{ messageId, references, inReplyTo: references.at(-1) },
+    from: mailbox(from),
+    to: mailbox(to),
+    subject,
+    text,
+    messageId,
+    references,
+    inReplyTo: references.at(-1),
   }).compile();
 }
 

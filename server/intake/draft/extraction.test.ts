@@ -15,16 +15,18 @@ test("a request is drafted, edited, answered and drafted again", async ({ muster
   const { owner: _owner, ...partial } = DRAFT;
   await addExtractor(muster, {
     "Ask Dana": {
-      ...{ ...DRAFT, title: "Other", scope: "Everything", outcome: "One file", owner: "Dana" },
+      ...DRAFT,
+      title: "Other",
+      scope: "Everything",
+      outcome: "One file",
+      owner: "Dana",
       citations: { outcome: ["the whole year"], owner: ["ask dana"], scope: ["all pages"] },
     },
     "": {
-      ...{
-        ...partial,
-        approved: true,
-        state: "completed",
-        destination: { to: "board", reason: "It is ours" },
-      },
+      ...partial,
+      approved: true,
+      state: "completed",
+      destination: { to: "board", reason: "It is ours" },
       citations: { ...DRAFT.citations, outcome: ["words that it made up"] },
     },
   });
@@ -53,7 +55,9 @@ test("a request is drafted, edited, answered and drafted again", async ({ muster
   const mine = { title: "Mine", scope: "Invoices\r\nonly ", outcome: "A year in a file" };
   const { body: second } = await edit({ base: 1, ...mine, citations: { outcome: ["in one file"] } });
   expect(second.drafts[1]).toMatchObject({
-    ...{ version: 2, writer: "person", fields: { scope: "Invoices\nonly" } },
+    version: 2,
+    writer: "person",
+    fields: { scope: "Invoices\nonly" },
     citations: { problem: draft.citations.problem, scope: [], outcome: [{ found: expect.any(Object) }] },
   });
   expect((await edit(mine)).body.draft).toBe(2);
@@ -122,7 +126,9 @@ test("an extraction without valid data says why, and can be retried", FULL, asyn
   expect(
     await muster.json("intake", "extract", stopped.id, "--provider", "extractor", "--wait"),
   ).toMatchObject({
-    ...{ state: "review_ready", errors: [], fields: FIELDS_OF_SOURCE },
+    state: "review_ready",
+    errors: [],
+    fields: FIELDS_OF_SOURCE,
   });
   await Promise.all(Array.from({ length: 5 }, () => at("POST", `/${ids[0]}/extract`, {})));
   expect((await reaches(ids[0], "review_ready")).draft).toBe(1);
@@ -145,7 +151,11 @@ test(
     await crash();
     await expect.poll(started).toBe(2);
     expect((await at("GET", "")).body.map(({ state }) => state)).toEqual([
-      ...["extracting", "extracting", "received", "received", "received"],
+      "extracting",
+      "extracting",
+      "received",
+      "received",
+      "received",
     ]);
 
     await at("PUT", `/${ids[0]}/draft`, { problem: "Mine" });

@@ -84,7 +84,11 @@ test.for(["claude", "codex", "gemini", "opencode"] as const)(
 
     const { state, errors, approval, destination, fields } = JSON.parse(stdout);
     expect({ state, errors, approval, destination, owner: fields.owner }).toEqual({
-      ...{ state: "review_ready", errors: [], approval: null, destination: null, owner: DRAFT.owner },
+      state: "review_ready",
+      errors: [],
+      approval: null,
+      destination: null,
+      owner: DRAFT.owner,
     });
     expect(await muster.json("ticket", "list")).toHaveLength(1);
     expect(existsSync(written)).toBe(false);

@@ -24,7 +24,11 @@ export const Reported = v.pipe(
   v.object({
     ...v.partial(
       v.object({
-        ...{ title: Words, problem: Words, outcome: Words, scope: Words, owner: Words },
+        title: Words,
+        problem: Words,
+        outcome: Words,
+        scope: Words,
+        owner: Words,
         criteria: v.nullable(v.array(Words), []),
       }),
     ).entries,

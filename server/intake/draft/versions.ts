@@ -48,7 +48,10 @@ export const tidyTitle = (title = "") => headline(oneLine(title), MAX_TITLE_CHAR
 export function withFields(old: DraftFields, given: Partial<DraftFields>): DraftFields {
   const text = (name: Exclude<FieldName, "criteria">) => tidy(given[name] ?? old[name]);
   return {
-    ...{ problem: text("problem"), outcome: text("outcome"), scope: text("scope"), owner: text("owner") },
+    problem: text("problem"),
+    outcome: text("outcome"),
+    scope: text("scope"),
+    owner: text("owner"),
     criteria: (given.criteria ?? old.criteria).map(tidy).filter(Boolean),
   };
 }
@@ -68,7 +71,9 @@ export function settle(
 ) {
   const missing = missingFields(fields);
   moveTo(writer, request, {
-    ...{ state: settledState(fields, request.destination), errors: [], ...more },
+    state: settledState(fields, request.destination),
+    errors: [],
+    ...more,
     reason: missing.length > 0 ? `Missing: ${nameFields(missing)}` : null,
   });
 }
@@ -79,8 +84,16 @@ export function addVersion(writer: Writer, request: StoredRequest, content: Cont
   const isPerson = writer.actor.kind === "person";
   const { title, fields, citations, proposal } = content;
   writer.insert("requestDraft", {
-    ...{ id: randomUUID(), request: request.id, version, at: writer.now, title, fields, citations, proposal },
-    ...{ writer: isPerson ? "person" : "model", author: authorOf(writer.actor) },
+    id: randomUUID(),
+    request: request.id,
+    version,
+    at: writer.now,
+    title,
+    fields,
+    citations,
+    proposal,
+    writer: isPerson ? "person" : "model",
+    author: authorOf(writer.actor),
   });
   settle(writer, request, fields, { draft: version, title, approval: null, failure: null });
   audit(writer, request.id, isPerson ? "edited" : "drafted", `Wrote version ${version}${told}`);

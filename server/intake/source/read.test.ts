@@ -188,7 +188,11 @@ test("only what a request says, and who says it, make it another", async () => {
   expect(await print(mail("It stops.", resent))).toBe(await print(mail("It stops.")));
   expect(await print("\nMa\u0308rz  \nit\u00a0fails")).toBe(await print("März\nit fails\n\n"));
   const different = [
-    ...["It stops.", "It  stops.", "it stops.", mail("It stops."), mail("It hangs.")],
+    "It stops.",
+    "It  stops.",
+    "it stops.",
+    mail("It stops."),
+    mail("It hangs."),
     ...["From", "Subject", "In-Reply-To"].map((name) => mail("It stops.", { [name]: "<other@example.com>" })),
     ...["1", "2"].map((rows) => multipart(["\nIt stops.", attached("rows.csv", rows)])),
   ];

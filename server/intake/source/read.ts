@@ -61,8 +61,14 @@ async function letterIn(bytes: Buffer, arrival: Arrival, what: string, declared:
   const text = decode(bytes, what, declared.charset);
   if (from || subject) return (await loadMail()).asMail(text, from, subject);
   return {
-    ...{ text, quoted: quotedSpans(text, "note"), mail: {}, attachments: [], repliesTo: [] },
-    ...{ isAutomatic: false, identity: [evened(text)], isEmpty: !/[^\s\p{C}]/u.test(text) },
+    text,
+    quoted: quotedSpans(text, "note"),
+    mail: {},
+    attachments: [],
+    repliesTo: [],
+    isAutomatic: false,
+    identity: [evened(text)],
+    isEmpty: !/[^\s\p{C}]/u.test(text),
   };
 }
 
@@ -92,12 +98,10 @@ export async function readArrival(arrival: Arrival, declared: Declared = {}): Pr
   const original = bytes.equals(Buffer.from(text)) ? null : bytes.toString("base64");
   return {
     part: { name: arrival.name ?? null, original, text, quoted, attachments },
-    ...{
-      mail,
-      repliesTo,
-      isAutomatic,
-      title: titleOf(letter),
-      fingerprint: sha256(JSON.stringify(letter.identity)),
-    },
+    mail,
+    repliesTo,
+    isAutomatic,
+    title: titleOf(letter),
+    fingerprint: sha256(JSON.stringify(letter.identity)),
   };
 }

@@ -72,8 +72,15 @@ function insert(writer: Writer, { title, fingerprint, mail, part }: Reading, del
   const [id, { now }] = [randomUUID(), writer];
   const ticket = ticketsInHand(writer).at(-1)?.id;
   writer.insert("request", {
-    ...{ id, driver, provider, fingerprint, title, origin: { channel, ...mail, ticket } },
-    ...{ state: "received", since: now, createdAt: now },
+    id,
+    driver,
+    provider,
+    fingerprint,
+    title,
+    origin: { channel, ...mail, ticket },
+    state: "received",
+    since: now,
+    createdAt: now,
   });
   writer.insert("requestPart", { ...part, id: randomUUID(), request: id, kind: "request", at: now });
   const what = part.name ?? "the request";

@@ -55,7 +55,10 @@ async function issueText(project: Project, request: StoredRequest, draft: Writte
   const prose = (text: string) => inertText(fitToLeave(text));
   const { problem, outcome, scope, owner, criteria } = draft.fields;
   const parts = sections({
-    ...{ problem: prose(problem), outcome: prose(outcome), scope: prose(scope), owner: prose(owner) },
+    problem: prose(problem),
+    outcome: prose(outcome),
+    scope: prose(scope),
+    owner: prose(owner),
     criteria: criteria.map((criterion) => `- [ ] ${prose(oneLine(criterion))}`).join("\n"),
   });
   const origin = `From Muster request \`${request.id}\`, version ${draft.version}.`;

@@ -65,7 +65,10 @@ function refuseUnready(project: Project, db: Db, request: StoredRequest, draft: 
 function begin(project: Project, writer: Writer, request: StoredRequest, action: WorkAction) {
   const isRetry = request.approval?.digest === action.digest;
   moveTo(writer, request, {
-    ...{ state: "creating_issue", driver: project.id, destination: action.destination, failure: null },
+    state: "creating_issue",
+    driver: project.id,
+    destination: action.destination,
+    failure: null,
     approval: isRetry ? undefined : { ...action, at: writer.now },
   });
   const what = `version ${action.draft} for ${action.destination.name}`;

@@ -116,8 +116,13 @@ export async function createWork(project: Project, id: string, approval: Request
     const account = await maker.account();
     const at = Date.now();
     const attempt: WorkAttempt = {
-      ...{ id: randomUUID(), request: id, approval, account },
-      ...{ outcome: "unknown", at, settlesAt: at + maker.settleMs },
+      id: randomUUID(),
+      request: id,
+      approval,
+      account,
+      outcome: "unknown",
+      at,
+      settlesAt: at + maker.settleMs,
     };
     await record((writer, request) => {
       writer.insert("requestAttempt", attempt);

@@ -6,19 +6,21 @@ import { markerOf } from "./action.ts";
 import { inertText, inertTitle } from "./inert.ts";
 
 const ACTIVE = [
-  ...[
-    "\n/close",
-    "\n/assign @me",
-    "@all",
-    "&#64;all",
-    "Fixes #1",
-    "acme/shop#2",
-    "!3",
-    "GH-4",
-    "%v2",
-    "~bug",
-  ],
-  ...["https://example.com/acme/shop/issues/5", "0a1b2c3d4e5f6a7b", "![x](x.png)", "<img src=x>", "[a](b)"],
+  "\n/close",
+  "\n/assign @me",
+  "@all",
+  "&#64;all",
+  "Fixes #1",
+  "acme/shop#2",
+  "!3",
+  "GH-4",
+  "%v2",
+  "~bug",
+  "https://example.com/acme/shop/issues/5",
+  "0a1b2c3d4e5f6a7b",
+  "![x](x.png)",
+  "<img src=x>",
+  "[a](b)",
 ];
 const MARKER = markerOf("1");
 

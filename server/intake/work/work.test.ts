@@ -37,7 +37,11 @@ async function hosted(kind: ForgeKind, seconds = 30) {
       { timeout: 30_000, interval: 20 },
     );
   return {
-    ...{ muster, forge, intake, settled, to: `${kind}:${forge.repository.path}` },
+    muster,
+    forge,
+    intake,
+    settled,
+    to: `${kind}:${forge.repository.path}`,
     outcome: async (id: string, draft: number, to: string) => settled(await intake.approve(id, draft, to)),
     retry: async (id: string, json = {}) => settled(await intake.call("POST", `/${id}/retry`, json)),
     issuesOf: (id: string) =>

@@ -5,9 +5,20 @@ import { condition, filled } from "./expression.ts";
 const CONTEXTS = { matrix: { os: "Linux", node: 22, slow: true } };
 const UNKNOWN = "secrets.token";
 const VALUES = {
-  ...{ null: null, true: true, false: false, 0: 0, 1: 1, 22: 22, "''": "", "'22'": "22" },
-  ...{ "'LINUX'": "LINUX", "'it''s && (so)'": "it's && (so)" },
-  ...{ "matrix.os": "Linux", "matrix.node": 22, "matrix.slow": true, "matrix.absent": null },
+  null: null,
+  true: true,
+  false: false,
+  0: 0,
+  1: 1,
+  22: 22,
+  "''": "",
+  "'22'": "22",
+  "'LINUX'": "LINUX",
+  "'it''s && (so)'": "it's && (so)",
+  "matrix.os": "Linux",
+  "matrix.node": 22,
+  "matrix.slow": true,
+  "matrix.absent": null,
 };
 const BINDING = { "||": 1, "&&": 2, "==": 3, "!=": 3, "!": 4 };
 

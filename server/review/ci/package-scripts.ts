@@ -90,7 +90,9 @@ export function fromPackageScripts(top: string, root: string, unread: string[]):
       scriptsOf(member.manifest)
         .filter((name) => !ofRoot.includes(name))
         .map((name) => ({
-          ...{ name: `${name} (${member.folder})`, command: commandOf(name), folder: member.folder },
+          name: `${name} (${member.folder})`,
+          command: commandOf(name),
+          folder: member.folder,
           paths: [...foldersUnder(member, members), MANIFEST, ...textsOf(manager.lockFile)],
           source: `${member.folder}/${MANIFEST}`,
         })),

@@ -6,8 +6,19 @@ import { checkIn } from "./script.ts";
 const commandFor = (script: string) => checkIn({ script, label: "", variables: {}, own: [] })?.command;
 
 const word = fc.constantFrom(
-  ...["a", "a#b", "'a && b'", '"a # b"', `"it's"`, `'"'`, '"\\" ;"', "\\'", '\\"', "a\\ #b"],
-  ...["a\\\nb", "'a\\\nb'", "'a\n# b'"],
+  "a",
+  "a#b",
+  "'a && b'",
+  '"a # b"',
+  `"it's"`,
+  `'"'`,
+  '"\\" ;"',
+  "\\'",
+  '\\"',
+  "a\\ #b",
+  "a\\\nb",
+  "'a\\\nb'",
+  "'a\n# b'",
 );
 const gap = fc.constantFrom(" ", "\t", " \\\n  ", "\\\n ");
 const ending = fc.constantFrom(

@@ -52,7 +52,8 @@ async function committed(given: Given) {
 
 /** What is done outside the run is told with the run as a whole, too. */
 const told = ({ run }: Given, summary: string, data: object): Done => ({
-  ...{ summary, data },
+  summary,
+  data,
   alongside(writer) {
     const row = runRow(writer.db, run.id);
     writer.update("run", row, withEvent(writer, row, summary));

@@ -70,7 +70,9 @@ function merged(db: Db, { gathered, since }: ReturnType<typeof underReview>): Me
   return {
     gathered,
     reviewers: reviews.map(({ step, label, agent }) => ({
-      ...{ step, label: label ?? undefined, hasReported: reports.some(({ author }) => author === agent) },
+      step,
+      label: label ?? undefined,
+      hasReported: reports.some(({ author }) => author === agent),
       provider: agent ? agentRow(db, agent).provider : undefined,
     })),
     findings: withoutDuplicates(reports),

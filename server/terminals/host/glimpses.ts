@@ -32,7 +32,11 @@ export class Glimpses {
     if (seen === this.#version) return null;
     const { lines, cols, cursor, modes } = this.#emulator.screen();
     return {
-      ...{ version: this.#version, quietMs: now - this.#outputAt, rows: lines, cols, cursor },
+      version: this.#version,
+      quietMs: now - this.#outputAt,
+      rows: lines,
+      cols,
+      cursor,
       isFullScreen: modes.includes(MODE.alternateScreen),
       titles: this.#titles.filter(({ version }) => version > seen).map(({ title }) => title),
     };

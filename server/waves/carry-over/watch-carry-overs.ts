@@ -20,8 +20,12 @@ const lateLandings = (db: Db, driver: string) =>
     .innerJoin(landings, eq(landings.work, sql`${HEADS} || ${waveRows.branch}`))
     .where(
       and(
-        ...[eq(waves.driver, driver), eq(waves.state, "closed"), isNull(waves.next)],
-        ...[eq(landings.driver, driver), eq(landings.state, "landed"), eq(landings.baseBranch, waves.base)],
+        eq(waves.driver, driver),
+        eq(waves.state, "closed"),
+        isNull(waves.next),
+        eq(landings.driver, driver),
+        eq(landings.state, "landed"),
+        eq(landings.baseBranch, waves.base),
         gte(landings.at, waves.createdAt),
       ),
     )

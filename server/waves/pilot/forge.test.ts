@@ -32,7 +32,9 @@ async function waveOn(
   const log = join(muster.root, "checked");
   const stall = `while [ -e slow.txt -a ! -e ${muster.root}/go ]; do sleep 0.1; done`;
   const planned = Object.entries(rows).map(([id, dependsOn]) => ({
-    ...{ id, title: `Add ${id}`, dependsOn },
+    id,
+    title: `Add ${id}`,
+    dependsOn,
     goal: {
       outcome: `[[sh ls > ${id}.txt${id === "ci" ? ADD_CI : ""}]]`,
       verify: [`echo ${id}: *.txt >> ${log}; ${stall}; test ! -e bad.txt`],
@@ -45,7 +47,12 @@ async function waveOn(
   const pull = (key: string) =>
     repository.synced(present(repository.pulls.find(({ title }) => title === `Add ${key}`)));
   return {
-    ...{ id, forge, repository, show, row, pull },
+    id,
+    forge,
+    repository,
+    show,
+    row,
+    pull,
     start: ({ authorizeMerge = true } = {}) => post("start", { authorizeMerge }),
     /** Matches "state cause: reason". */
     until: (key: string, words: RegExp) =>
@@ -247,8 +254,10 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
     await start();
     const moments = [
       () => repository.git("branch").includes("\n"),
-      ...[() => asked(OPENING).length === 1, () => repository.pulls.length === 1],
-      ...[() => asked(MERGING).length === 1, () => repository.pulls[0]?.state === "merged"],
+      () => asked(OPENING).length === 1,
+      () => repository.pulls.length === 1,
+      () => asked(MERGING).length === 1,
+      () => repository.pulls[0]?.state === "merged",
     ];
     for (const hasCome of moments) {
       await expect.poll(hasCome, PATIENT).toBe(true);

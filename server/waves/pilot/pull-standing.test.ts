@@ -2,8 +2,14 @@ import { expect, test } from "vitest";
 import { standingOf } from "./pull-standing.ts";
 
 const pushed = {
-  ...{ isDraft: false, hasConflicts: false, hold: null, problem: null, isProblemLasting: false, headAt: 0 },
-  ...{ jobs: [], reviews: { approvedBy: [], changesAskedBy: [], openThreads: 0 } },
+  isDraft: false,
+  hasConflicts: false,
+  hold: null,
+  problem: null,
+  isProblemLasting: false,
+  headAt: 0,
+  jobs: [],
+  reviews: { approvedBy: [], changesAskedBy: [], openThreads: 0 },
 };
 
 test("CI that has not registered is waited for, and longer where some is expected", () => {

@@ -21,13 +21,12 @@ const LONGEST_TURN_MS = 60 * 60_000;
 /** The name of another row's pull request that pilot has brought up to date, and that will land once CI has passed. */
 export function rowAhead({ store, id: driver }: Project, { id, baseBranch }: PullRow) {
   const isUpdated = and(
-    ...[
-      eq(pulls.driver, driver),
-      eq(pulls.state, "open"),
-      eq(pulls.baseBranch, baseBranch),
-      ne(pulls.id, id),
-    ],
-    ...[gt(pulls.updatedAt, Date.now() - LONGEST_TURN_MS), eq(waveRows.state, "landing")],
+    eq(pulls.driver, driver),
+    eq(pulls.state, "open"),
+    eq(pulls.baseBranch, baseBranch),
+    ne(pulls.id, id),
+    gt(pulls.updatedAt, Date.now() - LONGEST_TURN_MS),
+    eq(waveRows.state, "landing"),
   );
   const updated = store.read((db) =>
     db

@@ -64,15 +64,24 @@ async function begin(given: Given, task: Task) {
     if (!worktree)
       throw new MusterError("refused", `${on} is open in your checkout. Switch that to another branch.`);
     standRow(writer, row.id, {
-      ...{ state: "working", run, runs: [...row.runs, run], goal, note: null },
-      ...{ worktree, branch: worktreeRow(writer.db, worktree).branch, startedAt: row.startedAt ?? startedAt },
+      state: "working",
+      run,
+      runs: [...row.runs, run],
+      goal,
+      note: null,
+      worktree,
+      branch: worktreeRow(writer.db, worktree).branch,
+      startedAt: row.startedAt ?? startedAt,
       contract: task === "build" || !row.contract ? contractOf(plan, planned) : row.contract,
     });
   }
 
   const startedAt = Date.now();
   const request = {
-    ...{ combo, ticket: row.ticket, budget: plan.budget, base: wave.base ?? undefined },
+    combo,
+    ticket: row.ticket,
+    budget: plan.budget,
+    base: wave.base ?? undefined,
     ...(on ? { on: refOf(on) } : { worktree: true }),
     inputs: combo.inputs?.some(({ name }) => name === "task") ? { task: words } : undefined,
     // Each row has a tree of its own, and the plan has shown those that share paths.

@@ -60,7 +60,9 @@ export const changePlan = ({ store }: Project, prefix: string, { plan, version }
     if (isDeepStrictEqual(JSON.parse(JSON.stringify(plan)), wave.plan)) return wave.id;
     const isAtRest = wave.state === "succeeded" || wave.state === "waiting";
     writer.update("wave", wave, {
-      ...{ plan, name: plan.name, version: wave.version + 1 },
+      plan,
+      name: plan.name,
+      version: wave.version + 1,
       ...(isAtRest && { state: "waiting", reason: UNCONFIRMED, since: writer.now }),
     });
     return wave.id;

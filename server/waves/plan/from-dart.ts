@@ -37,7 +37,9 @@ function planOf(db: Db, run: Run) {
     combo: WAVE_COMBO,
     base: runRow(db, run.id).base ?? undefined,
     rows: parts.map(({ title, outcome, files, verify }, at) => ({
-      ...{ id: `P${at + 1}`, title, paths: files },
+      id: `P${at + 1}`,
+      title,
+      paths: files,
       goal: { outcome, context, verify: [verify] },
     })),
   };

@@ -28,7 +28,10 @@ function rowOf(ticket: Ticket, made: Decision[], rowIds: Map<string, string>): P
   const { id, title, description, criteria, paths, dependsOn } = ticket;
   const rejected = made.filter(({ kind }) => kind === "rejected");
   return {
-    ...{ id: present(rowIds.get(id)), title, ticket: id, paths: paths.length > 0 ? paths : undefined },
+    id: present(rowIds.get(id)),
+    title,
+    ticket: id,
+    paths: paths.length > 0 ? paths : undefined,
     dependsOn: dependsOn.flatMap((other) => rowIds.get(other) ?? []),
     goal: {
       outcome: title,

@@ -140,7 +140,9 @@ test("a plan that stays faulty is kept whole when the run fails", FULL, async ({
 
 test("decisions outlast a stop, and reach only the wave's own tickets", FULL, async ({ muster }) => {
   scriptGrilling(muster, {
-    ...{ start: ask(WHERE), first: ask(HOW_LONG), anew: ask(HOW_LONG) },
+    start: ask(WHERE),
+    first: ask(HOW_LONG),
+    anew: ask(HOW_LONG),
     enough: ask(WHERE) + proposes(CHAIN),
   });
   const { id } = await accept(muster, await settled(muster, "grill", "Save drafts"));

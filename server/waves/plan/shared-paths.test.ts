@@ -4,7 +4,11 @@ import type { PlanRow } from "../../../shared/wave-plan.ts";
 import { sharedPathNotes } from "./shared-paths.ts";
 
 const owning = (id: string, paths: string[], ...dependsOn: string[]): PlanRow => ({
-  ...{ id, title: id, goal: { outcome: id }, paths, dependsOn },
+  id,
+  title: id,
+  goal: { outcome: id },
+  paths,
+  dependsOn,
 });
 const flagged = (...rows: PlanRow[]) => sharedPathNotes(rows).map((note) => note.rows);
 
