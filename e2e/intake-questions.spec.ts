@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import type { IntakeRequest } from "../shared/request.ts";
+import type { IntakeRequest } from "../shared/request/request.ts";
 import { addExtractor, DRAFT, SOURCE } from "./fixtures/intake.ts";
 import type { Muster } from "./fixtures/muster.ts";
 import { emlOf, MAIL_LOGIN, type Smtp, startSmtp } from "./fixtures/smtp.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import type { IntakeRequest } from "../shared/request.ts";
+import type { IntakeRequest } from "../shared/request/request.ts";
 import { appIn } from "./app.ts";
 import { writeFiles } from "./fixtures/files.ts";
 import { addExtractor, DRAFT, FIELDS_OF_SOURCE, SOURCE } from "./fixtures/intake.ts";
@@ -115,7 +115,7 @@ test("a dropped mail is drafted, edited and approved into a ticket", async ({ pa
   await expect(await app.auditLog()).toContainText(
     /Approved.*version 2.*Wrote version 2.*Wrote version 1.*Received/s,
   );
-  const address = page.url();
+  const address = new URL(page.url()).pathname;
   await app.region("Decision").getByRole("link").click();
   await expect(app.panel()).toContainText("The receipts page only.");
   await expect(app.panel().getByRole("link", { name: /^request/i })).toHaveAttribute("href", address);

@@ -1,4 +1,4 @@
-import type { Wave } from "../shared/wave.ts";
+import type { Wave } from "../shared/wave/wave.ts";
 import { appIn } from "./app.ts";
 import { addExtractor, DRAFT, SOURCE } from "./fixtures/intake.ts";
 import { projectWith } from "./fixtures/project.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import type { Wave } from "../shared/wave.ts";
+import type { Wave } from "../shared/wave/wave.ts";
 import { appIn } from "./app.ts";
 import { press } from "./fixtures/board-test.ts";
 import type { Muster } from "./fixtures/muster.ts";

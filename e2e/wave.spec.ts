@@ -5,7 +5,7 @@ import { present } from "../server/store/ids.ts";
 import { databaseFile } from "../server/store/project-folder.ts";
 import type { Run } from "../shared/run.ts";
 import type { Ticket } from "../shared/ticket.ts";
-import type { Wave } from "../shared/wave.ts";
+import type { Wave } from "../shared/wave/wave.ts";
 import { writeFiles } from "./fixtures/files.ts";
 import { startForge } from "./fixtures/forge/index.ts";
 import type { MockModel } from "./fixtures/mock-model/index.ts";

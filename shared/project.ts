@@ -3,10 +3,10 @@ import type { Attention, Finish } from "./attention.ts";
 import type { Loss } from "./exchange.ts";
 import type { TicketPull } from "./pull.ts";
 import type { Decision, Epic, Goal, Proposal, Requirement, TestCase } from "./record.ts";
-import type { RequestSummary } from "./request.ts";
+import type { RequestSummary } from "./request/request.ts";
 import type { RunSummary } from "./run.ts";
 import type { TicketCard } from "./ticket.ts";
-import type { WaveSummary } from "./wave.ts";
+import type { WaveSummary } from "./wave/wave.ts";
 
 export type ProjectSummary = {
   id: string;

@@ -1,7 +1,7 @@
 import { createMemo, createSignal, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
-import type { IntakeRequest } from "../../shared/request.ts";
-import { type Failure, type WorkAction, whyUnready } from "../../shared/request-work.ts";
+import type { IntakeRequest } from "../../shared/request/request.ts";
+import { type Failure, type WorkAction, whyUnready } from "../../shared/request/request-work.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";

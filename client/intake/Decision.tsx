@@ -1,7 +1,7 @@
 import { A } from "@solidjs/router";
 import { Match, Show, Switch } from "solid-js";
-import type { IntakeRequest } from "../../shared/request.ts";
-import type { Created } from "../../shared/request-work.ts";
+import type { IntakeRequest } from "../../shared/request/request.ts";
+import type { Created } from "../../shared/request/request-work.ts";
 import { useProject } from "../api/project.ts";
 import { State } from "../ui/State.tsx";
 import { Approval } from "./Approval.tsx";

@@ -1,8 +1,8 @@
 import { Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { FORGE_NAMES } from "../../shared/forge.ts";
-import type { IntakeRequest } from "../../shared/request.ts";
-import type { Destination } from "../../shared/request-work.ts";
+import type { IntakeRequest } from "../../shared/request/request.ts";
+import type { Destination } from "../../shared/request/request-work.ts";
 import { capitalized } from "../../shared/text.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";

@@ -1,5 +1,5 @@
 import { Index, Show } from "solid-js";
-import type { WorkAction } from "../../shared/request-work.ts";
+import type { WorkAction } from "../../shared/request/request-work.ts";
 
 const WORD_JOINER = "\u2060";
 

@@ -1,5 +1,5 @@
 import { createMemo, createSignal, Index, Show } from "solid-js";
-import type { IntakeRequest } from "../../shared/request.ts";
+import type { IntakeRequest } from "../../shared/request/request.ts";
 import { useProject } from "../api/project.ts";
 import { nameOf } from "../record/kinds.ts";
 import { Versions } from "./draft/Versions.tsx";

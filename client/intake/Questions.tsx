@@ -1,7 +1,7 @@
 import { For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
-import type { IntakeRequest } from "../../shared/request.ts";
-import { isOpen } from "../../shared/request-question.ts";
+import type { IntakeRequest } from "../../shared/request/request.ts";
+import { isOpen } from "../../shared/request/request-question.ts";
 import { counted } from "../../shared/text.ts";
 import { routes, useProject } from "../api/project.ts";
 import { AddField } from "../ui/AddField.tsx";

@@ -2,7 +2,7 @@ import { A } from "@solidjs/router";
 import Keyboard from "lucide-solid/icons/keyboard";
 import { createEffect, createSignal, For, on, onMount, Show } from "solid-js";
 import { VList, type VListHandle } from "virtua/solid";
-import type { RequestSummary } from "../../shared/request.ts";
+import type { RequestSummary } from "../../shared/request/request.ts";
 import { capitalized } from "../../shared/text.ts";
 import { useProject } from "../api/project.ts";
 import { useCommands } from "../commands/commands.ts";

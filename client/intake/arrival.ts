@@ -1,5 +1,5 @@
 import { MAX_TEXT_BYTES } from "../../shared/limits.ts";
-import { type Arrival, tooLarge } from "../../shared/request-source.ts";
+import { type Arrival, tooLarge } from "../../shared/request/request-source.ts";
 
 /** The file's bytes, since only the server knows how a mail or an old text file is encoded. */
 export const arrivalOf = (file: File) =>

@@ -1,5 +1,5 @@
 import { answerOf } from "../../shared/answer.ts";
-import type { RequestSummary } from "../../shared/request.ts";
+import type { RequestSummary } from "../../shared/request/request.ts";
 import { headline } from "../../shared/text.ts";
 import { type Project, routes } from "../api/project.ts";
 import { offerUndo, withdrawUndo } from "../ui/toasts.tsx";

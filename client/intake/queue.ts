@@ -2,7 +2,7 @@ import { useParams } from "@solidjs/router";
 import { createMemo, createSignal, mapArray } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { groupBy } from "../../shared/collections.ts";
-import type { Awaited, RequestSummary } from "../../shared/request.ts";
+import type { Awaited, RequestSummary } from "../../shared/request/request.ts";
 import { createFetched } from "../api/fetched.ts";
 import { type Project, routes } from "../api/project.ts";
 import { keepInAddress } from "../ui/address.ts";

@@ -1,5 +1,5 @@
-import type { Awaited, RequestState, RequestSummary } from "../../shared/request.ts";
-import { CHANNEL_NAMES, type Origin } from "../../shared/request-source.ts";
+import type { Awaited, RequestState, RequestSummary } from "../../shared/request/request.ts";
+import { CHANNEL_NAMES, type Origin } from "../../shared/request/request-source.ts";
 import type { Look } from "../ui/State.tsx";
 
 const LOOKS: Record<RequestState, Look> = {

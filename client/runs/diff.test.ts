@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { diffBetween } from "../../server/worktrees/snapshot.ts";
+import { diffBetween } from "../../server/worktrees/snapshots/snapshot.ts";
 import { scratchRepository } from "../../server/worktrees/test-repository.ts";
 import { filesOf } from "./diff.ts";
 

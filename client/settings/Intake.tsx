@@ -1,6 +1,6 @@
 import { createSignal, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
-import { WEBHOOK_PATH, webhookExample } from "../../shared/request-source.ts";
+import { WEBHOOK_PATH, webhookExample } from "../../shared/request/request-source.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";

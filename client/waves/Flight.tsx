@@ -1,9 +1,9 @@
 import "./flight/flight.css";
 import { createMemo, createSignal, For, Index, Show } from "solid-js";
 import * as v from "valibot";
-import type { Wave, WaveRow } from "../../shared/wave.ts";
-import { holdersOf } from "../../shared/wave-carry-over.ts";
-import { phasesOf } from "../../shared/wave-graph.ts";
+import type { Wave, WaveRow } from "../../shared/wave/wave.ts";
+import { holdersOf } from "../../shared/wave/wave-carry-over.ts";
+import { phasesOf } from "../../shared/wave/wave-graph.ts";
 import { settled } from "../review/live.ts";
 import { keepInAddress } from "../ui/address.ts";
 import { createStored } from "../ui/stored.ts";

@@ -1,7 +1,7 @@
 import "./row-graph.css";
 import { createEffect, createMemo, createSignal, onMount, Show } from "solid-js";
 import { groupBy } from "../../shared/collections.ts";
-import { phasesOf } from "../../shared/wave-graph.ts";
+import { phasesOf } from "../../shared/wave/wave-graph.ts";
 import { arrange } from "../record/arrange.ts";
 import { Diagram } from "../record/Diagram.tsx";
 import { groupsOf, withoutShortcuts } from "../record/graph.ts";

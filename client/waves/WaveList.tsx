@@ -1,7 +1,7 @@
 import { useNavigate } from "@solidjs/router";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import { capitalized } from "../../shared/text.ts";
-import type { WaveState, WaveSummary } from "../../shared/wave.ts";
+import type { WaveState, WaveSummary } from "../../shared/wave/wave.ts";
 import { useProject } from "../api/project.ts";
 import { openNewWork } from "../new-work/NewWork.tsx";
 import { Age } from "../ui/Age.tsx";

@@ -1,7 +1,7 @@
 import { A, useNavigate, useSearchParams } from "@solidjs/router";
 import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createEffect, Match, on, onCleanup, onMount, Show, Switch } from "solid-js";
-import type { Wave } from "../../shared/wave.ts";
+import type { Wave } from "../../shared/wave/wave.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { Loaded } from "../runs/Loaded.tsx";

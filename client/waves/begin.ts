@@ -1,6 +1,6 @@
 import { answerOf } from "../../shared/answer.ts";
 import { MusterError } from "../../shared/error.ts";
-import { MAX_PLAN_BYTES } from "../../shared/wave-source.ts";
+import { MAX_PLAN_BYTES } from "../../shared/wave/wave-source.ts";
 import { type Project, routes } from "../api/project.ts";
 import { readText } from "../combos/files.ts";
 

@@ -1,5 +1,5 @@
 import { answerOf } from "../../shared/answer.ts";
-import type { Wave } from "../../shared/wave.ts";
+import type { Wave } from "../../shared/wave/wave.ts";
 import { type Project, routes } from "../api/project.ts";
 
 export const fetchWave = (project: Project, id: string) =>

@@ -1,7 +1,7 @@
 import { counted } from "../../shared/text.ts";
-import type { WaveState, WaveSummary } from "../../shared/wave.ts";
-import { phasesOf, shapeOf } from "../../shared/wave-graph.ts";
-import type { PlanRow } from "../../shared/wave-plan.ts";
+import type { WaveState, WaveSummary } from "../../shared/wave/wave.ts";
+import { phasesOf, shapeOf } from "../../shared/wave/wave-graph.ts";
+import type { PlanRow } from "../../shared/wave/wave-plan.ts";
 import type { Look } from "../ui/State.tsx";
 
 const LOOKS: Record<WaveState, Look> = {

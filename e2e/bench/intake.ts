@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { execa } from "execa";
-import type { IntakeRequest } from "../../shared/request.ts";
+import type { IntakeRequest } from "../../shared/request/request.ts";
 import { writeFiles } from "../fixtures/files.ts";
 import { startForge } from "../fixtures/forge/index.ts";
 import { addExtractor, DRAFT, SOURCE } from "../fixtures/intake.ts";

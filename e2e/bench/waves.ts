@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { execa } from "execa";
-import type { Wave } from "../../shared/wave.ts";
+import type { Wave } from "../../shared/wave/wave.ts";
 import { writeFiles } from "../fixtures/files.ts";
 import { type Muster, startMuster } from "../fixtures/muster.ts";
 import { noteMachine } from "./machine.ts";

@@ -3,7 +3,7 @@ import type { Purpose } from "../../shared/command.ts";
 import { MusterError } from "../../shared/error.ts";
 import { MAX_LIVE_AGENTS } from "../../shared/limits.ts";
 import type { LaunchChoices } from "../../shared/preset.ts";
-import type { Executor } from "../../shared/wave-plan.ts";
+import type { Executor } from "../../shared/wave/wave-plan.ts";
 import { findProgram, hasMcp, settleChoices, takesPrompt } from "../providers/command.ts";
 import { castAgent } from "../providers/roles.ts";
 import { skillUse } from "../skills/invoke.ts";

@@ -17,7 +17,7 @@ import { writeSupportFiles } from "../providers/support-files.ts";
 import { type Values, withVariables } from "../providers/variables.ts";
 import { ensurePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../store/home.ts";
 import { stateFolder } from "../store/project-folder.ts";
-import { attempts, runs } from "../store/project-tables.ts";
+import { attempts, runs } from "../store/tables/project-tables.ts";
 import type { StartRequest } from "../terminals/protocol.ts";
 import { portVariables } from "../worktrees/ports.ts";
 import { findWorktreeRow } from "../worktrees/queries.ts";

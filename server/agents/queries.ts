@@ -6,9 +6,9 @@ import { latestResults } from "../record/results.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds, present, resolveId } from "../store/ids.ts";
 import { prepared } from "../store/prepared.ts";
-import { agents } from "../store/project-tables.ts";
+import { agents } from "../store/tables/project-tables.ts";
 import { type WorktreeRow, worktreeRow } from "../worktrees/queries.ts";
-import { usageOfAgents } from "./usage.ts";
+import { usageOfAgents } from "./spending/usage.ts";
 
 // A prompt can be a megabyte, and only the start needs it.
 const { prompt: _prompt, task: _task, ...columns } = getTableColumns(agents);

@@ -13,7 +13,7 @@ import { briefingOn } from "./briefing.ts";
 import type { Project } from "./project.ts";
 import { promptAlone, ticketPrompt } from "./prompt.ts";
 import { syncedAgent } from "./sync.ts";
-import { type Site, startAt } from "./trees.ts";
+import { type Site, startAt } from "./trees/trees.ts";
 
 const NAME_CHARS = 60;
 

@@ -10,9 +10,9 @@ import type { Ending, HostCalls, TerminalStatus } from "../terminals/protocol.ts
 import { releaseFiles, reportsFile, startRequest } from "./launch.ts";
 import type { Project } from "./project.ts";
 import { type AgentRow, agentRow, getAgent, promptOf } from "./queries.ts";
-import { holdForSetup, notePassedSetup } from "./setup.ts";
 import { afterEnding, afterSignal, become } from "./state.ts";
 import { failingLine } from "./status/last-words.ts";
+import { holdForSetup, notePassedSetup } from "./trees/setup.ts";
 
 export function endAgent(writer: Writer, row: AgentRow, ending: Ending, lastWords?: string) {
   const result = latestResults(writer.db, [row.id]).get(row.id);

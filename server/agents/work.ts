@@ -10,7 +10,7 @@ import { lastLanding } from "../record/landings.ts";
 import { ticketIfAny } from "../record/ticket-queries.ts";
 import type { Db } from "../store/database.ts";
 import { candidatesFor, present, resolveAmong } from "../store/ids.ts";
-import { agents, checkRuns, runs, worktrees } from "../store/project-tables.ts";
+import { agents, checkRuns, runs, worktrees } from "../store/tables/project-tables.ts";
 import {
   baseCommit,
   branchAt,
@@ -21,14 +21,14 @@ import {
   readRefs,
   refOf,
   treeOfCommit,
-} from "../worktrees/branches.ts";
-import { commitOf } from "../worktrees/git.ts";
+} from "../worktrees/git/branches.ts";
+import { commitOf } from "../worktrees/git/git.ts";
+import { findCheckout, requireCheckout } from "../worktrees/git/repository.ts";
 import { type WorktreeRow, worktreeRow, worktreeRows } from "../worktrees/queries.ts";
-import { findCheckout, requireCheckout } from "../worktrees/repository.ts";
-import { wholeSnapshot } from "../worktrees/whole-snapshot.ts";
+import { wholeSnapshot } from "../worktrees/snapshots/whole-snapshot.ts";
 import type { Project } from "./project.ts";
-import { branchOfPull, pullsBase } from "./pull-work.ts";
 import { agentRow } from "./queries.ts";
+import { branchOfPull, pullsBase } from "./remotes/pull-work.ts";
 import { workersOf } from "./workers.ts";
 
 const KINDS = ["agent", "run", "ticket", "worktree"] as const;

@@ -1,6 +1,6 @@
 import { and, desc, eq, isNull, ne, or, sql } from "drizzle-orm";
 import type { Db } from "../store/database.ts";
-import { agents, runs } from "../store/project-tables.ts";
+import { agents, runs } from "../store/tables/project-tables.ts";
 
 const inFolder = (folder: string) =>
   and(isNull(agents.worktree), sql`instr(${agents.cwd} || '/', ${`${folder}/`}) = 1`);

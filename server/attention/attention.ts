@@ -10,7 +10,7 @@ import { latestResults } from "../record/results.ts";
 import { runRow } from "../runs/queries.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
-import { agents, results } from "../store/project-tables.ts";
+import { agents, results } from "../store/tables/project-tables.ts";
 import { proposalsIn } from "./proposals.ts";
 import { requestItems } from "./requests.ts";
 import { runsIn } from "./runs.ts";

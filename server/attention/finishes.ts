@@ -4,7 +4,7 @@ import { agentRow } from "../agents/queries.ts";
 import { outlinesOf, runRow } from "../runs/queries.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
-import { agents, runs } from "../store/project-tables.ts";
+import { agents, runs } from "../store/tables/project-tables.ts";
 import { storedWave } from "../waves/queries.ts";
 import { finishedWaves } from "./waves.ts";
 

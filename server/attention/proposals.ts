@@ -5,7 +5,7 @@ import { headline } from "../../shared/text.ts";
 import { listItems } from "../record/item-queries.ts";
 import type { Db } from "../store/database.ts";
 import { candidatesFor } from "../store/ids.ts";
-import { proposals } from "../store/project-tables.ts";
+import { proposals } from "../store/tables/project-tables.ts";
 
 /** The proposals and conflicts that wait for a person. */
 export const proposalsIn = (db: Db): Omit<Attention, "project">[] =>

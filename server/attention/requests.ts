@@ -1,5 +1,5 @@
 import type { Attention } from "../../shared/attention.ts";
-import type { RequestState } from "../../shared/request.ts";
+import type { RequestState } from "../../shared/request/request.ts";
 import { requestsIn } from "../intake/queries.ts";
 import { awaitedBy } from "../intake/view.ts";
 import type { Db } from "../store/database.ts";

@@ -3,12 +3,12 @@ import { ATTENTION_KINDS, type Attention } from "../../shared/attention.ts";
 import { groupBy } from "../../shared/collections.ts";
 import { ACTIVE_STATES, hasPassed, isActive } from "../../shared/run.ts";
 import { agentRow } from "../agents/queries.ts";
-import { workingOn } from "../runs/position.ts";
+import { workingOn } from "../runs/engine/position.ts";
+import { openQuestion } from "../runs/prompts/questions.ts";
 import { attemptRow, type Outline, outlinesOf } from "../runs/queries.ts";
-import { openQuestion } from "../runs/questions.ts";
 import { rowOfRun } from "../runs/row-of-run.ts";
 import type { Db } from "../store/database.ts";
-import { runs, waves } from "../store/project-tables.ts";
+import { runs, waves } from "../store/tables/project-tables.ts";
 
 type Item = Omit<Attention, "project">;
 

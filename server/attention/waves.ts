@@ -1,9 +1,9 @@
 import { and, eq, inArray, isNull, lt, or } from "drizzle-orm";
 import type { Attention, Finish } from "../../shared/attention.ts";
-import type { Cause } from "../../shared/wave.ts";
+import type { Cause } from "../../shared/wave/wave.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
-import { waves } from "../store/project-tables.ts";
+import { waves } from "../store/tables/project-tables.ts";
 import { UNCONFIRMED } from "../waves/pilot/schedule.ts";
 import { isConfirmed, rowsOfWaves, type StoredWave, storedWave } from "../waves/queries.ts";
 

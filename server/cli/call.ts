@@ -3,9 +3,9 @@ import { answerOf } from "../../shared/answer.ts";
 import { MusterError, parse } from "../../shared/error.ts";
 import { IdPrefix, withoutControls } from "../../shared/text.ts";
 import type { ProjectStore } from "../store/project-store.ts";
-import { controlOf, ensureServer, serverStatus } from "./server-process.ts";
+import { controlOf, ensureServer, serverStatus } from "./lifecycle/server-process.ts";
+import { stopMark } from "./lifecycle/stop-mark.ts";
 import { settingOf } from "./setting.ts";
-import { stopMark } from "./stop-mark.ts";
 
 export type Call = ReturnType<typeof callOf>;
 

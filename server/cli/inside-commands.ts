@@ -36,7 +36,7 @@ export function addInsideCommands(program: Command) {
     .description("print all of a handoff, with the step's whole output")
     .action(async (id: string, _options, command: Command) => {
       const call = callOf(command);
-      const { wholeHandoff } = await import("../runs/whole-handoff.ts");
+      const { wholeHandoff } = await import("../runs/prompts/whole-handoff.ts");
       const prefix = parse(IdPrefix, id, "The id");
       const whole = await call.withStore((store) => wholeHandoff(call.home, store, call.actor, prefix));
       call.print(whole, ({ fields, output }) =>

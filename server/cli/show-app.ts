@@ -1,6 +1,6 @@
 import { answerOf } from "../../shared/answer.ts";
 import type { Call } from "./call.ts";
-import { controlOf, endServer, ensureServer, serverStatus } from "./server-process.ts";
+import { controlOf, endServer, ensureServer, serverStatus } from "./lifecycle/server-process.ts";
 
 export async function restart(home: string) {
   const running = await serverStatus(home);

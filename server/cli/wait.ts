@@ -1,6 +1,6 @@
 import type { Db } from "../store/database.ts";
 import type { Call } from "./call.ts";
-import { isServerGone } from "./server-process.ts";
+import { isServerGone } from "./lifecycle/server-process.ts";
 
 const SERVER_CHECK_MS = 2000;
 const TRIES = 3;

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { parse } from "../../shared/error.ts";
 import { Where } from "../../shared/worktree.ts";
-import { workNamed } from "./work-argument.ts";
+import { workNamed } from "./review/work-argument.ts";
 
 const ON =
   'work on an existing branch, pull request (#N or its address) or worktree; "." is the tree that you are in';

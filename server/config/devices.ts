@@ -3,8 +3,8 @@ import { and, eq, getTableColumns, gt, lte } from "drizzle-orm";
 import { MusterError } from "../../shared/error.ts";
 import type { Database, Db } from "../store/database.ts";
 import { sha256 } from "../store/digest.ts";
-import { devices, pairingCodes, webhooks } from "../store/home-tables.ts";
 import { oneWithPrefix } from "../store/ids.ts";
+import { devices, pairingCodes, webhooks } from "../store/tables/home-tables.ts";
 
 export const CODE_MINUTES = 10;
 // A page makes many calls a second, and each note of use is a write.

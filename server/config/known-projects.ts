@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { desc, eq } from "drizzle-orm";
 import type { Database } from "../store/database.ts";
-import { projects, trustedFiles } from "../store/home-tables.ts";
+import { projects, trustedFiles } from "../store/tables/home-tables.ts";
 
 export type KnownProject = typeof projects.$inferSelect;
 

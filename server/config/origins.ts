@@ -3,7 +3,7 @@ import { MusterError } from "../../shared/error.ts";
 import { parseOrigin } from "../../shared/origin.ts";
 import { headline, named } from "../../shared/text.ts";
 import type { Database } from "../store/database.ts";
-import { origins } from "../store/home-tables.ts";
+import { origins } from "../store/tables/home-tables.ts";
 import { deleteDevices } from "./devices.ts";
 
 /** The addresses of a person's tunnels and proxies, at which Muster answers besides its own. */

@@ -4,8 +4,8 @@ import { and, eq } from "drizzle-orm";
 import type { RunnableFile, TrustGrant } from "../../shared/config.ts";
 import { MusterError } from "../../shared/error.ts";
 import { sha256 } from "../store/digest.ts";
-import { trustedFiles } from "../store/home-tables.ts";
 import { stateFolder } from "../store/project-folder.ts";
+import { trustedFiles } from "../store/tables/home-tables.ts";
 import { jsonFilesIn, readText } from "./json-file.ts";
 import { CONFIG_KINDS, type Place, projectConfigFile } from "./place.ts";
 

@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
-import type { Webhook } from "../../shared/request-source.ts";
+import type { Webhook } from "../../shared/request/request-source.ts";
 import type { Database } from "../store/database.ts";
 import { sha256 } from "../store/digest.ts";
-import { webhooks } from "../store/home-tables.ts";
+import { webhooks } from "../store/tables/home-tables.ts";
 import { secret } from "./devices.ts";
 
 export const webhookOf = (homeDb: Database, project: string): Webhook => ({

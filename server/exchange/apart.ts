@@ -6,7 +6,7 @@ import { execa } from "execa";
 import { MusterError } from "../../shared/error.ts";
 import type { ExportFormat, ImportOptions, ImportReport } from "../../shared/exchange.ts";
 import { PRIVATE_FILE } from "../store/home.ts";
-import { AURIC } from "./auric-offer.ts";
+import { AURIC } from "./auric/auric-offer.ts";
 import { scratchFolder } from "./scratch.ts";
 
 // The server has the command line do this work, since a large record would block its event loop for seconds.

@@ -6,7 +6,7 @@ import { insertAll } from "../store/bulk.ts";
 import type { Db } from "../store/database.ts";
 import { TABLES } from "../store/history.ts";
 import { among } from "../store/ids.ts";
-import { dependencies, epicDependencies, history } from "../store/project-tables.ts";
+import { dependencies, epicDependencies, history } from "../store/tables/project-tables.ts";
 import { KINDS } from "./items.ts";
 import { idsIn } from "./links.ts";
 import type { Plan } from "./plan.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { ExportFormat } from "../../shared/exchange.ts";
 import type { ProjectStore } from "../store/project-store.ts";
-import { writeCsv } from "./csv-export.ts";
+import { writeCsv } from "./csv/csv-export.ts";
 import { writeJson } from "./json.ts";
 import { writeMarkdown } from "./markdown.ts";
 

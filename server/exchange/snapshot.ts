@@ -2,7 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import type { RecordEntity } from "../../shared/history.ts";
 import type { Db } from "../store/database.ts";
 import { TABLES } from "../store/history.ts";
-import { dependencies, epicDependencies, history } from "../store/project-tables.ts";
+import { dependencies, epicDependencies, history } from "../store/tables/project-tables.ts";
 import type { Change, Item } from "./items.ts";
 
 /** Every item of one kind, deleted ones too, in the order of their ids. */

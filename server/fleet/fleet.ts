@@ -16,7 +16,7 @@ import {
 } from "../config/known-projects.ts";
 import { watchConfig } from "../config/place.ts";
 import { type Environment, userEnvironment } from "../providers/environment.ts";
-import { removeAbandonedBackups } from "../store/backup-file.ts";
+import { removeAbandonedBackups } from "../store/backup/backup-file.ts";
 import { LostDatabase } from "../store/connection.ts";
 import type { Database } from "../store/database.ts";
 import { databaseFile, projectAt } from "../store/project-folder.ts";

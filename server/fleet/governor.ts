@@ -2,14 +2,14 @@ import { isAtWork } from "../../shared/agent.ts";
 import { messageOf } from "../../shared/error.ts";
 import { MUSTER } from "../../shared/history.ts";
 import { addUsage, NO_USAGE } from "../../shared/usage.ts";
-import { budgetStanding } from "../agents/budgets.ts";
 import type { Project } from "../agents/project.ts";
 import { type AgentRow, agentRow, limitedAgentRows, liveAgentRows } from "../agents/queries.ts";
 import { placesAmong, whyWaiting } from "../agents/queue.ts";
+import { budgetStanding } from "../agents/spending/budgets.ts";
+import { usageOfAgents, usageOnDay } from "../agents/spending/usage.ts";
 import { syncAgent } from "../agents/sync.ts";
-import { usageOfAgents, usageOnDay } from "../agents/usage.ts";
 import { userSettings } from "../config/settings.ts";
-import { retryAgent } from "../runs/carry-on.ts";
+import { retryAgent } from "../runs/steering/carry-on.ts";
 import type { Db } from "../store/database.ts";
 import { latestSeq } from "../store/history.ts";
 

@@ -5,9 +5,9 @@ import type { Database } from "../store/database.ts";
 import { noteMove } from "../store/moves.ts";
 import { databaseFile } from "../store/project-folder.ts";
 import { openProjectStore } from "../store/project-store.ts";
-import { agents, checkRuns, worktrees } from "../store/project-tables.ts";
-import { git } from "../worktrees/git.ts";
-import { isInside } from "../worktrees/repository.ts";
+import { agents, checkRuns, worktrees } from "../store/tables/project-tables.ts";
+import { git } from "../worktrees/git/git.ts";
+import { isInside } from "../worktrees/git/repository.ts";
 import { lastDriverOf } from "./project-lock.ts";
 
 /** The known project that this folder was, if its record has left the old place. A copy is a project of its own. */

@@ -1,7 +1,7 @@
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
 import * as v from "valibot";
-import { WEBHOOK_PATH } from "../../shared/request-source.ts";
+import { WEBHOOK_PATH } from "../../shared/request/request-source.ts";
 import { Title } from "../../shared/text.ts";
 import { pair } from "../config/devices.ts";
 import type { Fleet } from "../fleet/fleet.ts";

@@ -5,7 +5,7 @@ import { HTTPException } from "hono/http-exception";
 import * as v from "valibot";
 import { MusterError, messageOf, parse } from "../../shared/error.ts";
 import { MAX_TEXT_BYTES } from "../../shared/limits.ts";
-import { Arrival } from "../../shared/request-source.ts";
+import { Arrival } from "../../shared/request/request-source.ts";
 import { projectWithToken } from "../config/webhooks.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import { receiveByWebhook } from "../intake/source/channels.ts";

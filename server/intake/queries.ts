@@ -1,11 +1,11 @@
 import { and, eq, inArray, isNull, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { MusterError } from "../../shared/error.ts";
-import type { RequestState } from "../../shared/request.ts";
+import type { RequestState } from "../../shared/request/request.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds, present, resolveId } from "../store/ids.ts";
 import { prepared } from "../store/prepared.ts";
-import { requestDrafts, requestEvents, requestParts, requests } from "../store/project-tables.ts";
+import { requestDrafts, requestEvents, requestParts, requests } from "../store/tables/project-tables.ts";
 
 export type StoredRequest = typeof requests.$inferSelect;
 

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import type { RequestMessage, RequestQuestion } from "../../shared/request-question.ts";
+import type { RequestMessage, RequestQuestion } from "../../shared/request/request-question.ts";
 import { counted, withoutControls } from "../../shared/text.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
-import { requestMessages, requestQuestions } from "../store/project-tables.ts";
+import { requestMessages, requestQuestions } from "../store/tables/project-tables.ts";
 import { audit } from "./audit.ts";
 import { rowsOfRequest, type StoredRequest } from "./queries.ts";
 

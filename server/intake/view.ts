@@ -1,9 +1,9 @@
-import { type IntakeRequest, type RequestSummary, WAITS_FOR } from "../../shared/request.ts";
-import { NO_FIELDS } from "../../shared/request-draft.ts";
-import type { QuestionState } from "../../shared/request-question.ts";
+import { type IntakeRequest, type RequestSummary, WAITS_FOR } from "../../shared/request/request.ts";
+import { NO_FIELDS } from "../../shared/request/request-draft.ts";
+import type { QuestionState } from "../../shared/request/request-question.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds } from "../store/ids.ts";
-import { requestEvents } from "../store/project-tables.ts";
+import { requestEvents } from "../store/tables/project-tables.ts";
 import {
   allRequests,
   draftsOf,

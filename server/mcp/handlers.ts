@@ -17,8 +17,8 @@ import { goalWithProgress, requirementWithTests, withCoverage, withProgress } fr
 import { ticketContext } from "../record/ticket-context.ts";
 import { pageOfTickets } from "../record/ticket-queries.ts";
 import { createTicket, setDependency, updateTicket } from "../record/tickets.ts";
+import { wholeHandoff } from "../runs/prompts/whole-handoff.ts";
 import { submitResult } from "../runs/report.ts";
-import { wholeHandoff } from "../runs/whole-handoff.ts";
 import type { Db } from "../store/database.ts";
 import { historyOf, type Writer } from "../store/history.ts";
 import { resolveAmong, resolveId } from "../store/ids.ts";

@@ -4,7 +4,7 @@ import { MusterError } from "../../shared/error.ts";
 import { type LaunchChoices, ROLE_NAMES, Role } from "../../shared/preset.ts";
 import type { Provider } from "../../shared/provider.ts";
 import type { RoleChoice } from "../../shared/settings.ts";
-import type { Executor } from "../../shared/wave-plan.ts";
+import type { Executor } from "../../shared/wave/wave-plan.ts";
 import type { Place } from "../config/place.ts";
 import { withPreset } from "../config/saved.ts";
 import { saveRole, userSettings } from "../config/settings.ts";

@@ -7,7 +7,7 @@ import type { Db } from "../store/database.ts";
 import { type Writer, writerFor } from "../store/history.ts";
 import { constant, prepared } from "../store/prepared.ts";
 import type { ProjectStore } from "../store/project-store.ts";
-import { agents, tickets } from "../store/project-tables.ts";
+import { agents, tickets } from "../store/tables/project-tables.ts";
 import { obstaclesTo, overlapsOf, refuseObstacles } from "./obstacles.ts";
 import { rankIn } from "./rank.ts";
 import { getTicket, readyTickets, type TicketRow, ticketIfAny, ticketRow } from "./ticket-queries.ts";

@@ -5,7 +5,7 @@ import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { among, resolveAmong, resolveId } from "../store/ids.ts";
 import { prepared } from "../store/prepared.ts";
-import { dependencies, epicDependencies } from "../store/project-tables.ts";
+import { dependencies, epicDependencies } from "../store/tables/project-tables.ts";
 import { refuseAgents } from "./agent-limits.ts";
 import { refuseCycle } from "./cycles.ts";
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { and, eq, sql } from "drizzle-orm";
 import type { Fields, Kind, Proposal, Stamp, Unapplied } from "../../shared/record.ts";
 import { authorOf, type Writer } from "../store/history.ts";
-import { proposals } from "../store/project-tables.ts";
+import { proposals } from "../store/tables/project-tables.ts";
 import { getItem, listItems } from "./item-queries.ts";
 
 export const newStamp = ({ actor, now }: Writer) => ({

@@ -1,6 +1,6 @@
 import { and, eq, exists, sql } from "drizzle-orm";
 import type { Db } from "../store/database.ts";
-import { attempts, runs } from "../store/project-tables.ts";
+import { attempts, runs } from "../store/tables/project-tables.ts";
 
 /** Holds for an attempt that has read this work's diff for a review. */
 export const isGatheringOf = (work: string) =>

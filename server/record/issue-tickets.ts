@@ -12,7 +12,7 @@ import { createRequests } from "../forge/requests.ts";
 import { addressOf, locate } from "../forge/sites.ts";
 import type { Db } from "../store/database.ts";
 import type { ProjectStore } from "../store/project-store.ts";
-import { tickets } from "../store/project-tables.ts";
+import { tickets } from "../store/tables/project-tables.ts";
 import { getTicket } from "./ticket-queries.ts";
 import { createTicket } from "./tickets.ts";
 

@@ -7,7 +7,7 @@ import { headline, shortId } from "../../shared/text.ts";
 import type { Db } from "../store/database.ts";
 import { TABLES, type Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
-import { decisions, goals, requirements } from "../store/project-tables.ts";
+import { decisions, goals, requirements } from "../store/tables/project-tables.ts";
 import { agentMayChange, agentMayCreate, refuseAgents } from "./agent-limits.ts";
 import { ownerFor, ticketsInHand } from "./claims.ts";
 import { refuseCycle } from "./cycles.ts";

@@ -7,7 +7,7 @@ import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
 import { prepared } from "../store/prepared.ts";
-import { landings } from "../store/project-tables.ts";
+import { landings } from "../store/tables/project-tables.ts";
 import { createItem } from "./items.ts";
 import { dismissObjections } from "./outdated.ts";
 import { ticketIfAny } from "./ticket-queries.ts";

@@ -5,7 +5,7 @@ import { headline, shortId } from "../../shared/text.ts";
 import type { Obstacles } from "../../shared/ticket.ts";
 import type { Db } from "../store/database.ts";
 import { prepared } from "../store/prepared.ts";
-import { IS_LIVE_WITH_PATHS, tickets } from "../store/project-tables.ts";
+import { IS_LIVE_WITH_PATHS, tickets } from "../store/tables/project-tables.ts";
 import { blockersOf } from "./ticket-queries.ts";
 
 type Work = { id: string; paths: string[] };

@@ -1,7 +1,7 @@
 import { and, eq, inArray, isNull, lt, or, type SQL } from "drizzle-orm";
 import type { Writer } from "../store/history.ts";
 import { among } from "../store/ids.ts";
-import { agents, checkRuns, runs } from "../store/project-tables.ts";
+import { agents, checkRuns, runs } from "../store/tables/project-tables.ts";
 import { hasGathered } from "./gathered.ts";
 import type { Judged } from "./verdicts.ts";
 

@@ -7,7 +7,7 @@ import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
 import { prepared } from "../store/prepared.ts";
-import { pulls, waveRows, waves } from "../store/project-tables.ts";
+import { pulls, waveRows, waves } from "../store/tables/project-tables.ts";
 
 export type PullRow = typeof pulls.$inferSelect;
 

@@ -3,7 +3,7 @@ import { generateKeyBetween } from "fractional-indexing";
 import type { TicketStatus } from "../../shared/ticket.ts";
 import type { Db } from "../store/database.ts";
 import { constant, prepared } from "../store/prepared.ts";
-import { tickets } from "../store/project-tables.ts";
+import { tickets } from "../store/tables/project-tables.ts";
 
 const PAST_EVERY_RANK = "~";
 

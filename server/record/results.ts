@@ -6,7 +6,7 @@ import type { Report, Result } from "../../shared/result.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { preparedForIds } from "../store/ids.ts";
-import { agents, results } from "../store/project-tables.ts";
+import { agents, results } from "../store/tables/project-tables.ts";
 import { ticketsInHand } from "./claims.ts";
 import { newStamp } from "./edits.ts";
 import { updateTicket } from "./tickets.ts";

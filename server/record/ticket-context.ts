@@ -3,7 +3,7 @@ import { overlapping } from "../../shared/paths.ts";
 import { isInForce, lineOf } from "../../shared/progress.ts";
 import type { TicketContext } from "../../shared/record.ts";
 import type { Db } from "../store/database.ts";
-import { comments, decisions, testCases } from "../store/project-tables.ts";
+import { comments, decisions, testCases } from "../store/tables/project-tables.ts";
 import { itemsById, listItems, openProposals } from "./item-queries.ts";
 import { getTicket, ticketCards } from "./ticket-queries.ts";
 

@@ -10,7 +10,7 @@ import {
 import type { Db } from "../store/database.ts";
 import { preparedForIds, present, resolveId } from "../store/ids.ts";
 import { constant, prepared } from "../store/prepared.ts";
-import { dependencies, IS_QUEUED, tickets } from "../store/project-tables.ts";
+import { dependencies, IS_QUEUED, tickets } from "../store/tables/project-tables.ts";
 import { notACursor, PAGE_SIZE } from "./item-queries.ts";
 import { asList, visibleColumns } from "./links.ts";
 import { holdsWords } from "./search.ts";

@@ -4,7 +4,7 @@ import type { Verdict } from "../../shared/verdict.ts";
 import { type Code, isSameCode, isSameWork } from "../../shared/work.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
-import { verdicts } from "../store/project-tables.ts";
+import { verdicts } from "../store/tables/project-tables.ts";
 
 /** A work's key, and the id of the project's registration. */
 export type Judged = { work: string; driver: string };

@@ -3,10 +3,10 @@ import type { Verdict } from "../../shared/verdict.ts";
 import { type Code, isSameWork, type Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { standingVerdicts } from "../record/verdicts.ts";
-import { configRefusal } from "./check-config.ts";
-import { checksFor } from "./checks.ts";
-import { copiedInCommits, strandedSubmodules } from "./local-only.ts";
-import { isDropped } from "./row-checks.ts";
+import { configRefusal } from "./checks/check-config.ts";
+import { checksFor } from "./checks/checks.ts";
+import { isDropped } from "./checks/row-checks.ts";
+import { copiedInCommits, strandedSubmodules } from "./landing/local-only.ts";
 import { unfinishedReviews } from "./unfinished-reviews.ts";
 
 function checkObstacle(check: Check, verdicts: Verdict[], code: Code) {

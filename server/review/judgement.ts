@@ -5,10 +5,10 @@ import type { Code, Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
 import { codeOf } from "../agents/work.ts";
 import { standingVerdicts } from "../record/verdicts.ts";
-import { configRefusal } from "./check-config.ts";
-import { checkRunRow, checkRunsOf, toCheckRun, verdictsOfRun } from "./check-queries.ts";
-import { checksFor } from "./checks.ts";
-import { checksOf } from "./row-checks.ts";
+import { configRefusal } from "./checks/check-config.ts";
+import { checkRunRow, checkRunsOf, toCheckRun, verdictsOfRun } from "./checks/check-queries.ts";
+import { checksFor } from "./checks/checks.ts";
+import { checksOf } from "./checks/row-checks.ts";
 
 function whatMoved(verdict: Verdict, now: Code) {
   if (verdict.tree !== now.tree) return "the files have changed";

@@ -12,7 +12,7 @@ import { recordVerdict, standingVerdicts } from "../record/verdicts.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { present } from "../store/ids.ts";
-import { sendComments, type TellWorker } from "./send-comments.ts";
+import { sendComments, type TellWorker } from "./diff/send-comments.ts";
 
 export const personsVerdict = (db: Db, project: Project, { key }: Work, code: Code) =>
   standingVerdicts(db, { work: key, driver: project.id }, code).find(({ kind }) => kind === "person");

@@ -3,7 +3,7 @@ import type { Reviewable } from "../../shared/review.ts";
 import type { Project } from "../agents/project.ts";
 import { findWork } from "../agents/work.ts";
 import { landedHead } from "../record/landings.ts";
-import { worktrees } from "../store/project-tables.ts";
+import { worktrees } from "../store/tables/project-tables.ts";
 import {
   baseCommit,
   type CheckedOut,
@@ -11,10 +11,10 @@ import {
   contains,
   HEADS,
   refOf,
-} from "../worktrees/branches.ts";
-import { commitOf, git, readable } from "../worktrees/git.ts";
+} from "../worktrees/git/branches.ts";
+import { commitOf, git, readable } from "../worktrees/git/git.ts";
+import { requireCheckout } from "../worktrees/git/repository.ts";
 import { worktreeRows } from "../worktrees/queries.ts";
-import { requireCheckout } from "../worktrees/repository.ts";
 
 /** The newest first, each with its last commit and that one's time. */
 async function branchesOf(root: string, ...filter: string[]) {

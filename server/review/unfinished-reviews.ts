@@ -4,7 +4,7 @@ import type { Verdict } from "../../shared/verdict.ts";
 import { isGatheringOf } from "../record/gathered.ts";
 import type { Judged } from "../record/verdicts.ts";
 import type { Db } from "../store/database.ts";
-import { attempts, runs } from "../store/project-tables.ts";
+import { attempts, runs } from "../store/tables/project-tables.ts";
 
 /**
  * Reviews that have read these files and given no verdict, in words. One of their reviewers may well have found a

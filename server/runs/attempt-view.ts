@@ -4,10 +4,10 @@ import { withoutNulls } from "../../shared/collections.ts";
 import type { Attempt } from "../../shared/run.ts";
 import { listAgents, taskOf } from "../agents/queries.ts";
 import type { Db } from "../store/database.ts";
-import { attempts } from "../store/project-tables.ts";
+import { attempts } from "../store/tables/project-tables.ts";
+import { grills, openQuestion } from "./prompts/questions.ts";
 import { type AttemptRow, attemptRows, offerOf, rerunOf } from "./queries.ts";
-import { grills, openQuestion } from "./questions.ts";
-import { actionOf } from "./reviewer.ts";
+import { actionOf } from "./reviewers/reviewer.ts";
 
 function ofRow(row: AttemptRow): Attempt {
   const { id, step, isFix, isSuperseded, state, isTakenOver, tree, received, events, waitedMs } = row;

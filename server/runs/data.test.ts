@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { writeFiles } from "../../e2e/fixtures/files.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
+import { fillVariables, variablesIn } from "./prompts/variables.ts";
 import { check, inProject, plain, report, scripted, shell } from "./test-steps.ts";
-import { fillVariables, variablesIn } from "./variables.ts";
 
 test("only names are variables, and a value is never read for more", () => {
   const text = 'style={{ color: "red" }} {{.Id}} \\{{a}} {{ a }} {{steps.Run it.data.x}}';

@@ -2,7 +2,7 @@ import type { Handoff } from "../../shared/handoff.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
 import { quoted } from "../agents/briefing.ts";
 import type { Project } from "../agents/project.ts";
-import { changesBetween, diffBetween, snapshot } from "../worktrees/snapshot.ts";
+import { changesBetween, diffBetween, snapshot } from "../worktrees/snapshots/snapshot.ts";
 
 const FILES_KEPT = 300;
 const PROMPT_DIFF_BYTES = 200_000;

@@ -3,17 +3,17 @@ import type { Check } from "../../shared/check.ts";
 import type { Combo, Fixer, Member, Problem, Step } from "../../shared/combo.ts";
 import { MusterError } from "../../shared/error.ts";
 import type { SkillUse } from "../../shared/skill.ts";
-import type { Executor } from "../../shared/wave-plan.ts";
+import type { Executor } from "../../shared/wave/wave-plan.ts";
 import { planAgent } from "../agents/accept.ts";
 import type { Project } from "../agents/project.ts";
 import { projectConfig } from "../config/settings.ts";
 import { canBeBriefed } from "../providers/command.ts";
-import { commitOf } from "../worktrees/git.ts";
-import { findCheckout } from "../worktrees/repository.ts";
+import { commitOf } from "../worktrees/git/git.ts";
+import { findCheckout } from "../worktrees/git/repository.ts";
 import { schemaFault } from "./data-schema.ts";
 import { commandFaults, problemsIn, promptFaults, type Setting } from "./problems.ts";
-import { asReviewer } from "./reviewer.ts";
-import { variablesIn } from "./variables.ts";
+import { variablesIn } from "./prompts/variables.ts";
+import { asReviewer } from "./reviewers/reviewer.ts";
 
 const SAME_VENDOR = "same-vendor";
 

@@ -3,11 +3,11 @@ import type { ActionStep, Step } from "../../shared/combo.ts";
 import { counted, named, withoutControls } from "../../shared/text.ts";
 import type { Project } from "../agents/project.ts";
 import { codeOf } from "../agents/work.ts";
-import { draftMessage, uncommittedFiles } from "../review/messages.ts";
+import { draftMessage, uncommittedFiles } from "../review/landing/messages.ts";
 import { workOfRun } from "./actions/gather-diff.ts";
-import { placeOf } from "./position.ts";
+import { placeOf } from "./engine/position.ts";
+import { valueAt } from "./prompts/values.ts";
 import { attemptsOfStep, offerOf, type RunRow } from "./queries.ts";
-import { valueAt } from "./values.ts";
 
 const FILES_NAMED = 6;
 

@@ -1,7 +1,7 @@
 import { ACTIONS, type ActionName, isRerun } from "../../shared/action.ts";
 import { type Combo, everyStep, type Fixer, type Problem, type Step } from "../../shared/combo.ts";
-import { placeOf } from "./position.ts";
-import { stepPath, variablesIn } from "./variables.ts";
+import { placeOf } from "./engine/position.ts";
+import { stepPath, variablesIn } from "./prompts/variables.ts";
 
 /** What is known of the run's surroundings. Until a run is asked for, it is not known whether it has a ticket. */
 export type Setting = {

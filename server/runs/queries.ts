@@ -3,11 +3,11 @@ import { isRerun, type Offer, type Rerun } from "../../shared/action.ts";
 import { MusterError } from "../../shared/error.ts";
 import { ACTIVE_STATES } from "../../shared/run.ts";
 import { addUsage, NO_USAGE } from "../../shared/usage.ts";
-import { usageOfAgents } from "../agents/usage.ts";
+import { usageOfAgents } from "../agents/spending/usage.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds, present, resolveId } from "../store/ids.ts";
 import { prepared } from "../store/prepared.ts";
-import { agents, attempts, runs } from "../store/project-tables.ts";
+import { agents, attempts, runs } from "../store/tables/project-tables.ts";
 import { worktreeRow } from "../worktrees/queries.ts";
 
 export type RunRow = typeof runs.$inferSelect;

@@ -6,10 +6,10 @@ import { reportResult } from "../record/results.ts";
 import type { Writer } from "../store/history.ts";
 import type { ProjectStore } from "../store/project-store.ts";
 import { dataFaults } from "./data-schema.ts";
-import { withEvent } from "./log.ts";
+import { withEvent } from "./engine/log.ts";
+import { grills, questionFaults } from "./prompts/questions.ts";
 import { type AttemptRow, attemptOfAgent, attemptRow, runRow } from "./queries.ts";
-import { grills, questionFaults } from "./questions.ts";
-import { isReviewer, underReview } from "./reviewer.ts";
+import { isReviewer, underReview } from "./reviewers/reviewer.ts";
 
 export const NOT_TAKEN = "The result was not taken";
 
@@ -26,7 +26,7 @@ async function faultsOfReview(home: string, store: ProjectStore, attempt: Attemp
   if (!isReviewer(attempt)) return undefined;
   const { gathered } = store.read((db) => underReview(db, attempt.run));
   const { driver } = store.read((db) => runRow(db, attempt.run));
-  const { reviewFaults } = await import("./review-faults.ts");
+  const { reviewFaults } = await import("./reviewers/review-faults.ts");
   return (
     gathered && reviewFaults({ home, store, root: store.root, id: driver }, gathered, data as ReviewReport)
   );

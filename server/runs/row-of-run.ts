@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import type { Db } from "../store/database.ts";
-import { waveRows } from "../store/project-tables.ts";
+import { waveRows } from "../store/tables/project-tables.ts";
 import type { RunRow } from "./queries.ts";
 
 /** The row of a wave that a run works for, by its id in the plan. */

@@ -2,7 +2,7 @@ import { MusterError } from "../../shared/error.ts";
 import type { Project } from "../agents/project.ts";
 import { agentRow } from "../agents/queries.ts";
 import { keptSince, SNAPSHOT_DAYS } from "../worktrees/prune-snapshots.ts";
-import { diffBetween, snapshot } from "../worktrees/snapshot.ts";
+import { diffBetween, snapshot } from "../worktrees/snapshots/snapshot.ts";
 import { attemptNamed, folderOf, runRow } from "./queries.ts";
 
 const DIFF_BYTES = 1_000_000;

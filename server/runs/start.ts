@@ -8,17 +8,17 @@ import type { NewRun, Run } from "../../shared/run.ts";
 import { headline } from "../../shared/text.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
 import type { Project } from "../agents/project.ts";
-import { type Site, startAt } from "../agents/trees.ts";
+import { type Site, startAt } from "../agents/trees/trees.ts";
 import { COMBOS, findSaved } from "../config/saved.ts";
 import { releaseDeadOwners, startOnTicket } from "../record/claims.ts";
 import { ticketRow } from "../record/ticket-queries.ts";
 import type { Writer } from "../store/history.ts";
 import { whereToReview } from "./actions/gather-diff.ts";
-import { ticketFacts } from "./built-in-checks.ts";
-import { onceUnderWay } from "./control.ts";
+import { ticketFacts } from "./checks/built-in-checks.ts";
 import { lookAtFiles } from "./files.ts";
 import { type Crew, freeze, refuseProblems } from "./freeze.ts";
 import type { RunRow } from "./queries.ts";
+import { onceUnderWay } from "./steering/control.ts";
 
 const SUBJECT_CHARS = 60;
 

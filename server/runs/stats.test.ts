@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { PERSON } from "../../shared/history.ts";
 import { describePerSuccess } from "../../shared/run-stats.ts";
-import { agents, attempts, runs, usage } from "../store/project-tables.ts";
+import { agents, attempts, runs, usage } from "../store/tables/project-tables.ts";
 import { scratchPlace } from "../store/test-store.ts";
 import { comboStats } from "./stats.ts";
 

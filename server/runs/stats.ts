@@ -12,11 +12,11 @@ import {
   workOf,
 } from "../../shared/run-stats.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../shared/usage.ts";
-import { TOTALS } from "../agents/usage.ts";
+import { TOTALS } from "../agents/spending/usage.ts";
 import type { Db } from "../store/database.ts";
 import { among } from "../store/ids.ts";
 import type { ProjectStore } from "../store/project-store.ts";
-import { agents, attempts, runs, usage } from "../store/project-tables.ts";
+import { agents, attempts, runs, usage } from "../store/tables/project-tables.ts";
 
 // Terminals pass through this process, so it is never kept busy for more than about a frame.
 const RUNS_AT_ONCE = 100;

@@ -14,11 +14,11 @@ import {
 import type { Db } from "../store/database.ts";
 import { among, present } from "../store/ids.ts";
 import type { ProjectStore } from "../store/project-store.ts";
-import { agents } from "../store/project-tables.ts";
+import { agents } from "../store/tables/project-tables.ts";
 import { worktreeRow } from "../worktrees/queries.ts";
 import { partialReview } from "./actions/merge-findings.ts";
 import { attemptsOf } from "./attempt-view.ts";
-import { isApart } from "./position.ts";
+import { isApart } from "./engine/position.ts";
 import { type Outline, outlinesOf, type RunRow, runRow, runRows, runsById, usageOfRun } from "./queries.ts";
 
 const PRECEDENCE: StepState[] = ["running", "waiting", "interrupted", "stopped", "failed"];

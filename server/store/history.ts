@@ -6,7 +6,7 @@ import type { Fields } from "../../shared/record.ts";
 import type { Db } from "./database.ts";
 import { resolveId } from "./ids.ts";
 import { prepared } from "./prepared.ts";
-import * as tables from "./project-tables.ts";
+import * as tables from "./tables/project-tables.ts";
 
 const { history } = tables;
 

@@ -5,7 +5,7 @@ import { KIND_NAMES } from "../../shared/record.ts";
 import { headline, IdPrefix } from "../../shared/text.ts";
 import type { Db } from "./database.ts";
 import { constant, prepared } from "./prepared.ts";
-import * as tables from "./project-tables.ts";
+import * as tables from "./tables/project-tables.ts";
 
 const MIN_PREFIX = 4;
 const CANDIDATES_SHOWN = 10;

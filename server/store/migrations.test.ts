@@ -9,7 +9,7 @@ import { historyOf } from "./history.ts";
 import FIRST_FORMAT from "./migrations/project/0000_start.sql?raw";
 import { databaseFile, stateFolder } from "./project-folder.ts";
 import { openProjectStore } from "./project-store.ts";
-import * as tables from "./project-tables.ts";
+import * as tables from "./tables/project-tables.ts";
 import { scratchFolder } from "./test-store.ts";
 
 const ROWS = `

@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import type { Project } from "../agents/project.ts";
 import { sha256 } from "../store/digest.ts";
-import { mergeAuthorizations as table } from "../store/home-tables.ts";
+import { mergeAuthorizations as table } from "../store/tables/home-tables.ts";
 import type { StoredRow, StoredWave } from "./queries.ts";
 
 type Subject = { subject: string; hash: string };

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { PERSON } from "../../shared/history.ts";
-import type { Confirmation } from "../../shared/wave.ts";
-import type { PlanRow } from "../../shared/wave-plan.ts";
-import { refusePlan } from "../../shared/wave-problem.ts";
+import type { Confirmation } from "../../shared/wave/wave.ts";
+import type { PlanRow } from "../../shared/wave/wave-plan.ts";
+import { refusePlan } from "../../shared/wave/wave-problem.ts";
 import type { Project } from "../agents/project.ts";
 import { defaultBase } from "../agents/work.ts";
 import { getTicket, ticketIfAny, ticketRow } from "../record/ticket-queries.ts";

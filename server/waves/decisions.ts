@@ -1,4 +1,4 @@
-import { decisionsOf } from "../../shared/wave-goal.ts";
+import { decisionsOf } from "../../shared/wave/wave-goal.ts";
 import { itemsById } from "../record/item-queries.ts";
 import type { Writer } from "../store/history.ts";
 import { rowsOfWaves, type StoredWave } from "./queries.ts";

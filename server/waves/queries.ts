@@ -3,7 +3,7 @@ import { MusterError } from "../../shared/error.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds, present, resolveId } from "../store/ids.ts";
 import { prepared } from "../store/prepared.ts";
-import { waveRows, waves } from "../store/project-tables.ts";
+import { waveRows, waves } from "../store/tables/project-tables.ts";
 
 export type StoredWave = typeof waves.$inferSelect;
 export type StoredRow = typeof waveRows.$inferSelect;

@@ -1,6 +1,6 @@
 import { desc, eq } from "drizzle-orm";
 import type { Db } from "../store/database.ts";
-import { waveRows, waves } from "../store/project-tables.ts";
+import { waveRows, waves } from "../store/tables/project-tables.ts";
 
 /** The row that started this run of a ticket or, without a run, the ticket's latest. */
 export const rowOfTicket = (db: Db, ticket: string, run?: string) =>

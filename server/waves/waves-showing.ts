@@ -2,8 +2,8 @@ import { eq, sql } from "drizzle-orm";
 import type { Entity } from "../../shared/history.ts";
 import type { Db } from "../store/database.ts";
 import { preparedForIds } from "../store/ids.ts";
-import { pulls, verdicts, waveRows } from "../store/project-tables.ts";
-import { HEADS } from "../worktrees/branches.ts";
+import { pulls, verdicts, waveRows } from "../store/tables/project-tables.ts";
+import { HEADS } from "../worktrees/git/branches.ts";
 
 type Found = { wave: string };
 

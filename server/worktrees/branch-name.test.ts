@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { branchName } from "./branch-name.ts";
-import { git } from "./git.ts";
+import { git } from "./git/git.ts";
 import { scratchRepository } from "./test-repository.ts";
 
 const VALUES = { name: "Fix: café!", id: "1a2b3c4d", ticket: "9f00", date: "2030-01-02" };

@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { baseCommit, contains, forkPoint, refOf, treeOfCommit } from "./branches.ts";
-import { commitOf, git } from "./git.ts";
-import { mergedTree } from "./merging.ts";
+import { baseCommit, contains, forkPoint, refOf, treeOfCommit } from "./git/branches.ts";
+import { commitOf, git } from "./git/git.ts";
+import { mergedTree } from "./git/merging.ts";
+import { requireCheckout, type TreePlace } from "./git/repository.ts";
 import type { WorktreeRow } from "./queries.ts";
 import { registrationOf } from "./registration.ts";
-import { requireCheckout, type TreePlace } from "./repository.ts";
 import { topOf } from "./worktrees.ts";
 
 /** How a worktree's branch stands to its base. With nothing `unmerged` and not `isMerged`, nothing was committed there. */

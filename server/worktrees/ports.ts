@@ -5,7 +5,7 @@ import { codeOf } from "../../shared/error.ts";
 import { createTurns } from "../../shared/in-turn.ts";
 import { PORTS_IN_RANGE } from "../../shared/worktree.ts";
 import { ensurePrivateFolder } from "../store/home.ts";
-import { keyOf } from "./private-index.ts";
+import { keyOf } from "./snapshots/private-index.ts";
 
 // Above those that development servers choose, and below those that the system hands out.
 const FIRST_PORT = 20_000;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MUSTER } from "../../shared/history.ts";
 import { pruneSnapshots } from "./prune-snapshots.ts";
-import { diffBetween } from "./snapshot.ts";
+import { diffBetween } from "./snapshots/snapshot.ts";
 import { scratchRepository } from "./test-repository.ts";
 
 test("old snapshots go, but not what a folder, a run or a recent snapshot still needs", async () => {

@@ -3,7 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { ACTIVE_STATES } from "../../shared/run.ts";
 import type { Db } from "../store/database.ts";
-import { findCheckout, privateGit, snapshotFolder, type TreePlace } from "./repository.ts";
+import { findCheckout, privateGit, snapshotFolder, type TreePlace } from "./git/repository.ts";
 
 export const SNAPSHOT_DAYS = 30;
 const DAY_MS = 86_400_000;

@@ -2,7 +2,7 @@ import { eq, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../store/database.ts";
 import { present } from "../store/ids.ts";
 import { prepared } from "../store/prepared.ts";
-import { worktrees } from "../store/project-tables.ts";
+import { worktrees } from "../store/tables/project-tables.ts";
 
 export type WorktreeRow = typeof worktrees.$inferSelect;
 

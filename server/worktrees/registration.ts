@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type GitOptions, git } from "./git.ts";
-import { requireCheckout, type TreePlace } from "./repository.ts";
+import { type GitOptions, git } from "./git/git.ts";
+import { requireCheckout, type TreePlace } from "./git/repository.ts";
 
 /** Git's own folder for one worktree, with its HEAD, index and submodules. It outlasts a tree deleted by hand. */
 export async function registrationOf(place: TreePlace, top: string) {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import type { Snapshot } from "../../shared/worktree.ts";
 import { present } from "../store/ids.ts";
 import { scratchPlace } from "../store/test-store.ts";
-import { snapshot } from "./snapshot.ts";
+import { snapshot } from "./snapshots/snapshot.ts";
 
 const ENV = {
   PATH: process.env.PATH,

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { counted } from "../../shared/text.ts";
 import { someOf } from "../../shared/upkeep.ts";
 import { sha256 } from "../store/digest.ts";
-import { git, pathIn, type Raw, rawOf, readable, splitZ } from "./git.ts";
-import { entryAt } from "./private-index.ts";
+import { git, pathIn, type Raw, rawOf, readable, splitZ } from "./git/git.ts";
+import { requireCheckout, type TreePlace } from "./git/repository.ts";
 import type { WorktreeRow } from "./queries.ts";
 import { registrationOf } from "./registration.ts";
-import { requireCheckout, type TreePlace } from "./repository.ts";
-import { changesBetween, snapshot } from "./snapshot.ts";
+import { entryAt } from "./snapshots/private-index.ts";
+import { changesBetween, snapshot } from "./snapshots/snapshot.ts";
 import { topOf } from "./worktrees.ts";
 
 /** What only a worktree holds. Paths lead from its top, and a folder's ends with a slash. */

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { MUSTER } from "../../shared/history.ts";
 import { scratchFolder } from "../store/test-store.ts";
-import { applyBack } from "./apply-back.ts";
+import { applyBack } from "./snapshots/apply-back.ts";
 import { inFolder, scratchRepository } from "./test-repository.ts";
 import { discardWorktree, ensureWorktree } from "./worktrees.ts";
 

@@ -13,16 +13,16 @@ import type { WorktreeKind } from "../../shared/worktree.ts";
 import type { Place } from "../config/place.ts";
 import { projectConfig } from "../config/settings.ts";
 import { findHome } from "../store/home.ts";
-import { worktrees } from "../store/project-tables.ts";
-import { listBranches } from "./branch-list.ts";
+import { worktrees } from "../store/tables/project-tables.ts";
 import { branchName, slugOf } from "./branch-name.ts";
-import { type Filling, fill } from "./fill.ts";
-import { commitOf, git } from "./git.ts";
-import { launch } from "./launcher.ts";
+import { type Filling, fill } from "./fill/fill.ts";
+import { listBranches } from "./git/branch-list.ts";
+import { commitOf, git } from "./git/git.ts";
+import { launch } from "./git/launcher.ts";
+import { findCheckout, requireCheckout, type TreePlace } from "./git/repository.ts";
 import { reservePorts } from "./ports.ts";
-import { forgetIndex } from "./private-index.ts";
 import { findWorktreeRow, type WorktreeRow, worktreeBranches, worktreeRow, worktreeRows } from "./queries.ts";
-import { findCheckout, requireCheckout, type TreePlace } from "./repository.ts";
+import { forgetIndex } from "./snapshots/private-index.ts";
 
 export type NewWorktree = Pick<Filling, "source" | "files" | "isCommitted"> & {
   id: string;

@@ -1,7 +1,7 @@
 import "./draft.css";
 import { createSignal, createUniqueId, For, Index, Show } from "solid-js";
-import type { IntakeRequest } from "../../../shared/request.ts";
-import { type FieldName, isSupported } from "../../../shared/request-draft.ts";
+import type { IntakeRequest } from "../../../shared/request/request.ts";
+import { type FieldName, isSupported } from "../../../shared/request/request-draft.ts";
 import { headline } from "../../../shared/text.ts";
 import { titled, useCommands } from "../../commands/commands.ts";
 import { Problem } from "../../ui/action.tsx";

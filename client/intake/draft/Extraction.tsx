@@ -1,7 +1,7 @@
 import { A } from "@solidjs/router";
 import { createSignal, Index, Match, type ParentProps, Show, Switch } from "solid-js";
 import { answerOf } from "../../../shared/answer.ts";
-import type { IntakeRequest } from "../../../shared/request.ts";
+import type { IntakeRequest } from "../../../shared/request/request.ts";
 import { routes, useProject } from "../../api/project.ts";
 import { Age } from "../../ui/Age.tsx";
 import { createAction, Problem } from "../../ui/action.tsx";

@@ -1,6 +1,6 @@
 import { batch, createComputed, createEffect, createSignal, onCleanup } from "solid-js";
 import { answerOf } from "../../../shared/answer.ts";
-import type { IntakeRequest, RequestState } from "../../../shared/request.ts";
+import type { IntakeRequest, RequestState } from "../../../shared/request/request.ts";
 import { type Project, routes } from "../../api/project.ts";
 import { createAction } from "../../ui/action.tsx";
 import { offerUndo, withdrawUndo } from "../../ui/toasts.tsx";

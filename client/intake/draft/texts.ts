@@ -4,7 +4,7 @@ import {
   FIELD_NAMES,
   FIELDS,
   isSupported,
-} from "../../../shared/request-draft.ts";
+} from "../../../shared/request/request-draft.ts";
 
 export const LABELS = { title: "Title", ...FIELD_NAMES };
 export type Entry = keyof typeof LABELS;

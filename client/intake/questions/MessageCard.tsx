@@ -5,7 +5,7 @@ import type {
   MessageState,
   RequestMessage,
   RequestQuestion,
-} from "../../../shared/request-question.ts";
+} from "../../../shared/request/request-question.ts";
 import { routes } from "../../api/project.ts";
 import { Age } from "../../ui/Age.tsx";
 import { createAction, Problem } from "../../ui/action.tsx";

@@ -2,7 +2,11 @@ import Undo from "lucide-solid/icons/undo-2";
 import X from "lucide-solid/icons/x";
 import { Show } from "solid-js";
 import { answerOf } from "../../../shared/answer.ts";
-import { isOpen, type QuestionChange, type RequestQuestion } from "../../../shared/request-question.ts";
+import {
+  isOpen,
+  type QuestionChange,
+  type RequestQuestion,
+} from "../../../shared/request/request-question.ts";
 import { routes } from "../../api/project.ts";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { InlineText } from "../../ui/InlineText.tsx";

@@ -3,7 +3,7 @@ import { createStore } from "solid-js/store";
 import { answerOf } from "../../../shared/answer.ts";
 import { parse } from "../../../shared/error.ts";
 import { Address } from "../../../shared/mail.ts";
-import type { MessageApproval, MessageOffer } from "../../../shared/request-question.ts";
+import type { MessageApproval, MessageOffer } from "../../../shared/request/request-question.ts";
 import { createFetched } from "../../api/fetched.ts";
 import { routes } from "../../api/project.ts";
 import { MailDialog } from "../../settings/Mail.tsx";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FIELDS } from "../../../shared/request-draft.ts";
+import { FIELDS } from "../../../shared/request/request-draft.ts";
 import { blocksOf, passagesOf, piecesOf } from "./passages.ts";
 
 const unit = fc.constantFrom("a", " ", "\n", "😀".repeat(900), "word ".repeat(500));

@@ -1,5 +1,5 @@
-import type { FieldName } from "../../../shared/request-draft.ts";
-import type { Span } from "../../../shared/request-source.ts";
+import type { FieldName } from "../../../shared/request/request-draft.ts";
+import type { Span } from "../../../shared/request/request-source.ts";
 
 export type Cited = Span & { field: FieldName };
 export type Passage = Span & { isQuoted: boolean };

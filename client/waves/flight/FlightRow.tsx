@@ -1,7 +1,7 @@
 import Lightbulb from "lucide-solid/icons/lightbulb";
 import { Show } from "solid-js";
 import { headline, shortSha } from "../../../shared/text.ts";
-import type { Wave, WaveRow } from "../../../shared/wave.ts";
+import type { Wave, WaveRow } from "../../../shared/wave/wave.ts";
 import { useProject } from "../../api/project.ts";
 import { pressedBy, withKeys } from "../../commands/keymap.ts";
 import { PullLink } from "../../forge/PullLink.tsx";

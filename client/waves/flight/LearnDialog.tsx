@@ -1,7 +1,7 @@
 import { createSignal } from "solid-js";
 import { answerOf } from "../../../shared/answer.ts";
 import { LEARNINGS_FILE } from "../../../shared/learning.ts";
-import type { WaveRow } from "../../../shared/wave.ts";
+import type { WaveRow } from "../../../shared/wave/wave.ts";
 import { createFetched } from "../../api/fetched.ts";
 import { routes, useProject } from "../../api/project.ts";
 import { Listing } from "../../runs/Fold.tsx";

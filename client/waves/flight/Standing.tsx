@@ -1,6 +1,6 @@
 import { Match, Show, Switch } from "solid-js";
 import { pullName } from "../../../shared/pull.ts";
-import { NEXT_DECISION, type Wave, type WaveRow } from "../../../shared/wave.ts";
+import { NEXT_DECISION, type Wave, type WaveRow } from "../../../shared/wave/wave.ts";
 import { useProject } from "../../api/project.ts";
 import { pressedBy } from "../../commands/keymap.ts";
 import { openNeed } from "../../runs/open-need.tsx";

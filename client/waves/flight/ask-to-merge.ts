@@ -1,4 +1,4 @@
-import type { Wave, WaveRow } from "../../../shared/wave.ts";
+import type { Wave, WaveRow } from "../../../shared/wave/wave.ts";
 import type { Project } from "../../api/project.ts";
 import { confirmThen } from "../../ui/dialogs.tsx";
 import { steeringOf } from "./steering.ts";

@@ -1,5 +1,5 @@
 import { For, Show } from "solid-js";
-import type { WaveRow } from "../../../shared/wave.ts";
+import type { WaveRow } from "../../../shared/wave/wave.ts";
 import { useProject } from "../../api/project.ts";
 import { reviewPath } from "../../review/subject.ts";
 

@@ -1,5 +1,5 @@
 import { ciState } from "../../../shared/pull.ts";
-import type { RowState, WaveRow } from "../../../shared/wave.ts";
+import type { RowState, WaveRow } from "../../../shared/wave/wave.ts";
 import type { Look } from "../../ui/State.tsx";
 
 const LOOKS: Record<RowState, Look> = {

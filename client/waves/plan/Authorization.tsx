@@ -1,6 +1,6 @@
 import { createSignal, Show } from "solid-js";
-import { GRANT_EFFECTS, grantOf, STANDARD_AUTHORIZATIONS } from "../../../shared/wave-grant.ts";
-import type { PlanRow } from "../../../shared/wave-plan.ts";
+import { GRANT_EFFECTS, grantOf, STANDARD_AUTHORIZATIONS } from "../../../shared/wave/wave-grant.ts";
+import type { PlanRow } from "../../../shared/wave/wave-plan.ts";
 import { Select, TextArea } from "../../ui/Field.tsx";
 import { useEditor } from "./editor.ts";
 import { withGoal } from "./edits.ts";

@@ -1,7 +1,7 @@
 import X from "lucide-solid/icons/x";
 import { Index } from "solid-js";
 import { toggled } from "../../../shared/collections.ts";
-import type { PlanDecision } from "../../../shared/wave-plan.ts";
+import type { PlanDecision } from "../../../shared/wave/wave-plan.ts";
 import { TextArea } from "../../ui/Field.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { openPicker } from "../../ui/Picker.tsx";

@@ -1,5 +1,5 @@
 import { Show } from "solid-js";
-import type { Executor } from "../../../shared/wave-plan.ts";
+import type { Executor } from "../../../shared/wave/wave-plan.ts";
 import { useProject } from "../../api/project.ts";
 import { providerOf } from "../../launch/ChoiceFields.tsx";
 import { Checkbox, Select, TextField } from "../../ui/Field.tsx";

@@ -1,5 +1,5 @@
 import { Show } from "solid-js";
-import { GOAL_LIMIT } from "../../../shared/wave-goal.ts";
+import { GOAL_LIMIT } from "../../../shared/wave/wave-goal.ts";
 import { Mark } from "../../ui/State.tsx";
 
 const figure = (count: number) => count.toLocaleString("en");

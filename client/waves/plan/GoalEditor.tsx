@@ -1,8 +1,8 @@
 import { A } from "@solidjs/router";
 import { For, Show } from "solid-js";
 import { counted, shortId } from "../../../shared/text.ts";
-import { decisionsOf, GOAL_DEFAULTS, goalLength } from "../../../shared/wave-goal.ts";
-import { executorOf, type PlanRow, type RowGoal } from "../../../shared/wave-plan.ts";
+import { decisionsOf, GOAL_DEFAULTS, goalLength } from "../../../shared/wave/wave-goal.ts";
+import { executorOf, type PlanRow, type RowGoal } from "../../../shared/wave/wave-plan.ts";
 import { useProject } from "../../api/project.ts";
 import { TextArea } from "../../ui/Field.tsx";
 import { Authorization } from "./Authorization.tsx";

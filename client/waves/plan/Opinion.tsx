@@ -5,7 +5,7 @@ import { createMemo, createSignal, For, Index, Show } from "solid-js";
 import { answerOf } from "../../../shared/answer.ts";
 import { isActive } from "../../../shared/run.ts";
 import { counted } from "../../../shared/text.ts";
-import type { Opinion as Found } from "../../../shared/wave-opinion.ts";
+import type { Opinion as Found } from "../../../shared/wave/wave-opinion.ts";
 import { createFetched } from "../../api/fetched.ts";
 import { routes, useProject } from "../../api/project.ts";
 import { openNeed } from "../../runs/open-need.tsx";

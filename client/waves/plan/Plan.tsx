@@ -1,7 +1,7 @@
 import "./plan.css";
 import { useSearchParams } from "@solidjs/router";
 import { onMount, Show } from "solid-js";
-import type { PlanRow } from "../../../shared/wave-plan.ts";
+import type { PlanRow } from "../../../shared/wave/wave-plan.ts";
 import { useCommands } from "../../commands/commands.ts";
 import { Problem } from "../../ui/action.tsx";
 import { keepInAddress } from "../../ui/address.ts";

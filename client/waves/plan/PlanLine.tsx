@@ -1,8 +1,8 @@
 import GripVertical from "lucide-solid/icons/grip-vertical";
 import Lock from "lucide-solid/icons/lock";
 import { createMemo, Show } from "solid-js";
-import { goalLength } from "../../../shared/wave-goal.ts";
-import { executorOf, type PlanRow } from "../../../shared/wave-plan.ts";
+import { goalLength } from "../../../shared/wave/wave-goal.ts";
+import { executorOf, type PlanRow } from "../../../shared/wave/wave-plan.ts";
 import { useProject } from "../../api/project.ts";
 import { openPicker } from "../../ui/Picker.tsx";
 import { useEditor } from "./editor.ts";

@@ -1,5 +1,5 @@
 import { named } from "../../../shared/text.ts";
-import type { PlanProblem } from "../../../shared/wave-plan.ts";
+import type { PlanProblem } from "../../../shared/wave/wave-plan.ts";
 import { ProblemList } from "../../combos/ProblemList.tsx";
 
 const ROWS_NAMED = 8;

@@ -1,7 +1,7 @@
 import "./table.css";
 import Plus from "lucide-solid/icons/plus";
 import { createEffect, createSelector, createSignal, Index, on, Show } from "solid-js";
-import type { PlanRow } from "../../../shared/wave-plan.ts";
+import type { PlanRow } from "../../../shared/wave/wave-plan.ts";
 import { type Command, useCommands } from "../../commands/commands.ts";
 import { bindPointerDrag, createGhost } from "../../ui/pointer-drag.ts";
 import { useEditor } from "./editor.ts";

@@ -1,8 +1,8 @@
 import { batch, createEffect, createSignal, on, onCleanup } from "solid-js";
 import { answerOf } from "../../../shared/answer.ts";
 import { messageOf, parse } from "../../../shared/error.ts";
-import type { Wave } from "../../../shared/wave.ts";
-import { WavePlan } from "../../../shared/wave-plan.ts";
+import type { Wave } from "../../../shared/wave/wave.ts";
+import { WavePlan } from "../../../shared/wave/wave-plan.ts";
 import { routes, useProject } from "../../api/project.ts";
 import { createHistory } from "../../combos/history.ts";
 import { listen } from "../../ui/listen.ts";

@@ -1,8 +1,8 @@
 import { batch, createContext, createMemo, createSignal, useContext } from "solid-js";
 import { addTo } from "../../../shared/collections.ts";
-import type { Wave } from "../../../shared/wave.ts";
-import { goalText } from "../../../shared/wave-goal.ts";
-import type { PlanProblem, PlanRow, WavePlan } from "../../../shared/wave-plan.ts";
+import type { Wave } from "../../../shared/wave/wave.ts";
+import { goalText } from "../../../shared/wave/wave-goal.ts";
+import type { PlanProblem, PlanRow, WavePlan } from "../../../shared/wave/wave-plan.ts";
 import { createFetched } from "../../api/fetched.ts";
 import { useProject } from "../../api/project.ts";
 import { fetchChecks } from "../requests.ts";

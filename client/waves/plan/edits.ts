@@ -1,5 +1,5 @@
 import { cycleThrough } from "../../../shared/cycle.ts";
-import type { Executor, PlanRow, RowGoal, WavePlan } from "../../../shared/wave-plan.ts";
+import type { Executor, PlanRow, RowGoal, WavePlan } from "../../../shared/wave/wave-plan.ts";
 
 export const UNTITLED = "Untitled";
 

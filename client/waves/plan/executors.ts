@@ -1,5 +1,5 @@
 import { overPreset } from "../../../shared/preset.ts";
-import type { Executor } from "../../../shared/wave-plan.ts";
+import type { Executor } from "../../../shared/wave/wave-plan.ts";
 import type { Project } from "../../api/project.ts";
 import { providerOf } from "../../launch/ChoiceFields.tsx";
 import { NO_EXECUTOR } from "./edits.ts";

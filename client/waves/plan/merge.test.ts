@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { PlanRow, RowGoal, WavePlan } from "../../../shared/wave-plan.ts";
+import type { PlanRow, RowGoal, WavePlan } from "../../../shared/wave/wave-plan.ts";
 import { cycleBy, moved, nextId, removed, renamed, splitPaths, withRow } from "./edits.ts";
 import { mergePlans } from "./merge.ts";
 

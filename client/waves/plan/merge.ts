@@ -1,5 +1,5 @@
 import { isObject } from "../../../shared/collections.ts";
-import { RowGoal, type WavePlan } from "../../../shared/wave-plan.ts";
+import { RowGoal, type WavePlan } from "../../../shared/wave/wave-plan.ts";
 
 const LINES = ["name", "title"];
 // Two authorizations joined would be words that nobody said.

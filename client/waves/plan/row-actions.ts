@@ -1,7 +1,7 @@
 import { batch } from "solid-js";
 import { toggled } from "../../../shared/collections.ts";
 import { MAX_ROWS } from "../../../shared/limits.ts";
-import type { PlanRow } from "../../../shared/wave-plan.ts";
+import type { PlanRow } from "../../../shared/wave/wave-plan.ts";
 import { type Choice, openPicker } from "../../ui/Picker.tsx";
 import { offerUndo, showError } from "../../ui/toasts.tsx";
 import type { Editor } from "./editor.ts";

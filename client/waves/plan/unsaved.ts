@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { isObject } from "../../../shared/collections.ts";
-import type { WavePlan } from "../../../shared/wave-plan.ts";
+import type { WavePlan } from "../../../shared/wave/wave-plan.ts";
 import { createStored } from "../../ui/stored.ts";
 
 // What is being typed need not be valid yet.

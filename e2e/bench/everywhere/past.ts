@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { present } from "../../../server/store/ids.ts";
 import { openProjectStore } from "../../../server/store/project-store.ts";
-import { agents, attempts, runs, usage } from "../../../server/store/project-tables.ts";
+import { agents, attempts, runs, usage } from "../../../server/store/tables/project-tables.ts";
 import { PERSON } from "../../../shared/history.ts";
 import type { Muster } from "../../fixtures/muster.ts";
 import type { Size } from "./sizes.ts";

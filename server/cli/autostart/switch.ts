@@ -3,7 +3,7 @@ import { writeFileSync } from "atomically";
 import { MusterError, messageOf } from "../../../shared/error.ts";
 import { ensurePrivateFolder, PRIVATE_FILE } from "../../store/home.ts";
 import { serverLogFile, wantedPort } from "../instance.ts";
-import { endServer, ensureServer, serverStatus, startDirectly } from "../server-process.ts";
+import { endServer, ensureServer, serverStatus, startDirectly } from "../lifecycle/server-process.ts";
 import { succeeds } from "./manager.ts";
 import { allowStart } from "./pending-restart.ts";
 import { installedService, managerOf, NOT_CURRENT, serviceText } from "./service.ts";

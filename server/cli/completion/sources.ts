@@ -3,8 +3,8 @@ import { ResultStatus } from "../../../shared/result.ts";
 import type { ConfigKind } from "../../config/place.ts";
 import type { Listed } from "../../store/newest-ids.ts";
 import { pathOf } from "../command-path.ts";
-import { FIELD_OPTIONS } from "../field-options.ts";
-import { RECORD_GROUPS } from "../record-commands.ts";
+import { FIELD_OPTIONS } from "../record/field-options.ts";
+import { RECORD_GROUPS } from "../record/record-commands.ts";
 
 export type Paths = "files" | "folders";
 

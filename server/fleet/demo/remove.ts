@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { MusterError } from "../../../shared/error.ts";
-import { stopAll } from "../../runs/control.ts";
-import { backupFile } from "../../store/backup-file.ts";
+import { stopAll } from "../../runs/steering/control.ts";
+import { backupFile } from "../../store/backup/backup-file.ts";
 import { worktreeRows } from "../../worktrees/queries.ts";
 import type { Fleet } from "../fleet.ts";
 

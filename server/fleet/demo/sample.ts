@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { git } from "../../worktrees/git.ts";
+import { git } from "../../worktrees/git/git.ts";
 
 const FILES = import.meta.glob<string>("../../../demo/{repository,config,agent}/**/*", {
   query: "?raw",

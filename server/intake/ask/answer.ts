@@ -1,15 +1,15 @@
 import { and, eq, or, sql } from "drizzle-orm";
 import { MusterError } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
-import { isOut } from "../../../shared/request-question.ts";
-import type { Arrival } from "../../../shared/request-source.ts";
+import { isOut } from "../../../shared/request/request-question.ts";
+import type { Arrival } from "../../../shared/request/request-source.ts";
 import { counted, headline } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
 import type { Db } from "../../store/database.ts";
 import { derivedId } from "../../store/digest.ts";
 import type { Writer } from "../../store/history.ts";
 import { among } from "../../store/ids.ts";
-import { requestMessages, requests } from "../../store/project-tables.ts";
+import { requestMessages, requests } from "../../store/tables/project-tables.ts";
 import { audit } from "../audit.ts";
 import { redraft } from "../draft/redraft.ts";
 import { openRequest, partsOf, type StoredRequest } from "../queries.ts";

@@ -5,8 +5,8 @@ import { addExtractor, DRAFT, SOURCE } from "../../../e2e/fixtures/intake.ts";
 import type { Muster } from "../../../e2e/fixtures/muster.ts";
 import { emlOf, MAIL_LOGIN, startSmtp } from "../../../e2e/fixtures/smtp.ts";
 import { expect, test } from "../../../e2e/fixtures/vitest.ts";
-import type { IntakeRequest } from "../../../shared/request.ts";
-import type { MessageOffer } from "../../../shared/request-question.ts";
+import type { IntakeRequest } from "../../../shared/request/request.ts";
+import type { MessageOffer } from "../../../shared/request/request-question.ts";
 
 const FULL = { tags: ["full"] };
 const MAIL = emlOf(

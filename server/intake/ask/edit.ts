@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { MusterError } from "../../../shared/error.ts";
-import { isOpen, type QuestionChange } from "../../../shared/request-question.ts";
+import { isOpen, type QuestionChange } from "../../../shared/request/request-question.ts";
 import { headline } from "../../../shared/text.ts";
 import type { Writer } from "../../store/history.ts";
 import { oneWithPrefix } from "../../store/ids.ts";

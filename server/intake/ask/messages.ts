@@ -2,8 +2,12 @@ import { randomUUID } from "node:crypto";
 import { domainToASCII } from "node:url";
 import { MusterError } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
-import type { MessageApproval, MessageRuling, MessageState } from "../../../shared/request-question.ts";
-import type { Failure } from "../../../shared/request-work.ts";
+import type {
+  MessageApproval,
+  MessageRuling,
+  MessageState,
+} from "../../../shared/request/request-question.ts";
+import type { Failure } from "../../../shared/request/request-work.ts";
 import { counted } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
 import type { Writer } from "../../store/history.ts";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { MusterError } from "../../../shared/error.ts";
 import { Address } from "../../../shared/mail.ts";
-import { isOpen, isOut, type MessageOffer } from "../../../shared/request-question.ts";
+import { isOpen, isOut, type MessageOffer } from "../../../shared/request/request-question.ts";
 import { headline, oneLine } from "../../../shared/text.ts";
 import type { Db } from "../../store/database.ts";
 import { sha256 } from "../../store/digest.ts";

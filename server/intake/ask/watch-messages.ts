@@ -5,7 +5,7 @@ import type { Project } from "../../agents/project.ts";
 import type { Writer } from "../../store/history.ts";
 import { present } from "../../store/ids.ts";
 import { prepared } from "../../store/prepared.ts";
-import { requestMessages } from "../../store/project-tables.ts";
+import { requestMessages } from "../../store/tables/project-tables.ts";
 import { audit } from "../audit.ts";
 import { watchEffects } from "../effects.ts";
 import { storedRequest } from "../queries.ts";

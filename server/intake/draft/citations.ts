@@ -1,5 +1,5 @@
-import type { Citation } from "../../../shared/request-draft.ts";
-import type { SourcePart, Span } from "../../../shared/request-source.ts";
+import type { Citation } from "../../../shared/request/request-draft.ts";
+import type { SourcePart, Span } from "../../../shared/request/request-source.ts";
 
 /** What is left of a text to compare, and for each unit of that, where in the text it came from. */
 type Folded = { units: number[]; offsets: number[] };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { MusterError } from "../../../shared/error.ts";
-import { byField, type DraftEdit, FIELDS } from "../../../shared/request-draft.ts";
+import { byField, type DraftEdit, FIELDS } from "../../../shared/request/request-draft.ts";
 import type { Db } from "../../store/database.ts";
 import type { Writer } from "../../store/history.ts";
 import { audit } from "../audit.ts";

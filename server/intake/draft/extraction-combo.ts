@@ -4,7 +4,7 @@ import { type AgentStep, Combo } from "../../../shared/combo.ts";
 import { MusterError, parse } from "../../../shared/error.ts";
 import type { Place } from "../../config/place.ts";
 import { COMBOS, findSaved } from "../../config/saved.ts";
-import { variablesIn } from "../../runs/variables.ts";
+import { variablesIn } from "../../runs/prompts/variables.ts";
 
 const SHIPPED = parse(Combo, shippedFile, "The combo that drafts a request");
 

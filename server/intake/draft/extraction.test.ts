@@ -5,7 +5,7 @@ import { writeFiles } from "../../../e2e/fixtures/files.ts";
 import { addExtractor, DRAFT, FIELDS_OF_SOURCE, SOURCE } from "../../../e2e/fixtures/intake.ts";
 import { requestsOf } from "../../../e2e/fixtures/request-calls.ts";
 import { expect, test } from "../../../e2e/fixtures/vitest.ts";
-import { FIELDS, isSupported } from "../../../shared/request-draft.ts";
+import { FIELDS, isSupported } from "../../../shared/request/request-draft.ts";
 import { isActive } from "../../../shared/run.ts";
 
 // Each of these starts up to a dozen agents, one after another.

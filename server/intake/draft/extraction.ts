@@ -4,7 +4,7 @@ import { isActive, type Need } from "../../../shared/run.ts";
 import { headline, oneLine } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
 import { hasModes } from "../../providers/roles.ts";
-import { workingOn } from "../../runs/position.ts";
+import { workingOn } from "../../runs/engine/position.ts";
 import { runRow, standingAttempts } from "../../runs/queries.ts";
 import { NOT_TAKEN } from "../../runs/report.ts";
 import { recordRun } from "../../runs/start.ts";

@@ -1,6 +1,6 @@
 import { MusterError } from "../../../shared/error.ts";
 import { MAX_TEXT_BYTES } from "../../../shared/limits.ts";
-import type { Destination } from "../../../shared/request-work.ts";
+import type { Destination } from "../../../shared/request/request-work.ts";
 import { quoted } from "../../agents/briefing.ts";
 import type { Db } from "../../store/database.ts";
 import { draftsOf, partsOf, type StoredRequest } from "../queries.ts";

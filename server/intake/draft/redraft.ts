@@ -1,6 +1,6 @@
 import { MusterError } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
-import type { NewExtraction } from "../../../shared/request-draft.ts";
+import type { NewExtraction } from "../../../shared/request/request-draft.ts";
 import type { Project } from "../../agents/project.ts";
 import { userSettings } from "../../config/settings.ts";
 import type { Writer } from "../../store/history.ts";

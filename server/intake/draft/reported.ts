@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { isObject } from "../../../shared/collections.ts";
-import { byField, FIELDS, MAX_QUOTES } from "../../../shared/request-draft.ts";
+import { byField, FIELDS, MAX_QUOTES } from "../../../shared/request/request-draft.ts";
 import { Text } from "../../../shared/text.ts";
 
 // A model that is told to leave a field empty often writes one of these.

@@ -1,5 +1,5 @@
-import { byField, type Citation, type FieldName } from "../../../shared/request-draft.ts";
-import type { Destination } from "../../../shared/request-work.ts";
+import { byField, type Citation, type FieldName } from "../../../shared/request/request-draft.ts";
+import type { Destination } from "../../../shared/request/request-work.ts";
 import { headline, oneLine } from "../../../shared/text.ts";
 import type { Writer } from "../../store/history.ts";
 import { draftsOf, partsOf, type StoredRequest } from "../queries.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { MAX_TITLE_CHARS } from "../../../shared/limits.ts";
-import type { RequestState } from "../../../shared/request.ts";
+import type { RequestState } from "../../../shared/request/request.ts";
 import {
   byField,
   type Draft,
@@ -11,8 +11,8 @@ import {
   type FieldName,
   missingFields,
   NO_FIELDS,
-} from "../../../shared/request-draft.ts";
-import type { Destination } from "../../../shared/request-work.ts";
+} from "../../../shared/request/request-draft.ts";
+import type { Destination } from "../../../shared/request/request-work.ts";
 import { headline, oneLine, withoutControls } from "../../../shared/text.ts";
 import type { Db } from "../../store/database.ts";
 import { authorOf, type Writer } from "../../store/history.ts";

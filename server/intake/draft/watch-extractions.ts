@@ -2,12 +2,12 @@ import { and, eq, inArray, isNotNull } from "drizzle-orm";
 import { MUSTER } from "../../../shared/history.ts";
 import { ACTIVE_STATES } from "../../../shared/run.ts";
 import type { Project } from "../../agents/project.ts";
-import { requestStop } from "../../runs/control.ts";
 import { runRow } from "../../runs/queries.ts";
+import { requestStop } from "../../runs/steering/control.ts";
 import type { Db } from "../../store/database.ts";
 import { latestSeq, type Writer } from "../../store/history.ts";
 import { prepared } from "../../store/prepared.ts";
-import { requests, runs } from "../../store/project-tables.ts";
+import { requests, runs } from "../../store/tables/project-tables.ts";
 import { audit } from "../audit.ts";
 import { followExtraction, startExtraction } from "./extraction.ts";
 

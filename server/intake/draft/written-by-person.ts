@@ -1,4 +1,4 @@
-import { type Draft, type FieldName, NO_FIELDS } from "../../../shared/request-draft.ts";
+import { type Draft, type FieldName, NO_FIELDS } from "../../../shared/request/request-draft.ts";
 import { changedFields } from "./versions.ts";
 
 /** The fields whose present words are a person's, and when each was written. `drafts` are oldest first. */

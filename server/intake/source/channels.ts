@@ -1,5 +1,5 @@
 import type { Actor } from "../../../shared/history.ts";
-import type { NewRequest } from "../../../shared/request-source.ts";
+import type { NewRequest } from "../../../shared/request/request-source.ts";
 import type { Project } from "../../agents/project.ts";
 import { userSettings } from "../../config/settings.ts";
 import { extractAgain } from "../draft/redraft.ts";

@@ -4,7 +4,7 @@ import type { Actor } from "../../../shared/history.ts";
 import type { Project } from "../../agents/project.ts";
 import type { Db } from "../../store/database.ts";
 import type { Writer } from "../../store/history.ts";
-import { requests } from "../../store/project-tables.ts";
+import { requests } from "../../store/tables/project-tables.ts";
 import { audit, moveTo } from "../audit.ts";
 import { type StoredRequest, storedRequest } from "../queries.ts";
 import { storedMessages } from "../questions.ts";

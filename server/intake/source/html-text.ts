@@ -1,5 +1,5 @@
 import { Parser } from "htmlparser2";
-import { INLINE, isOutOfSight, MAX_DEPTH } from "../../runs/page-text.ts";
+import { INLINE, isOutOfSight, MAX_DEPTH } from "../../runs/research/page-text.ts";
 
 const PARAGRAPHS = new Set("p h1 h2 h3 h4 h5 h6 ul ol table pre hr".split(" "));
 const STRUCK = new Set(["s", "strike", "del"]);

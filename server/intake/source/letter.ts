@@ -1,4 +1,4 @@
-import type { Span } from "../../../shared/request-source.ts";
+import type { Span } from "../../../shared/request/request-source.ts";
 
 /** Text with the spans of it that repeat earlier mails. */
 export type Passage = { text: string; quoted: Span[] };

@@ -1,4 +1,4 @@
-import type { Span } from "../../../shared/request-source.ts";
+import type { Span } from "../../../shared/request/request-source.ts";
 
 // No line that introduces a quotation is longer, so the patterns below cost little.
 const INTRODUCTION_CHARS = 300;

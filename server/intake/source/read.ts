@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { stripVTControlCharacters } from "node:util";
 import { MusterError, messageOf } from "../../../shared/error.ts";
 import { MAX_TEXT_BYTES } from "../../../shared/limits.ts";
-import { type Arrival, type SourcePart, tooLarge } from "../../../shared/request-source.ts";
+import { type Arrival, type SourcePart, tooLarge } from "../../../shared/request/request-source.ts";
 import { headline } from "../../../shared/text.ts";
 import { sha256 } from "../../store/digest.ts";
 import { decode, utf16Of } from "./decode.ts";

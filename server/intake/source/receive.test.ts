@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { MUSTER } from "../../../shared/history.ts";
-import { requestMessages, requests } from "../../store/project-tables.ts";
+import { requestMessages, requests } from "../../store/tables/project-tables.ts";
 import { scratchPlace } from "../../store/test-store.ts";
 import { getRequest, listRequests } from "../view.ts";
 import { readArrival } from "./read.ts";

@@ -1,5 +1,5 @@
 import { MusterError } from "../../../shared/error.ts";
-import type { IntakeSettings } from "../../../shared/request-source.ts";
+import type { IntakeSettings } from "../../../shared/request/request-source.ts";
 import type { Project } from "../../agents/project.ts";
 import { saveSettings, userSettings } from "../../config/settings.ts";
 import { webhookOf } from "../../config/webhooks.ts";

@@ -1,8 +1,8 @@
 import { MusterError } from "../../../shared/error.ts";
 import { FORGE_NAMES, type ForgeKind } from "../../../shared/forge.ts";
 import { MAX_TEXT_BYTES, MAX_TITLE_CHARS } from "../../../shared/limits.ts";
-import { type Draft, FIELD_NAMES, FIELDS } from "../../../shared/request-draft.ts";
-import type { Destination, WorkAction } from "../../../shared/request-work.ts";
+import { type Draft, FIELD_NAMES, FIELDS } from "../../../shared/request/request-draft.ts";
+import type { Destination, WorkAction } from "../../../shared/request/request-work.ts";
 import { asPattern, headline, oneLine, shortId, withoutControls } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
 import { knownSecrets, withoutPaths, withoutSecrets } from "../../review/outgoing.ts";

@@ -1,14 +1,14 @@
 import { MusterError, refused } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
-import type { RequestState } from "../../../shared/request.ts";
-import { NO_FIELDS } from "../../../shared/request-draft.ts";
+import type { RequestState } from "../../../shared/request/request.ts";
+import { NO_FIELDS } from "../../../shared/request/request-draft.ts";
 import {
   type Approve,
   type Destination,
   type RetryWork,
   type WorkAction,
   whyUnready,
-} from "../../../shared/request-work.ts";
+} from "../../../shared/request/request-work.ts";
 import type { Project } from "../../agents/project.ts";
 import type { Db } from "../../store/database.ts";
 import type { Writer } from "../../store/history.ts";

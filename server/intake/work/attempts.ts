@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import type { Db } from "../../store/database.ts";
-import { requestAttempts } from "../../store/project-tables.ts";
+import { requestAttempts } from "../../store/tables/project-tables.ts";
 
 export type WorkAttempt = typeof requestAttempts.$inferSelect;
 

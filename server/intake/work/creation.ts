@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../shared/error.ts";
 import { MUSTER } from "../../../shared/history.ts";
-import type { Created, RequestApproval } from "../../../shared/request-work.ts";
+import type { Created, RequestApproval } from "../../../shared/request/request-work.ts";
 import { withoutControls } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
 import { ForgeError, isRefusal } from "../../forge/failures.ts";

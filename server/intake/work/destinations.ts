@@ -3,16 +3,16 @@ import { basename, isAbsolute } from "node:path";
 import { desc, isNotNull } from "drizzle-orm";
 import { MusterError } from "../../../shared/error.ts";
 import { FORGE_NAMES, ForgeKind } from "../../../shared/forge.ts";
-import type { Destination, OfferedDestination } from "../../../shared/request-work.ts";
+import type { Destination, OfferedDestination } from "../../../shared/request/request-work.ts";
 import { headline, named } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
-import { forgeRemotes } from "../../agents/remotes.ts";
+import { forgeRemotes } from "../../agents/remotes/remotes.ts";
 import { type KnownProject, knownProjects } from "../../config/known-projects.ts";
 import { isSamePath, parseRemote, pathOn } from "../../forge/addresses.ts";
 import { addressOf, type Hosted, listForges, locate } from "../../forge/sites.ts";
 import type { Db } from "../../store/database.ts";
 import { expandHome } from "../../store/project-folder.ts";
-import { requests } from "../../store/project-tables.ts";
+import { requests } from "../../store/tables/project-tables.ts";
 
 type Board = Pick<KnownProject, "id" | "path">;
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { writeFiles } from "../../../e2e/fixtures/files.ts";
-import { touches } from "../check-paths.ts";
+import { touches } from "../checks/check-paths.ts";
 import { proposalFor } from "./propose.ts";
 import { checkIn } from "./script.ts";
 

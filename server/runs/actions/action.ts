@@ -25,7 +25,7 @@ const landing = () => import("./landing.ts");
 /** Those that rerun a command are not here, since a terminal carries them out. */
 export const PERFORMED: Actions = {
   "verify-quotes": async ({ input, signal }) =>
-    (await import("../verify-quotes.ts")).verifyQuotes(input, signal),
+    (await import("../research/verify-quotes.ts")).verifyQuotes(input, signal),
   "gather-diff": async (given) => (await import("./gather-diff.ts")).gatherDiff(given),
   "merge-findings": async (given) => (await import("./merge-findings.ts")).mergeFindings(given),
   "record-verdict": async (given) => (await import("./record-verdict.ts")).recordReview(given),

@@ -9,10 +9,10 @@ import { quoted } from "../../agents/briefing.ts";
 import type { Project } from "../../agents/project.ts";
 import { codeOf, findWork } from "../../agents/work.ts";
 import { dismissEarlierReviews } from "../../record/outdated.ts";
-import { copiedInFiles } from "../../review/local-only.ts";
-import { contains, forkPoint } from "../../worktrees/branches.ts";
-import { readable } from "../../worktrees/git.ts";
-import { withSnapshots } from "../../worktrees/merging.ts";
+import { copiedInFiles } from "../../review/landing/local-only.ts";
+import { contains, forkPoint } from "../../worktrees/git/branches.ts";
+import { readable } from "../../worktrees/git/git.ts";
+import { withSnapshots } from "../../worktrees/git/merging.ts";
 import type { RunRow } from "../queries.ts";
 import type { Done, Given } from "./action.ts";
 

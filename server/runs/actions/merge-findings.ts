@@ -13,7 +13,7 @@ import { counted } from "../../../shared/text.ts";
 import { agentRow } from "../../agents/queries.ts";
 import type { Db } from "../../store/database.ts";
 import type { AttemptRow } from "../queries.ts";
-import { actionOf, isReviewer, underReview } from "../reviewer.ts";
+import { actionOf, isReviewer, underReview } from "../reviewers/reviewer.ts";
 import type { Done, Given } from "./action.ts";
 
 const NEAR_LINES = 3;

@@ -2,7 +2,7 @@ import { MusterError } from "../../../shared/error.ts";
 import { PERSON } from "../../../shared/history.ts";
 import type { NewLearning } from "../../../shared/learning.ts";
 import { utcDayOf } from "../../../shared/text.ts";
-import { carryOverOf } from "../../../shared/wave-carry-over.ts";
+import { carryOverOf } from "../../../shared/wave/wave-carry-over.ts";
 import type { Project } from "../../agents/project.ts";
 import type { Db } from "../../store/database.ts";
 import type { Writer } from "../../store/history.ts";

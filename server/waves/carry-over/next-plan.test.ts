@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { holdersOf } from "../../../shared/wave-carry-over.ts";
-import { GOAL_LIMIT, goalLength, goalText } from "../../../shared/wave-goal.ts";
+import { holdersOf } from "../../../shared/wave/wave-carry-over.ts";
+import { GOAL_LIMIT, goalLength, goalText } from "../../../shared/wave/wave-goal.ts";
 import { nextPlan } from "./next-plan.ts";
 
 const row = (id, dependsOn = [], goal = {}) => ({ id, title: id, dependsOn, goal: { outcome: id, ...goal } });

@@ -1,9 +1,9 @@
 import type { Check } from "../../../shared/check.ts";
 import { MAX_TITLE_CHARS } from "../../../shared/limits.ts";
 import { headline, oneLine } from "../../../shared/text.ts";
-import type { LeftRow } from "../../../shared/wave-carry-over.ts";
-import { GOAL_LIMIT, goalLength, goalText } from "../../../shared/wave-goal.ts";
-import type { PlanRow, WavePlan } from "../../../shared/wave-plan.ts";
+import type { LeftRow } from "../../../shared/wave/wave-carry-over.ts";
+import { GOAL_LIMIT, goalLength, goalText } from "../../../shared/wave/wave-goal.ts";
+import type { PlanRow, WavePlan } from "../../../shared/wave/wave-plan.ts";
 
 /** `on` is its branch, where that has work. */
 export type Leftover = Pick<LeftRow, "id" | "ticket" | "run" | "state" | "cause" | "reason"> &

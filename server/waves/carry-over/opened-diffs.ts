@@ -1,16 +1,16 @@
 import { and, eq } from "drizzle-orm";
 import { MUSTER, PERSON } from "../../../shared/history.ts";
-import type { OpenedDiff } from "../../../shared/wave-carry-over.ts";
+import type { OpenedDiff } from "../../../shared/wave/wave-carry-over.ts";
 import type { Code } from "../../../shared/work.ts";
 import type { Project } from "../../agents/project.ts";
 import { codeOf, findWork } from "../../agents/work.ts";
 import { lastLanding } from "../../record/landings.ts";
-import { changedFiles } from "../../review/changed-files.ts";
+import { changedFiles } from "../../review/diff/changed-files.ts";
 import type { Db } from "../../store/database.ts";
 import { sha256 } from "../../store/digest.ts";
-import { waveRows, waves } from "../../store/project-tables.ts";
-import { refOf } from "../../worktrees/branches.ts";
-import { commitOf } from "../../worktrees/git.ts";
+import { waveRows, waves } from "../../store/tables/project-tables.ts";
+import { refOf } from "../../worktrees/git/branches.ts";
+import { commitOf } from "../../worktrees/git/git.ts";
 import { rowsOfWaves, storedRow } from "../queries.ts";
 import { writeCarryOver } from "./carry-over.ts";
 

@@ -1,12 +1,12 @@
 import { MusterError } from "../../../shared/error.ts";
 import { headline } from "../../../shared/text.ts";
-import { grantOf } from "../../../shared/wave-grant.ts";
+import { grantOf } from "../../../shared/wave/wave-grant.ts";
 import type { Code, Work } from "../../../shared/work.ts";
 import { codeOf } from "../../agents/work.ts";
 import { standingVerdicts } from "../../record/verdicts.ts";
 import { judgeOf, rejects } from "../../review/clearance.ts";
-import { commitWork } from "../../review/commit.ts";
-import { draftMessage } from "../../review/messages.ts";
+import { commitWork } from "../../review/landing/commit.ts";
+import { draftMessage } from "../../review/landing/messages.ts";
 import { isAuthorized, oneRow, setAuthorized } from "../authorization.ts";
 import { publish } from "./pull-step.ts";
 import { withUpdate } from "./pull-update.ts";

@@ -3,8 +3,8 @@ import { MusterError } from "../../../shared/error.ts";
 import { shortSha } from "../../../shared/text.ts";
 import { standingPullRow } from "../../record/pulls.ts";
 import type { Db } from "../../store/database.ts";
-import { pulls } from "../../store/project-tables.ts";
-import { baseCommit, contains } from "../../worktrees/branches.ts";
+import { pulls } from "../../store/tables/project-tables.ts";
+import { baseCommit, contains } from "../../worktrees/git/branches.ts";
 import { rowsOfWaves, type StoredWave } from "../queries.ts";
 import type { Given } from "./row-step.ts";
 

@@ -8,7 +8,7 @@ import { describe, expect, test } from "../../../e2e/fixtures/vitest.ts";
 import { waveOf } from "../../../e2e/fixtures/waves.ts";
 import { ForgeKind } from "../../../shared/forge.ts";
 import type { JobState } from "../../../shared/pull.ts";
-import type { Wave } from "../../../shared/wave.ts";
+import type { Wave } from "../../../shared/wave/wave.ts";
 import { present } from "../../store/ids.ts";
 
 const FULL = { tags: ["full"], timeout: 300_000 };

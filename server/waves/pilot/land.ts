@@ -4,12 +4,12 @@ import { MusterError } from "../../../shared/error.ts";
 import { headline, named, shortSha } from "../../../shared/text.ts";
 import type { Verdict } from "../../../shared/verdict.ts";
 import { type Code, isSameCode, type Work } from "../../../shared/work.ts";
-import { fetchLatest } from "../../agents/remote-git.ts";
+import { fetchLatest } from "../../agents/remotes/remote-git.ts";
 import { codeOf } from "../../agents/work.ts";
-import { checkWork } from "../../review/checks.ts";
+import { checkWork } from "../../review/checks/checks.ts";
 import { clearance } from "../../review/clearance.ts";
-import { mergeWork } from "../../review/merge.ts";
-import { mergedTree } from "../../worktrees/merging.ts";
+import { mergeWork } from "../../review/landing/merge.ts";
+import { mergedTree } from "../../worktrees/git/merging.ts";
 import { CHANGED, UNMERGED } from "./deliver.ts";
 import { catchUpOnForge, mergeOnForge, pullOf } from "./pull-step.ts";
 import {

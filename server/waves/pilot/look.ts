@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { noticeMerge } from "../../agents/clean-up.ts";
 import type { Project } from "../../agents/project.ts";
+import { noticeMerge } from "../../agents/trees/clean-up.ts";
 import { followedPullRows } from "../../record/pulls.ts";
-import { onBranch, refreshRow } from "../../review/pull-state.ts";
+import { onBranch, refreshRow } from "../../review/pulls/pull-state.ts";
 import { findWorktreeRow } from "../../worktrees/queries.ts";
 import { rowsOfWaves, storedWave } from "../queries.ts";
 import { catchUps } from "./pilot.ts";

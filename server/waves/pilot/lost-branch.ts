@@ -1,7 +1,7 @@
 import { MUSTER } from "../../../shared/history.ts";
 import { recordLanded } from "../../record/landings.ts";
 import { isInBase, landingCommit } from "../../worktrees/branch-standing.ts";
-import { baseCommit, refOf } from "../../worktrees/branches.ts";
+import { baseCommit, refOf } from "../../worktrees/git/branches.ts";
 import { blocked, type Given, lostBranchOf, type Outcome } from "./row-step.ts";
 
 /** Throws a step's error, unless the row's branch is gone. A person may merge and delete it before any watcher looks. */

@@ -1,13 +1,13 @@
 import { and, eq } from "drizzle-orm";
 import type { Obstacles } from "../../../shared/ticket.ts";
-import type { PlanRow } from "../../../shared/wave-plan.ts";
+import type { PlanRow } from "../../../shared/wave/wave-plan.ts";
 import type { PullRow } from "../../record/pulls.ts";
 import { blockersOf } from "../../record/ticket-queries.ts";
 import type { RunRow } from "../../runs/queries.ts";
 import type { Db } from "../../store/database.ts";
 import { preparedForIds } from "../../store/ids.ts";
-import { landings, runs } from "../../store/project-tables.ts";
-import { refOf } from "../../worktrees/branches.ts";
+import { landings, runs } from "../../store/tables/project-tables.ts";
+import { refOf } from "../../worktrees/git/branches.ts";
 import { rowsOfWaves, type StoredRow, type StoredWave } from "../queries.ts";
 import { unfetchedMerges } from "./forge-base.ts";
 import { type Halt, haltOf } from "./run-halt.ts";

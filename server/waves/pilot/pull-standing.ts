@@ -3,10 +3,10 @@ import type { ForgeKind } from "../../../shared/forge.ts";
 import { HOLD_WORDS, type JobState } from "../../../shared/pull.ts";
 import { named } from "../../../shared/text.ts";
 import type { Project } from "../../agents/project.ts";
-import { hasCommit } from "../../agents/remote-git.ts";
+import { hasCommit } from "../../agents/remotes/remote-git.ts";
 import type { PullRow } from "../../record/pulls.ts";
-import { pulls } from "../../store/project-tables.ts";
-import { git } from "../../worktrees/git.ts";
+import { pulls } from "../../store/tables/project-tables.ts";
+import { git } from "../../worktrees/git/git.ts";
 
 // A forge shows no job for a while after a push. A path filter may leave a change without any, so each wait ends.
 const CI_EXPECTED_MS = 120_000;

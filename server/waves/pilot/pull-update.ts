@@ -5,11 +5,11 @@ import type { Code, Work } from "../../../shared/work.ts";
 import type { Project } from "../../agents/project.ts";
 import { codeOf } from "../../agents/work.ts";
 import { changePullRow, type PullRow, toPull } from "../../record/pulls.ts";
-import { updateBranch } from "../../review/update.ts";
-import { pulls, waveRows } from "../../store/project-tables.ts";
-import { contains } from "../../worktrees/branches.ts";
-import { commitOf } from "../../worktrees/git.ts";
-import { mergeInRepository } from "../../worktrees/merge-commits.ts";
+import { updateBranch } from "../../review/landing/update.ts";
+import { pulls, waveRows } from "../../store/tables/project-tables.ts";
+import { contains } from "../../worktrees/git/branches.ts";
+import { commitOf } from "../../worktrees/git/git.ts";
+import { mergeInRepository } from "../../worktrees/git/merge-commits.ts";
 import { isAuthorized, oneRow, setAuthorized } from "../authorization.ts";
 import { amendRow, type Given } from "./row-step.ts";
 

@@ -1,6 +1,6 @@
 import { type Combo, membersOf, type Step } from "../../../shared/combo.ts";
-import { goalText } from "../../../shared/wave-goal.ts";
-import type { PlanRow, WavePlan } from "../../../shared/wave-plan.ts";
+import { goalText } from "../../../shared/wave/wave-goal.ts";
+import type { PlanRow, WavePlan } from "../../../shared/wave/wave-plan.ts";
 import type { Place } from "../../config/place.ts";
 import { COMBOS, findSaved } from "../../config/saved.ts";
 import { sha256 } from "../../store/digest.ts";

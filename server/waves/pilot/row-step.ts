@@ -1,14 +1,14 @@
 import { MusterError } from "../../../shared/error.ts";
 import { MUSTER } from "../../../shared/history.ts";
-import type { Cause } from "../../../shared/wave.ts";
-import type { PlanRow } from "../../../shared/wave-plan.ts";
+import type { Cause } from "../../../shared/wave/wave.ts";
+import type { PlanRow } from "../../../shared/wave/wave-plan.ts";
 import type { Project } from "../../agents/project.ts";
 import { findWork } from "../../agents/work.ts";
 import { runRow } from "../../runs/queries.ts";
 import type { Writer } from "../../store/history.ts";
 import { present } from "../../store/ids.ts";
-import { refOf } from "../../worktrees/branches.ts";
-import { commitOf } from "../../worktrees/git.ts";
+import { refOf } from "../../worktrees/git/branches.ts";
+import { commitOf } from "../../worktrees/git/git.ts";
 import { isAuthorized, oneRow, wholeWave } from "../authorization.ts";
 import { type StoredRow, type StoredWave, storedRow, storedWave } from "../queries.ts";
 import { type Standing, whyHeld } from "./schedule.ts";

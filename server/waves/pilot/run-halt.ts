@@ -1,5 +1,5 @@
 import { DESIGN_PROBLEM, hasPassed, isActive } from "../../../shared/run.ts";
-import type { Cause } from "../../../shared/wave.ts";
+import type { Cause } from "../../../shared/wave/wave.ts";
 import { type RunRow, standingAttempts } from "../../runs/queries.ts";
 import type { Db } from "../../store/database.ts";
 

@@ -1,6 +1,6 @@
 import { isActive } from "../../../shared/run.ts";
 import { counted, headline, named } from "../../../shared/text.ts";
-import type { Cause } from "../../../shared/wave.ts";
+import type { Cause } from "../../../shared/wave/wave.ts";
 import type { Places } from "../../agents/project.ts";
 import { isConfirmed, type StoredRow, type StoredWave } from "../queries.ts";
 import type { RowPosition, RunBrief, WavePosition } from "./position.ts";

@@ -1,12 +1,12 @@
 import { groupBy } from "../../../shared/collections.ts";
 import { messageOf } from "../../../shared/error.ts";
-import { grantOf } from "../../../shared/wave-grant.ts";
-import type { PlanProblem, PlanRow, WavePlan } from "../../../shared/wave-plan.ts";
+import { grantOf } from "../../../shared/wave/wave-grant.ts";
+import type { PlanProblem, PlanRow, WavePlan } from "../../../shared/wave/wave-plan.ts";
 import type { Project } from "../../agents/project.ts";
-import { targetRemote } from "../../agents/remotes.ts";
+import { targetRemote } from "../../agents/remotes/remotes.ts";
 import { defaultBase } from "../../agents/work.ts";
-import { listBranches } from "../../worktrees/branch-list.ts";
-import { branchAt } from "../../worktrees/branches.ts";
+import { listBranches } from "../../worktrees/git/branch-list.ts";
+import { branchAt } from "../../worktrees/git/branches.ts";
 
 const idsOf = (rows: PlanRow[]) => rows.map(({ id }) => id);
 

@@ -2,7 +2,7 @@ import { groupBy } from "../../../shared/collections.ts";
 import { type Combo, everyStep, type Problem } from "../../../shared/combo.ts";
 import { MusterError } from "../../../shared/error.ts";
 import { named } from "../../../shared/text.ts";
-import { executorOf, type PlanProblem, type PlanRow, type WavePlan } from "../../../shared/wave-plan.ts";
+import { executorOf, type PlanProblem, type PlanRow, type WavePlan } from "../../../shared/wave/wave-plan.ts";
 import { planAgent } from "../../agents/accept.ts";
 import type { Project } from "../../agents/project.ts";
 import { withPreset } from "../../config/saved.ts";

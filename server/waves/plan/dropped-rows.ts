@@ -1,5 +1,5 @@
-import type { DroppedRow } from "../../../shared/wave-carry-over.ts";
-import type { PlanProblem, WavePlan } from "../../../shared/wave-plan.ts";
+import type { DroppedRow } from "../../../shared/wave/wave-carry-over.ts";
+import type { PlanProblem, WavePlan } from "../../../shared/wave/wave-plan.ts";
 import type { StoredRow } from "../queries.ts";
 
 /** The rows with work of their own that a plan no longer has, under that id or by their branch. */

@@ -3,17 +3,17 @@ import type { Check } from "../../../shared/check.ts";
 import type { Decision } from "../../../shared/record.ts";
 import { headline } from "../../../shared/text.ts";
 import type { Ticket } from "../../../shared/ticket.ts";
-import { GOAL_LIMIT, goalLength, goalText } from "../../../shared/wave-goal.ts";
-import { phasesOf } from "../../../shared/wave-graph.ts";
-import type { PlanRow, WavePlan } from "../../../shared/wave-plan.ts";
-import type { TicketSelection } from "../../../shared/wave-source.ts";
+import { GOAL_LIMIT, goalLength, goalText } from "../../../shared/wave/wave-goal.ts";
+import { phasesOf } from "../../../shared/wave/wave-graph.ts";
+import type { PlanRow, WavePlan } from "../../../shared/wave/wave-plan.ts";
+import type { TicketSelection } from "../../../shared/wave/wave-source.ts";
 import type { Project } from "../../agents/project.ts";
 import { projectConfig } from "../../config/settings.ts";
 import { listItems } from "../../record/item-queries.ts";
 import { getTicket } from "../../record/ticket-queries.ts";
 import type { Db } from "../../store/database.ts";
 import { present } from "../../store/ids.ts";
-import { decisions } from "../../store/project-tables.ts";
+import { decisions } from "../../store/tables/project-tables.ts";
 
 const lines = (entries: string[]) => entries.map((entry) => `- ${entry}`).join("\n") || undefined;
 

@@ -2,9 +2,9 @@ import * as v from "valibot";
 import type { Check } from "../../../shared/check.ts";
 import { headline, named } from "../../../shared/text.ts";
 import { NewTicket } from "../../../shared/ticket.ts";
-import { GOAL_LIMIT, goalLength, goalText, verifyOf } from "../../../shared/wave-goal.ts";
-import { GRANT_EFFECTS, grantOf, STANDARD_AUTHORIZATIONS } from "../../../shared/wave-grant.ts";
-import type { PlanProblem, PlanRow, WavePlan } from "../../../shared/wave-plan.ts";
+import { GOAL_LIMIT, goalLength, goalText, verifyOf } from "../../../shared/wave/wave-goal.ts";
+import { GRANT_EFFECTS, grantOf, STANDARD_AUTHORIZATIONS } from "../../../shared/wave/wave-grant.ts";
+import type { PlanProblem, PlanRow, WavePlan } from "../../../shared/wave/wave-plan.ts";
 
 const count = (number: number) => number.toLocaleString("en");
 

@@ -18,7 +18,7 @@ import { expect, test } from "../../../e2e/fixtures/vitest.ts";
 import { draftOf } from "../../../shared/grill.ts";
 import type { Decision } from "../../../shared/record.ts";
 import type { Run } from "../../../shared/run.ts";
-import type { Wave } from "../../../shared/wave.ts";
+import type { Wave } from "../../../shared/wave/wave.ts";
 import { databaseFile } from "../../store/project-folder.ts";
 
 const FULL = { tags: ["full"], timeout: 180_000 };

@@ -1,8 +1,8 @@
 import { groupBy } from "../../../shared/collections.ts";
 import { cycleThrough } from "../../../shared/cycle.ts";
 import { named } from "../../../shared/text.ts";
-import { phasesOf } from "../../../shared/wave-graph.ts";
-import type { PlanProblem, PlanRow } from "../../../shared/wave-plan.ts";
+import { phasesOf } from "../../../shared/wave/wave-graph.ts";
+import type { PlanProblem, PlanRow } from "../../../shared/wave/wave-plan.ts";
 
 /** Cycles through any of `starts` that share no member, since one wrong dependency can close hundreds. */
 export function cyclesFrom(starts: string[], stepsFrom: (id: string) => string[]) {

@@ -8,9 +8,9 @@ import { expect, test } from "../../../e2e/fixtures/vitest.ts";
 import { row } from "../../../e2e/fixtures/waves.ts";
 import type { ProjectSummary } from "../../../shared/project.ts";
 import type { Ticket } from "../../../shared/ticket.ts";
-import type { Wave } from "../../../shared/wave.ts";
-import type { PlanProblem } from "../../../shared/wave-plan.ts";
-import { describeProblem } from "../../../shared/wave-problem.ts";
+import type { Wave } from "../../../shared/wave/wave.ts";
+import type { PlanProblem } from "../../../shared/wave/wave-plan.ts";
+import { describeProblem } from "../../../shared/wave/wave-problem.ts";
 
 const FULL = { tags: ["full"] };
 

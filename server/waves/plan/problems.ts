@@ -1,7 +1,7 @@
 import { groupBy } from "../../../shared/collections.ts";
 import { messageOf } from "../../../shared/error.ts";
 import { LEARNINGS_FILE } from "../../../shared/learning.ts";
-import type { PlanProblem, WavePlan } from "../../../shared/wave-plan.ts";
+import type { PlanProblem, WavePlan } from "../../../shared/wave/wave-plan.ts";
 import type { Project } from "../../agents/project.ts";
 import { projectConfig } from "../../config/settings.ts";
 import { present } from "../../store/ids.ts";

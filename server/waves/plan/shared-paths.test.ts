@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { pathsOverlap } from "../../../shared/paths.ts";
-import type { PlanRow } from "../../../shared/wave-plan.ts";
+import type { PlanRow } from "../../../shared/wave/wave-plan.ts";
 import { sharedPathNotes } from "./shared-paths.ts";
 
 const owning = (id: string, paths: string[], ...dependsOn: string[]): PlanRow => ({

@@ -1,8 +1,8 @@
 import { addTo } from "../../../shared/collections.ts";
 import { pathsOverlap } from "../../../shared/paths.ts";
 import { named } from "../../../shared/text.ts";
-import { phasesOf } from "../../../shared/wave-graph.ts";
-import type { PlanProblem, PlanRow } from "../../../shared/wave-plan.ts";
+import { phasesOf } from "../../../shared/wave/wave-graph.ts";
+import type { PlanProblem, PlanRow } from "../../../shared/wave/wave-plan.ts";
 
 // The page asks as a person types, and the server has other work.
 const MAX_COMPARISONS = 20_000;

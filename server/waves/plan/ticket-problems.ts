@@ -3,12 +3,12 @@ import { groupBy } from "../../../shared/collections.ts";
 import { MusterError } from "../../../shared/error.ts";
 import { headline, named, shortId } from "../../../shared/text.ts";
 import { CLOSED_STATUSES } from "../../../shared/ticket.ts";
-import type { PlanProblem, PlanRow } from "../../../shared/wave-plan.ts";
+import type { PlanProblem, PlanRow } from "../../../shared/wave/wave-plan.ts";
 import { awaitedIds } from "../../record/dependencies.ts";
 import { blockersOf, type TicketRow, ticketRow } from "../../record/ticket-queries.ts";
 import type { Db } from "../../store/database.ts";
 import { among } from "../../store/ids.ts";
-import { waveRows, waves } from "../../store/project-tables.ts";
+import { waveRows, waves } from "../../store/tables/project-tables.ts";
 import { rowsOfWaves, type StoredRow } from "../queries.ts";
 import { cyclesFrom } from "./order-problems.ts";
 
