@@ -3,9 +3,9 @@ import { oneLine } from "../../../shared/text.ts";
 import { callOf } from "../call.ts";
 
 const SCRIPTS = {
-  bash: () => import("./completion/muster.bash?raw"),
-  zsh: () => import("./completion/muster.zsh?raw"),
-  fish: () => import("./completion/muster.fish?raw"),
+  bash: () => import("./muster.bash?raw"),
+  zsh: () => import("./muster.zsh?raw"),
+  fish: () => import("./muster.fish?raw"),
 };
 
 export function addCompletionCommands(program: Command) {
