@@ -179,7 +179,7 @@ test("search, filters and swimlanes live in the address", { tag: "@full" }, asyn
   await expect(cardTitles(page)).toHaveText(["third"]);
 });
 
-test("a start needs a go-ahead when the ticket is blocked or its paths are taken", async ({
+test("a start needs a go-ahead when the ticket is blocked or its paths are taken", { tag: "@full" }, async ({
   page,
   muster,
   app,
@@ -228,7 +228,7 @@ test("a start needs a go-ahead when the ticket is blocked or its paths are taken
   await expect.poll(() => muster.json("run", "list")).toMatchObject([{ state: "stopped" }]);
 });
 
-test("a card names the live work that shares its paths", async ({ app, record }) => {
+test("a card names the live work that shares its paths", { tag: "@full" }, async ({ app, record }) => {
   const schema = await record.ticket("Schema", { status: "in_progress", paths: ["src/db"] });
   const route = await record.ticket("Route", { status: "ready", paths: ["src/db/refunds.ts"] });
   await expect(app.card("Route")).toContainText(`Shares paths with ${schema.id.slice(0, 4)}`);

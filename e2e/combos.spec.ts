@@ -99,7 +99,10 @@ test("a combo is built with the keyboard alone", async ({ page, muster }) => {
   await expect(dialog).toContainText("Run it beside the step above");
 });
 
-test("the inspector sets what a file can say, and writes nothing else", async ({ page, muster }) => {
+test("the inspector sets what a file can say, and writes nothing else", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   await muster.addScripted();
   const { field, step, inspector, button, save } = await openBuilder(page, muster, [
     shell("Build"),
@@ -294,7 +297,10 @@ test("with 200 steps, an edit redraws one card and no more can be added", { tag:
   await expect(page.getByRole("alert")).toContainText("at most 200 steps");
 });
 
-test("a preset from the repository is off until it is trusted", async ({ page, muster }) => {
+test("a preset from the repository is off until it is trusted", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   await openApp(page, muster);
   const app = appIn(page);
   await app.goTo("Combos");

@@ -19,7 +19,10 @@ import { expect, openApp, test } from "./fixtures/test.ts";
 const CHAIN = [row("P1"), row("P2", ["P1"])];
 const choice = (page, text) => page.getByRole("button", { name: text });
 
-test("New work leads through grilling to a draft, by the keyboard alone", async ({ page, muster }) => {
+test("New work leads through grilling to a draft, by the keyboard alone", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   scriptGrilling(muster, { start: ask(WHERE), first: ask(HOW_LONG), second: proposes(CHAIN) });
   await openApp(page, muster);
   const app = appIn(page);

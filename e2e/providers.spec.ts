@@ -6,10 +6,9 @@ import { expect, openApp, test } from "./fixtures/test.ts";
 
 const cat = (id: string) => ({ id, name: id, command: ["cat"], interactive: { args: [] } });
 
-test("providers come by import, by drop and from the folder, and a bad one says why not", async ({
-  page,
-  muster,
-}) => {
+test("providers come by import, by drop and from the folder, and a bad one says why not", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const app = appIn(page);
   const row = (text: string) => app.region("Agent CLIs").getByRole("listitem").filter({ hasText: text });
   await openApp(page, muster);

@@ -108,11 +108,9 @@ test("typing outlasts an agent's write and a reload, and both texts are kept", a
   expect(await record.read({ id })).toMatchObject({ title: "Partial refunds", description: "my text" });
 });
 
-test("goals count their tickets, and requirements show which lack a passing test case", async ({
-  page,
-  app,
-  record,
-}) => {
+test("goals count their tickets, and requirements show which lack a passing test case", {
+  tag: "@full",
+}, async ({ page, app, record }) => {
   await press(page, "3");
   await add(page, "Add a goal", "Self-serve");
   await page.getByRole("link", { name: "Self-serve" }).click();
@@ -141,7 +139,10 @@ test("goals count their tickets, and requirements show which lack a passing test
   await expect(rows).toHaveText([/Idempotent/]);
 });
 
-test("the graph reads from left to right, and shows a part of a long chain", async ({ app, record }) => {
+test("the graph reads from left to right, and shows a part of a long chain", { tag: "@full" }, async ({
+  app,
+  record,
+}) => {
   let last = null;
   for (let step = 0; step < 50; step++)
     last = await record.ticket(`step ${step}.`, { dependsOn: last ? [last.id] : [] });

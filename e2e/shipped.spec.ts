@@ -95,10 +95,9 @@ test("Research sees only its brief, and its marked findings go on a ticket", { t
   });
 });
 
-test("roles and checks are set in Settings, and a built-in preset starts on its role", async ({
-  page,
-  muster,
-}) => {
+test("roles and checks are set in Settings, and a built-in preset starts on its role", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   await muster.addScripted();
   await openApp(page, muster);
   const app = appIn(page);

@@ -2,10 +2,9 @@ import { appIn } from "./app.ts";
 import { projectWith } from "./fixtures/project.ts";
 import { expect, openApp, terminalText, test } from "./fixtures/test.ts";
 
-test("a ticket starts in a worktree from a chosen base, after a set-up that fails once", async ({
-  page,
-  muster,
-}) => {
+test("a ticket starts in a worktree from a chosen base, after a set-up that fails once", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const app = appIn(page);
   const setup = `test -e "$MUSTER_CHECKOUT/../online" || { echo "error: no network"; exit 1; }`;
   const { sh, branch } = await projectWith(muster, { worktree: { copy: [".env", ".npmrc"], setup } });

@@ -175,7 +175,10 @@ test("tiles are dragged, stacked, resized and evened out without a remount", { t
   await expectFocusOn(app, "Shell");
 });
 
-test("hiding is not stopping, and named layouts survive a reload", async ({ page, muster }) => {
+test("hiding is not stopping, and named layouts survive a reload", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   const app = await openWall(page, muster, "a", "b", "c");
   const layout = (item: string) => app.choose(app.button("Layout"), item);
   await layout("Save as a new layout");
@@ -224,7 +227,10 @@ test("a run's next step takes over its tile, and the last one can be seen again"
   await app.expectScreen("plan", "planned");
 });
 
-test("one message reaches the chosen agents, and a failure names who missed it", async ({ page, muster }) => {
+test("one message reaches the chosen agents, and a failure names who missed it", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
   await muster.addScripted();
   const prompts = { one: "[[say hi]]", two: "[[say hi]]", three: "[[say hi]]", asking: "[[ask May I?]]" };
   for (const [name, prompt] of Object.entries(prompts)) {

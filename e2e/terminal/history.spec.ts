@@ -16,10 +16,9 @@ async function savedText(page) {
   return readFileSync(await (await download).path(), "utf8");
 }
 
-test("the view stays on its text while the program prints, and follows again from the bottom", async ({
-  page,
-  muster,
-}) => {
+test("the view stays on its text while the program prints, and follows again from the bottom", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const { puppet, tile } = await openPuppet(page, muster);
   const { rows } = await tile.size();
   const top = () => topOf(tile);

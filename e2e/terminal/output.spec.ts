@@ -14,10 +14,9 @@ async function darkestRed(png) {
   return Math.min(...data.filter((_, index) => index % 4 === 0));
 }
 
-test("colours, wide characters and blocks are drawn on the grid, at any font setting", async ({
-  page,
-  muster,
-}) => {
+test("colours, wide characters and blocks are drawn on the grid, at any font setting", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const { puppet, tile } = await openPuppet(page, muster);
   const samples = ["abcdefgh", "─┼─╮│╰━═", "漢字한글", "🚀✅🟢🥲", "e\u0301Жαőạ⏵⠋✳"];
   await puppet.print(

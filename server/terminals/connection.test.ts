@@ -209,7 +209,7 @@ test("submit fails when the program does not read", { tags: ["full"] }, async ()
   await expect(host.submit(id, "x".repeat(500_000))).rejects.toThrow("stopped reading");
 });
 
-test("history on disk is private and bounded, and drops its oldest lines", async () => {
+test("history on disk is private and bounded, and drops its oldest lines", { tags: ["full"] }, async () => {
   const host = await startHost();
   const id = await host.run(`yes ${"x".repeat(99)} | head -n 600000; echo last`);
   await host.ending(id);

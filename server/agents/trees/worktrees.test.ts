@@ -9,9 +9,9 @@ const START = ["agent", "start", "--provider", "scripted", "--worktree"];
 const FULL = { tags: ["full"] };
 const COLLECT = "git reflog expire --expire=now --all; git gc -q --prune=now";
 
-test("a worktree goes only when nothing would be lost, and stopping its agent frees it", async ({
-  muster,
-}) => {
+test("a worktree goes only when nothing would be lost, and stopping its agent frees it", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await muster.addScripted();
   const { sh, remove, call } = await treesIn(muster);
   const pid = join(muster.root, "grandchild");

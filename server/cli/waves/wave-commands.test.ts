@@ -26,7 +26,9 @@ async function drafted(muster: Muster, rows: object[], fields = {}): Promise<Wav
   return JSON.parse(stdout);
 }
 
-test("a plan is refused whole or drafted, and lands as far as it is authorized", async ({ muster }) => {
+test("a plan is refused whole or drafted, and lands as far as it is authorized", { tags: ["full"] }, async ({
+  muster,
+}) => {
   await muster.addScripted();
   const refused = await wave(muster, ["add", "-"], planText([row("A", { dependsOn: ["A"] })]));
   expect(refused).toMatchObject({

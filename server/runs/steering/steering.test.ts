@@ -56,7 +56,9 @@ test("a person rules a quiet step, and answers a headless one that has exited", 
   expect(inProject(muster, "given")).toContain("A person answers:\n8080");
 });
 
-test("a take-over holds the reminder, the time limit and the advance", async ({ muster }) => {
+test("a take-over holds the reminder, the time limit and the advance", { tags: ["full"] }, async ({
+  muster,
+}) => {
   await muster.addScripted();
   const { run } = await muster.runCombo([scripted("[[await go]]"), shell("true")]);
   await muster.json("run", "take-over", run.id);

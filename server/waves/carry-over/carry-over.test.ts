@@ -13,9 +13,9 @@ const statesOf = async (muster, id) => (await show(muster, id)).rows.map(({ stat
 const obeying = (id, directives) =>
   row(id, { provider: "scripted", goal: { outcome: `[[sh echo ${id} > ${id}.txt]] ${directives}` } });
 
-test("a closed wave tells what merged and what waits, and the next takes up the rest once", async ({
-  muster,
-}) => {
+test("a closed wave tells what merged and what waits, and the next takes up the rest once", {
+  tags: ["full"],
+}, async ({ muster }) => {
   const { id } = await waveOf(muster, [
     row("A"),
     obeying("B", report("failed", { summary: "No schema" })),

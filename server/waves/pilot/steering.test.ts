@@ -146,9 +146,9 @@ test(
   },
 );
 
-test("the goal, its decisions and the learnings reach the worker, and merging is nowhere that it can see", async ({
-  muster,
-}) => {
+test("the goal, its decisions and the learnings reach the worker, and merging is nowhere that it can see", {
+  tags: ["full"],
+}, async ({ muster }) => {
   const { sh } = await projectWith(muster, {});
   await sh("echo 'Caches hid the fault.' > .muster/learnings.md");
   const [prompt, env] = ["prompt", "env"].map((name) => join(muster.root, name));
