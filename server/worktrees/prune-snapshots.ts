@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { repeat } from "../../shared/repeat.ts";
 import { ACTIVE_STATES } from "../../shared/run.ts";
 import type { Db } from "../store/database.ts";
 import { findCheckout, privateGit, snapshotFolder, type TreePlace } from "./git/repository.ts";
@@ -29,8 +30,7 @@ const IN_USE = `
   union select tree from check_runs where ended_at is null
   union select merged from check_runs where ended_at is null
   union select blob from review_comments where deleted_at is null
-  union select passed ->> 'tree' from wave_rows where landed is null
-  union select diff_seen from wave_rows where wave in (select id from waves where state != 'closed')`;
+  union select passed ->> 'tree' from wave_rows where landed is null`;
 
 const idsInUse = (db: Db, since: number) =>
   db.$client.prepare<{ since: number }, string | null>(IN_USE).pluck().all({ since });
@@ -82,14 +82,5 @@ export async function pruneSnapshots(place: TreePlace, now: number) {
 }
 
 /** Prunes once a day. Returns the way to stop. */
-export function watchSnapshots(place: TreePlace, onError: (error: unknown) => void) {
-  let pruning: Promise<unknown> | undefined;
-  const prune = () => {
-    pruning = pruneSnapshots(place, Date.now()).catch(onError);
-  };
-  const timers = [setTimeout(prune, FIRST_PRUNE_MS), setInterval(prune, DAY_MS)];
-  return async () => {
-    timers.forEach(clearTimeout);
-    await pruning;
-  };
-}
+export const watchSnapshots = (place: TreePlace, onError: (error: unknown) => void) =>
+  repeat(() => pruneSnapshots(place, Date.now()), { firstMs: FIRST_PRUNE_MS, pauseMs: DAY_MS }, onError);

@@ -1,3 +1,4 @@
+import { repeat } from "../../../shared/repeat.ts";
 import { latestSeq } from "../../store/history.ts";
 import { refsStamp } from "../../worktrees/branch-standing.ts";
 import type { WorktreeRow } from "../../worktrees/queries.ts";
@@ -21,28 +22,27 @@ export function watchWorktrees(project: Project, onError: (error: unknown) => vo
   const { store } = project;
   const looks = new Map<string, Look>();
   let known = { seq: -1, trees: [] as Tree[] };
-  let isStopped = false;
-  let timer: NodeJS.Timeout | undefined;
-  let looking = resumeRemovals(project).catch(onError).then(lookAndRepeat);
+  const resumed = resumeRemovals(project).catch(onError);
 
   function usersStamp(id: string) {
     const { inside, run } = store.read((db) => usersOf(db, id));
     return [run?.state, ...inside.map(({ state, alive }) => `${state} ${alive}`)].join();
   }
 
-  async function lookAt(row: WorktreeRow, landing?: string) {
+  async function lookAt(row: WorktreeRow, landing: string | undefined, stop: AbortSignal) {
     const last = looks.get(row.id);
     const refs = await refsStamp(project, [row.branch ?? "", row.baseBranch ?? ""]);
     const stamp = [refs, landing, last?.isMerged && usersStamp(row.id)].join();
     const isDue = last?.stamp !== stamp || (last.isMerged && Date.now() > last.at + AGAIN_MS);
-    if (!isDue || isStopped) return;
+    if (!isDue || stop.aborted) return;
     // A look that fails is tried again in a while, and not at once.
     const look = { landing, stamp, isMerged: true, at: Date.now() };
     looks.set(row.id, look);
     look.isMerged = (await cleanUp(project, row)) && row.kind !== "adopted";
   }
 
-  async function lookAtAll() {
+  async function lookAtAll(stop: AbortSignal) {
+    await resumed;
     const seq = store.read(latestSeq);
     if (seq !== known.seq)
       known = {
@@ -57,22 +57,14 @@ export function watchWorktrees(project: Project, onError: (error: unknown) => vo
       const isSearch = !last?.isMerged && landing === last?.landing;
       if (isSearch && searchedMs > SEARCH_MS) continue;
       const began = performance.now();
-      await lookAt(onPresentBranch(project, row), landing).catch(onError);
+      await lookAt(onPresentBranch(project, row), landing, stop).catch(onError);
       if (isSearch && looks.get(row.id) !== last) searchedMs += performance.now() - began;
     }
   }
 
-  async function lookAndRepeat() {
-    await lookAtAll().catch(onError);
-    if (isStopped) return;
-    timer = setTimeout(() => {
-      looking = lookAndRepeat();
-    }, LOOK_MS);
-  }
-
+  const stopLooking = repeat(lookAtAll, { pauseMs: LOOK_MS }, onError);
   return async () => {
-    isStopped = true;
-    clearTimeout(timer);
-    await looking;
+    await stopLooking();
+    await resumed;
   };
 }

@@ -1,5 +1,6 @@
 import { MusterError } from "../../../shared/error.ts";
 import { ciState } from "../../../shared/pull.ts";
+import { repeat } from "../../../shared/repeat.ts";
 import type { Project } from "../../agents/project.ts";
 import { followedPullRows, type PullRow } from "../../record/pulls.ts";
 import { latestSeq } from "../../store/history.ts";
@@ -29,10 +30,8 @@ export function watchPulls(project: Project, onError: (error: unknown) => void) 
   const plans = new Map<string, Plan>();
   const startedAt = Date.now();
   let followed = { seq: -1, rows: [] as PullRow[] };
-  let isStopped = false;
-  let timer = setTimeout(lookAndRepeat);
 
-  async function lookAt(row: PullRow) {
+  async function lookAt(row: PullRow, stop: AbortSignal) {
     const before = plans.get(row.id);
     const fresh = nextLook(undefined, row, Date.now());
     // Whoever has just made or changed the row has asked the forge.
@@ -41,27 +40,20 @@ export function watchPulls(project: Project, onError: (error: unknown) => void) 
     if (before && before.dueAt > Date.now()) return;
     const after = await onBranch(project, row.branch, () => refreshRow(project, row.id)).catch((error) => {
       // The row shows what a person can act on.
-      if (!(error instanceof MusterError || isStopped)) onError(error);
+      if (!(error instanceof MusterError || stop.aborted)) onError(error);
       return row;
     });
     plans.set(row.id, nextLook(before, after, Date.now()));
   }
 
-  async function lookAndRepeat() {
-    try {
-      const seq = project.store.read(latestSeq);
-      if (seq !== followed.seq)
-        followed = { seq, rows: project.store.read((db) => followedPullRows(db, project.id)) };
-      for (const row of followed.rows) if (!isStopped) await lookAt(row);
-    } catch (error) {
-      if (!isStopped) onError(error);
-    }
-    if (!isStopped) timer = setTimeout(lookAndRepeat, LOOK_MS);
+  async function lookAtAll(stop: AbortSignal) {
+    const seq = project.store.read(latestSeq);
+    if (seq !== followed.seq)
+      followed = { seq, rows: project.store.read((db) => followedPullRows(db, project.id)) };
+    for (const row of followed.rows) if (!stop.aborted) await lookAt(row, stop);
   }
 
+  const stopLooking = repeat(lookAtAll, { pauseMs: LOOK_MS }, onError);
   // A silent forge must not hold up a restart, and a look that is cut short is safe to repeat.
-  return async () => {
-    isStopped = true;
-    clearTimeout(timer);
-  };
+  return async () => void stopLooking();
 }

@@ -1,5 +1,6 @@
 import { and, eq, gte, isNull, sql } from "drizzle-orm";
 import { MUSTER } from "../../../shared/history.ts";
+import { repeat } from "../../../shared/repeat.ts";
 import type { Project } from "../../agents/project.ts";
 import type { Db } from "../../store/database.ts";
 import { latestSeq } from "../../store/history.ts";
@@ -53,17 +54,10 @@ export async function takeLateLandings(project: Project) {
 /** Returns the way to stop. */
 export function watchCarryOvers(project: Project, onError: (error: unknown) => void) {
   let seen = -1;
-  let looking = Promise.resolve();
   async function look() {
     const seq = project.store.read(latestSeq);
     if (seq !== seen) await takeLateLandings(project);
     seen = seq;
   }
-  const timer = setInterval(() => {
-    looking = looking.then(look).catch(onError);
-  }, LOOK_MS);
-  return async () => {
-    clearInterval(timer);
-    await looking;
-  };
+  return repeat(look, { firstMs: LOOK_MS, pauseMs: LOOK_MS }, onError);
 }
