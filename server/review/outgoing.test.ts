@@ -1,7 +1,10 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { effectsOf } from "../../e2e/fixtures/forge/index.ts";
-import { asCode, asProse, withoutPaths, withoutSecrets } from "./outgoing.ts";
+import { asCode, asProse, knownSecrets, withoutPaths, withoutSecrets } from "./outgoing.ts";
 
 test("no line of someone else's mentions, commands or closes anything", () => {
   const pieces = [
@@ -45,4 +48,24 @@ test("secrets and the machine's folders stay behind", () => {
       top: "/srv/state/tree",
     }),
   ).toBe("./a ./b $MUSTER_HOME/c /srv/states");
+});
+
+test("a secret in .env is hidden whole, however the file spells it", async () => {
+  const root = mkdtempSync(join(tmpdir(), "muster-test-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const lines = [
+    "\ufeffA_TOKEN=first-value # until May",
+    `export B_SECRET="it's two words"`,
+    "C_PASSWORD=third-value#and-more",
+    "#D_TOKEN=fourth-value",
+    'PRIVATE_KEY="fifth-value',
+    'goes on"',
+    "COLOUR=dark-green",
+    "E_TOKEN=",
+  ];
+  writeFileSync(join(root, ".env"), lines.join("\r\n"));
+  const secrets = await knownSecrets({ root, home: root, environment: async () => ({}) });
+  const text =
+    "first-value, it's two words, third-value#and-more, fourth-value, fifth-value\ngoes on, dark-green";
+  expect(withoutSecrets(text, secrets)).toBe(`${"[hidden], ".repeat(5)}dark-green`);
 });

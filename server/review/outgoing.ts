@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { parseEnv } from "node:util";
 import { asPattern } from "../../shared/text.ts";
 import type { Work } from "../../shared/work.ts";
 import type { Project } from "../agents/project.ts";
@@ -16,16 +17,20 @@ const SECRET_SHAPES =
   /\b(?:gh[pousr]_|github_pat_|gl(?:pat|oas|cbt|dt|rt)-|sk-|[sr]k_live_|xox[abprs]-|npm_|AIza)[\w.-]{16,}|\bAKIA[A-Z0-9]{16}\b|(?<=\bBearer )[\w.~+/=-]{12,}|(?<=:\/\/)[^\s/@:]{0,200}:[^\s/@]{1,500}(?=@)/g;
 const ASSIGNMENT = /(?<![\w-])([\w-]{1,80})=("[^"\n]*"|'[^'\n]*'|[^\s"'`]+)/g;
 
+// A shell reads on past a "#" in a value, and a line that is commented out may hold a secret that still works.
+const BARE_VALUE = /^\W?(?:export )?(\w+) *= *["']?([^\s"']+)/gm;
+
 async function variablesIn(file: string) {
   const text = await readFile(file, "utf8").catch(() => "");
-  return [...text.matchAll(/^\W?(?:export )?(\w+) *= *["']?([^"'\r\n]*)/gm)].map(([, name = "", value]) => [
-    name,
-    value?.trim(),
-  ]);
+  const bare = Array.from(text.matchAll(BARE_VALUE), (found) => found.slice(1));
+  return [...Object.entries(parseEnv(text)), ...bare];
 }
 
 /** The values that this machine keeps secret, as far as their names tell. */
-export async function knownSecrets(project: Project, { folder }: Partial<Work> = {}) {
+export async function knownSecrets(
+  project: Pick<Project, "root" | "home" | "environment">,
+  { folder }: Partial<Work> = {},
+) {
   const files = [project.root, folder ?? project.root].flatMap((place) =>
     ENV_FILES.map((name) => join(place, name)),
   );
@@ -41,6 +46,8 @@ export async function knownSecrets(project: Project, { folder }: Partial<Work> =
 
 export const withoutSecrets = (text: string, secrets: string[]) =>
   secrets
+    // One may begin another, whose end would otherwise stay.
+    .toSorted((one, other) => other.length - one.length)
     .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)
     .replace(SECRET_SHAPES, HIDDEN)
     .replace(ASSIGNMENT, (all, name: string, value: string) =>
