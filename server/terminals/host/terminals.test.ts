@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync } from "node:fs";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Audience } from "./audience.ts";
 import { Terminals } from "./terminals.ts";
 
@@ -31,4 +32,26 @@ test("an ended terminal leaves memory, and is read from its folder", async () =>
   await expect.poll(() => [collectGarbage(), terminal.deref() === undefined][1]).toBe(true);
   const { text, complete } = await terminals.history(id).text(5000);
   expect([text.split("\n").length, complete]).toEqual([5000, true]);
+});
+
+test("an ending that the disk refused is saved once it can be, and so outlasts the host", async () => {
+  const home = mkdtempSync(join(tmpdir(), "muster-test-"));
+  const log = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => {
+    log.mockRestore();
+    rmSync(home, { recursive: true });
+  });
+  const terminals = new Terminals(home, new Audience());
+  const id = randomUUID();
+  await terminals.start({ id, argv: ["/bin/sh", "-c", "read key; echo bye; exit 3"], cwd: home, env: {} });
+  const obstacle = join(home, "terminals", id, "screen.json.new");
+  mkdirSync(obstacle);
+  await Promise.all([once(terminals, "status"), terminals.running(id).input.write(Buffer.from("\r"))]);
+  expect(terminals.live(id)).toBeDefined();
+
+  rmSync(obstacle, { recursive: true });
+  await terminals.close();
+  const next = new Terminals(home, new Audience());
+  expect(await next.status(id)).toMatchObject({ ending: { kind: "exited", exitCode: 3 } });
+  expect((await next.history(id).text(0)).text).toContain("bye");
 });

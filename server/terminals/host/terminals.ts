@@ -47,6 +47,7 @@ export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: 
 
   async start(request: StartRequest) {
     const { id } = request;
+    this.#putAway(id);
     const earlier = this.#saved(id);
     if (!earlier || (earlier.ending && earlier.attempt < (request.attempt ?? 0))) {
       if (this.#closing)
@@ -66,6 +67,7 @@ export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: 
   }
 
   async status(id: string) {
+    this.#putAway(id);
     const found = this.#saved(id);
     if (found && !found.ending && !this.#live.has(id)) await this.#recover(found);
     const status = this.#saved(id);
@@ -151,13 +153,17 @@ export class Terminals extends EventEmitter<{ status: [TerminalStatus]; screen: 
     this.emit("screen", id);
     void terminal.ended.then(() => {
       clearImmediate(announcing);
-      // What the disk would not take stays in memory.
-      if (terminal.save()) {
-        this.#live.delete(id);
-        terminal.dispose();
-      }
+      this.#putAway(id);
       this.#announceEnding(terminal.status);
     });
+  }
+
+  /** Moves an ended terminal to its folder. What the disk does not take stays in memory, for the next try. */
+  #putAway(id: string) {
+    const terminal = this.#live.get(id);
+    if (!terminal?.status.ending || !terminal.save()) return;
+    this.#live.delete(id);
+    terminal.dispose();
   }
 
   /** Settles a terminal that an earlier host left without an ending. */
