@@ -1,16 +1,24 @@
 import { and, eq, inArray, isNull, lt, or } from "drizzle-orm";
 import type { Attention, Finish } from "../../shared/attention.ts";
+import { ciState } from "../../shared/pull.ts";
 import type { Cause } from "../../shared/wave/wave.ts";
+import { standingPullRow } from "../record/pulls.ts";
 import type { Db } from "../store/database.ts";
 import type { Writer } from "../store/history.ts";
 import { waves } from "../store/tables/project-tables.ts";
 import { UNCONFIRMED } from "../waves/pilot/schedule.ts";
-import { isConfirmed, rowsOfWaves, type StoredWave, storedWave } from "../waves/queries.ts";
+import { isConfirmed, rowsOfWaves, type StoredRow, type StoredWave, storedWave } from "../waves/queries.ts";
 
 type Item = Omit<Attention, "project">;
 
 // Such a row speaks through its run.
 const OF_RUNS: Cause[] = ["asked", "quiet", "design-problem", "failed", "interrupted"];
+
+/** Nobody is asked to merge what CI has yet to pass. */
+function awaitsCi(db: Db, { driver }: StoredWave, { cause, branch }: StoredRow) {
+  const pull = cause === "unmerged" && driver && branch ? standingPullRow(db, driver, branch) : undefined;
+  return pull?.state === "open" && !pull.problem && ciState(pull.jobs ?? []) === "running";
+}
 
 function itemsOf(db: Db, wave: StoredWave): Item[] {
   const { id, name, plan, since } = wave;
@@ -18,7 +26,7 @@ function itemsOf(db: Db, wave: StoredWave): Item[] {
   const needy = rowsOfWaves(db, [id]).filter(({ key, cause }) => titles.has(key) && cause);
   const ofRows = needy
     .filter(({ cause }) => cause && !OF_RUNS.includes(cause))
-    .filter((row) => row.since > (row.dismissedAt ?? 0))
+    .filter((row) => row.since > (row.dismissedAt ?? 0) && !awaitsCi(db, wave, row))
     .map(
       ({ key, state, since, reason }): Item => ({
         kind: state === "blocked" ? "error" : "input",

@@ -197,9 +197,18 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
     "without the authorization a row stops at its pull request, and a base that breaks it keeps it out",
     FULL,
     async ({ muster }) => {
-      const { repository, start, until, asked } = await waveOn(muster, kind, { a: [] });
+      const { repository, start, until, asked, setCi, show } = await waveOn(
+        muster,
+        kind,
+        { a: [] },
+        "running",
+      );
       await start({ authorizeMerge: false });
       await until("a", /^ready unmerged/);
+      const needs = () => show().then(() => muster.json("attention"));
+      await expect.poll(needs, PATIENT).toEqual([]);
+      setCi("a", "passed");
+      await expect.poll(needs, PATIENT).toMatchObject([{ kind: "input", row: "a" }]);
       expect(repository.pulls).toMatchObject([{ state: "open" }]);
       repository.commit("main", "bad.txt", "");
       await start();
