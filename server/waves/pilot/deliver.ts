@@ -7,12 +7,11 @@ import { standingVerdicts } from "../../record/verdicts.ts";
 import { judgeOf, rejects } from "../../review/clearance.ts";
 import { commitWork } from "../../review/landing/commit.ts";
 import { draftMessage } from "../../review/landing/messages.ts";
-import { isAuthorized, oneRow, setAuthorized } from "../authorization.ts";
+import { isAuthorized, oneRow } from "../authorization.ts";
 import { publish } from "./pull-step.ts";
 import { withUpdate } from "./pull-update.ts";
 import { contractOf } from "./row-combo.ts";
 import {
-  amendRow,
   blocked,
   type Given,
   GOAL_CHANGED,
@@ -20,6 +19,7 @@ import {
   mayMerge,
   nextRun,
   type Outcome,
+  withPassed,
   workOf,
 } from "./row-step.ts";
 
@@ -35,17 +35,13 @@ const QUEUED: Outcome = { state: "landing", reason: "Waits for its turn to land"
 
 /** A hook may change files, as a formatter does. That is still the commit that was allowed, and is measured anew. */
 async function commit(given: Given, work: Work, code: Code): Promise<[Given, Code]> {
-  const { project, row } = given;
+  const { project } = given;
   const { isDirty, ...after } = await commitWork(project, work, {
     message: draftMessage(project, work),
     code,
   });
   if (isDirty) throw new MusterError("refused", "A git hook changed files, and left them uncommitted.");
-  if (after.tree === code.tree) return [given, after];
-  const changed = { ...row, passed: after };
-  if (isAuthorized(project, oneRow(row))) await setAuthorized(project, [oneRow(changed)], true);
-  await amendRow(given, { passed: after });
-  return [{ ...given, row: changed }, after];
+  return [after.tree === code.tree ? given : await withPassed(given, after), after];
 }
 
 /** Takes a row that has passed as far as its goal's authorization allows: to a commit, and to a pull request. */

@@ -10,8 +10,7 @@ import { pulls, waveRows } from "../../store/tables/project-tables.ts";
 import { contains } from "../../worktrees/git/branches.ts";
 import { commitOf } from "../../worktrees/git/git.ts";
 import { mergeInRepository } from "../../worktrees/git/merge-commits.ts";
-import { isAuthorized, oneRow, setAuthorized } from "../authorization.ts";
-import { amendRow, type Given } from "./row-step.ts";
+import { type Given, withPassed } from "./row-step.ts";
 
 // Where the forge merges only a branch that is up to date, each merge undoes every other row's update and its CI.
 
@@ -62,10 +61,7 @@ export async function withUpdate(
   const { project, row } = given;
   if (!row.passed || code.tree === row.passed.tree || isDirty) return given;
   if (!(await isCleanUpdate(project, row.passed, code))) return given;
-  const changed = { ...row, passed: { ...row.passed, tree: code.tree } };
-  if (isAuthorized(project, oneRow(row))) await setAuthorized(project, [oneRow(changed)], true);
-  await amendRow(given, { passed: changed.passed });
-  return { ...given, row: changed };
+  return withPassed(given, { ...row.passed, tree: code.tree });
 }
 
 /** Merges the base into the row's branch. It pushes nothing. */

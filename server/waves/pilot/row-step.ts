@@ -2,6 +2,7 @@ import { MusterError } from "../../../shared/error.ts";
 import { MUSTER } from "../../../shared/history.ts";
 import type { Cause } from "../../../shared/wave/wave.ts";
 import type { PlanRow } from "../../../shared/wave/wave-plan.ts";
+import type { Code } from "../../../shared/work.ts";
 import type { Project } from "../../agents/project.ts";
 import { findWork } from "../../agents/work.ts";
 import { runRow } from "../../runs/queries.ts";
@@ -9,7 +10,7 @@ import type { Writer } from "../../store/history.ts";
 import { present } from "../../store/ids.ts";
 import { refOf } from "../../worktrees/git/branches.ts";
 import { commitOf } from "../../worktrees/git/git.ts";
-import { isAuthorized, oneRow, wholeWave } from "../authorization.ts";
+import { isAuthorized, oneRow, setAuthorized, wholeWave } from "../authorization.ts";
 import { type StoredRow, type StoredWave, storedRow, storedWave } from "../queries.ts";
 import { type Standing, whyHeld } from "./schedule.ts";
 
@@ -48,6 +49,15 @@ export const amendRow = ({ project, row }: Given, fields: Partial<StoredRow>) =>
   project.store.write(MUSTER, (writer) => writer.update("waveRow", storedRow(writer.db, row.id), fields), {
     durable: true,
   });
+
+/** Takes other code for what the row's run has passed. A person's leave for this one row goes over to it. */
+export async function withPassed(given: Given, passed: Code): Promise<Given> {
+  const { project, row } = given;
+  const changed = { ...row, passed };
+  if (isAuthorized(project, oneRow(row))) await setAuthorized(project, [oneRow(changed)], true);
+  await amendRow(given, { passed });
+  return { ...given, row: changed };
+}
 
 export const workOf = ({ project, wave, row }: Pick<Given, "project" | "wave" | "row">) =>
   findWork(project, { work: refOf(present(row.branch ?? undefined)), base: wave.base ?? undefined });

@@ -21,12 +21,13 @@ import {
   wavesUnderWay,
 } from "../queries.ts";
 import { UNMERGED } from "./deliver.ts";
-import { onRow, writeSchedule } from "./pilot.ts";
+import { writeSchedule } from "./pilot.ts";
 import { positionOf, type RowPosition } from "./position.ts";
 import { pullOf } from "./pull-step.ts";
 import { contractOf } from "./row-combo.ts";
 import { dismissRun, lostBranchOf, nextRun, standRow, workOf } from "./row-step.ts";
 import { schedule, whyHeld } from "./schedule.ts";
+import { onRow } from "./stepper.ts";
 
 // What a person does to a wave that is under way.
 
