@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { Text, Title } from "./text.ts";
+import { Title, Words } from "./text.ts";
 
-export const ShellCommand = v.pipe(Text, v.trim(), v.nonEmpty("it is empty"));
+export const ShellCommand = Words;
 
 export const Subfolder = v.pipe(
   Title,

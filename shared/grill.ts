@@ -1,14 +1,12 @@
 import * as v from "valibot";
 import type { Run } from "./run.ts";
-import { Text } from "./text.ts";
+import { Words } from "./text.ts";
 
 /** The built-in combo, and the one that its draft gives each row. */
 export const GRILL = "Grill";
 export const WAVE_COMBO = "Reviewed change";
 
 export const MAX_OTHER_CHOICES = 4;
-
-const Words = v.pipe(Text, v.trim(), v.nonEmpty("it is empty"));
 
 const Choice = v.object({ answer: Words, cost: Words });
 export type Choice = v.InferOutput<typeof Choice>;

@@ -1,12 +1,10 @@
 import * as v from "valibot";
-import { Text, Title } from "./text.ts";
+import { Title, Words } from "./text.ts";
 
 export const LEARNINGS_FILE = ".muster/learnings.md";
 
 /** Every agent of a wave is given the whole file. */
 export const MAX_LEARNINGS_KB = 32;
-
-const Words = v.pipe(Text, v.trim(), v.nonEmpty("it is empty"));
 
 export const NewLearning = v.strictObject({
   row: Title,

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Author, RecordEntity } from "./history.ts";
 import type { Result } from "./result.ts";
-import { IdPrefix, Text, Title } from "./text.ts";
+import { IdPrefix, Text, Title, Words } from "./text.ts";
 import { Extra, Paths, Priority, type Ticket } from "./ticket.ts";
 
 /** What every item of the record has besides its own fields. */
@@ -68,7 +68,7 @@ export const DecisionScope = v.picklist(["ticket", "project"]);
 export const NewDecision = v.strictObject({
   kind: v.optional(DecisionKind),
   title: Title,
-  reason: v.pipe(Text, v.trim(), v.nonEmpty("it is empty")),
+  reason: Words,
   /** Where it was made. With the scope "project" it applies to every ticket. */
   ticket: reference,
   scope: v.optional(DecisionScope),

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Text, Title } from "./text.ts";
+import { Text, Title, Words } from "./text.ts";
 import type { Verdict } from "./verdict.ts";
 import { type Code, OnWork, type Work } from "./work.ts";
 
@@ -45,7 +45,7 @@ export const DiffQuery = v.object({
 export type DiffQuery = v.InferOutput<typeof DiffQuery>;
 
 const LineNumber = v.pipe(v.number(), v.integer(), v.minValue(1, "lines are counted from 1"));
-export const CommentText = v.pipe(Text, v.trim(), v.nonEmpty("it is empty"));
+export const CommentText = Words;
 
 export const NewReviewComment = v.object({
   ...OnWork.entries,

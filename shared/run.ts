@@ -7,7 +7,7 @@ import type { Handoff } from "./handoff.ts";
 import { LaunchChoices } from "./preset.ts";
 import type { Result } from "./result.ts";
 import { Budget } from "./settings.ts";
-import { IdPrefix, Text, Title } from "./text.ts";
+import { IdPrefix, Text, Title, Words } from "./text.ts";
 import type { Usage } from "./usage.ts";
 import { type Snapshot, Where } from "./worktree.ts";
 
@@ -54,7 +54,7 @@ export type Decision = v.InferOutput<typeof Decision>;
 /** `message` replaces the draft, where approving leads to a commit. */
 export const Approval = v.strictObject({
   ...Decision.entries,
-  message: v.optional(v.pipe(Text, v.trim(), v.nonEmpty("it is empty"))),
+  message: v.optional(Words),
 });
 export type Approval = v.InferOutput<typeof Approval>;
 
@@ -64,7 +64,7 @@ export type NewRuling = v.InferOutput<typeof NewRuling>;
 export const Answer = v.pipe(
   v.strictObject({
     ...OnStep.entries,
-    text: v.optional(v.pipe(Text, v.trim(), v.nonEmpty("it is empty"))),
+    text: v.optional(Words),
     /** For a step that grills: the question that was shown. Any other is left open. */
     question: v.optional(v.string()),
     /** In place of a text: take that question's recommendation, or have no more questions. */

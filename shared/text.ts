@@ -3,6 +3,9 @@ import { MAX_TEXT_BYTES, MAX_TITLE_CHARS } from "./limits.ts";
 
 export const Text = v.pipe(v.string(), v.maxBytes(MAX_TEXT_BYTES, "it is over the limit of 1 MB"));
 
+/** A text that is not blank. */
+export const Words = v.pipe(Text, v.trim(), v.nonEmpty("it is empty"));
+
 export const Title = v.pipe(
   v.string(),
   v.trim(),

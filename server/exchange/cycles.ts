@@ -1,4 +1,4 @@
-import { addTo } from "../../shared/collections.ts";
+import { groupBy } from "../../shared/collections.ts";
 
 export type Edge = { source: string; target: string; isNew: boolean };
 
@@ -9,8 +9,7 @@ const NODES_NAMED = 6;
  * One walk of the graph, with a stack of its own: a file can hold a chain of any length.
  */
 export function breakCycles<E extends Edge>(edges: E[]) {
-  const edgesFrom = new Map<string, E[]>();
-  for (const edge of edges) addTo(edgesFrom, edge.source, edge);
+  const edgesFrom = groupBy(edges, ({ source }) => source);
   const dropped = new Map<E, string[]>();
   const cleared = new Set<string>();
   const path: { node: string; via?: E; next: number }[] = [];

@@ -13,7 +13,7 @@ export type Login = { token: string; from: string };
 const PROGRAM_MS = 15_000;
 const REMEMBER_MS = 60_000;
 
-export const FORGE_CLIS: Record<ForgeKind, string> = { github: "gh", gitlab: "glab" };
+const FORGE_CLIS: Record<ForgeKind, string> = { github: "gh", gitlab: "glab" };
 
 /** The sites that the usual variables name, each with the variables whose token is meant for it. */
 export function sitesOfVariables(env: NodeJS.ProcessEnv) {

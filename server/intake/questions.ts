@@ -7,7 +7,6 @@ import { requestMessages, requestQuestions } from "../store/tables/project-table
 import { audit } from "./audit.ts";
 import { rowsOfRequest, type StoredRequest } from "./queries.ts";
 
-export type StoredQuestion = typeof requestQuestions.$inferSelect;
 export type StoredMessage = typeof requestMessages.$inferSelect;
 
 export const storedQuestions = rowsOfRequest(requestQuestions);

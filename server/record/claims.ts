@@ -14,7 +14,7 @@ import { getTicket, readyTickets, type TicketRow, ticketIfAny, ticketRow } from 
 
 export type Owner = { id: string; pid?: number };
 
-export function liveAgent(db: Db, id: string) {
+function liveAgent(db: Db, id: string) {
   const { run, ticket, alive } = agents;
   const agent = db.select({ run, ticket, alive }).from(agents).where(eq(agents.id, id)).get();
   if (!agent)
@@ -93,7 +93,7 @@ const nextOutsideOwner = prepared((db) =>
 );
 
 /** Owners outside Muster whose process died without a word. It reads one row a process, however many are claimed. */
-export function deadOwners(db: Db) {
+function deadOwners(db: Db) {
   const dead: string[] = [];
   const after = (pid: number) => nextOutsideOwner(db).get({ pid });
   for (let owner = after(0); owner?.id && owner.pid; owner = after(owner.pid))

@@ -35,7 +35,7 @@ const landingRows = (db: Db, ...conditions: SQL[]) => selectLandings(db, ...cond
 export const begunLandings = (db: Db, driver: string) =>
   landingRows(db, eq(landings.driver, driver), eq(landings.state, "begun"));
 
-export const toLanding = ({ driver: _driver, state: _state, ...landing }: LandingRow): Landing => landing;
+const toLanding = ({ driver: _driver, state: _state, ...landing }: LandingRow): Landing => landing;
 
 const landedOfWork = prepared((db) =>
   selectLandings(

@@ -46,12 +46,14 @@ export const hiddenAt = (kind: RecordEntity) =>
     `coalesce(${[`${nameOf(kind)}.deleted_at`, ...(HIDDEN_WITH[kind] ?? ["null"])].join(", ")})`,
   ) as SQL<number | null>;
 
-export const asList = (list: string): string[] => JSON.parse(list);
+export const parseList = (list: string): string[] => JSON.parse(list);
 
 function visibleLink(column: string, { to, many }: Link) {
   if (!many) return sql.raw(`iif(${deletedAtOf(to, column)} is null, ${column}, null)`);
   const kept = `${deletedAtOf(to, "value")} is null`;
-  return sql.raw(`(select json_group_array(value) from json_each(${column}) where ${kept})`).mapWith(asList);
+  return sql
+    .raw(`(select json_group_array(value) from json_each(${column}) where ${kept})`)
+    .mapWith(parseList);
 }
 
 /** A table's columns, without the links to what is deleted. */

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { MusterError } from "../../shared/error.ts";
 import { overlapping } from "../../shared/paths.ts";
-import { headline, shortId } from "../../shared/text.ts";
+import { headline, named, shortId } from "../../shared/text.ts";
 import type { Obstacles } from "../../shared/ticket.ts";
 import type { Db } from "../store/database.ts";
 import { prepared } from "../store/prepared.ts";
@@ -34,15 +34,14 @@ export const obstaclesTo = (db: Db, work: Work, owner?: string): Obstacles => ({
   overlaps: overlapsOf(db, work, owner),
 });
 
-const named = ({ id, title }: { id: string; title: string }) => `${shortId(id)} ("${headline(title, 40)}")`;
-const listed = (names: string[]) =>
-  names.slice(0, NAMES_SHOWN).join(", ") +
-  (names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "");
+const nameOf = ({ id, title }: { id: string; title: string }) => `${shortId(id)} ("${headline(title, 40)}")`;
+
+const listed = (names: string[]) => named(names, NAMES_SHOWN);
 
 export function refuseObstacles(id: string, { blockers, overlaps }: Obstacles, advice: string) {
-  const shared = overlaps.map((other) => `${listed(other.paths)} with ${named(other)}`);
+  const shared = overlaps.map((other) => `${listed(other.paths)} with ${nameOf(other)}`);
   const causes = [
-    blockers.length > 0 && `waits for ${listed(blockers.map(named))}`,
+    blockers.length > 0 && `waits for ${listed(blockers.map(nameOf))}`,
     overlaps.length > 0 && `shares paths with live work: ${listed(shared)}`,
   ].filter(Boolean);
   if (causes.length > 0)

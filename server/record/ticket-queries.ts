@@ -12,7 +12,7 @@ import { preparedForIds, present, resolveId } from "../store/ids.ts";
 import { constant, prepared } from "../store/prepared.ts";
 import { dependencies, IS_QUEUED, tickets } from "../store/tables/project-tables.ts";
 import { notACursor, PAGE_SIZE } from "./item-queries.ts";
-import { asList, visibleColumns } from "./links.ts";
+import { parseList, visibleColumns } from "./links.ts";
 import { holdsWords } from "./search.ts";
 
 export type TicketRow = typeof tickets.$inferSelect;
@@ -21,7 +21,7 @@ const { ownerPid: _ownerPid, ...columns } = visibleColumns("ticket");
 const { description, criteria, extra, author, ...shortColumns } = columns;
 const dependsOn = sql`(
   select json_group_array(depends_on) from dependencies join tickets awaited on awaited.id = depends_on
-  where ticket = tickets.id and awaited.deleted_at is null)`.mapWith(asList);
+  where ticket = tickets.id and awaited.deleted_at is null)`.mapWith(parseList);
 const cardColumns = { ...shortColumns, dependsOn };
 const ticketColumns = { ...cardColumns, description, criteria, extra, author };
 const boardOrder = [asc(tickets.status), asc(tickets.rank), asc(tickets.id)];

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { baseCommit, contains, forkPoint, refOf, treeOfCommit } from "./git/branches.ts";
+import { baseCommit, contains, forkPoint, ORIGIN, refOf, treeOfCommit } from "./git/branches.ts";
 import { commitOf, git } from "./git/git.ts";
 import { mergedTree } from "./git/merging.ts";
 import { requireCheckout, type TreePlace } from "./git/repository.ts";
@@ -96,7 +96,7 @@ export async function standingOf(
 /** Differs once one of the branches may have moved. It starts no process. */
 export async function refsStamp({ root }: TreePlace, branches: string[]) {
   const { common } = await requireCheckout(root);
-  const loose = branches.flatMap((branch) => [refOf(branch), `refs/remotes/origin/${branch}`]);
+  const loose = branches.flatMap((branch) => [refOf(branch), `${ORIGIN}${branch}`]);
   return ["packed-refs", "reftable/tables.list", "logs/HEAD", ...loose]
     .map((name) => {
       try {

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { ensurePrivateFolder } from "../store/home.ts";
 import { clearPath, copyPaths, namesIn } from "./fill/copy-paths.ts";
 import { HEADS, refOf } from "./git/branches.ts";
-import { git, joinZ, type Raw, readable, splitZ } from "./git/git.ts";
+import { git, joinZ, type Raw, readable, SUBMODULE, splitZ } from "./git/git.ts";
 import { AS_MUSTER } from "./git/merging.ts";
 import type { TreePlace } from "./git/repository.ts";
 import type { WorktreeRow } from "./queries.ts";
@@ -63,7 +63,7 @@ export type Survey = Awaited<ReturnType<typeof survey>>;
 /** One commit that leads to every commit and staged version that the tree had, so that `git gc` keeps them. */
 async function holdObjects({ git: there }: Registration, rescue: string, branch: string | null) {
   const staged = splitZ(await there(["ls-files", "-z", "--stage"])).filter(
-    (line) => !line.startsWith("160000"),
+    (line) => !line.startsWith(SUBMODULE),
   );
   const blobs = new Set(staged.map((line) => line.split(" ")[1]));
   // The index also remembers trees. There is none to write in the middle of a conflict.

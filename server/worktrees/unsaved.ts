@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { counted } from "../../shared/text.ts";
 import { someOf } from "../../shared/upkeep.ts";
 import { sha256 } from "../store/digest.ts";
-import { git, pathIn, type Raw, rawOf, readable, splitZ } from "./git/git.ts";
+import { git, pathIn, type Raw, rawOf, readable, SUBMODULE, splitZ } from "./git/git.ts";
 import { requireCheckout, type TreePlace } from "./git/repository.ts";
 import type { WorktreeRow } from "./queries.ts";
 import { registrationOf } from "./registration.ts";
@@ -27,7 +27,6 @@ const TOOLS_FOLDER =
   /(^|\/)(node_modules|vendor|\.?venv|target|dist|build|coverage|__pycache__|\.(cache|next|nuxt|svelte-kit|turbo|vite|gradle|tox|(pytest|mypy|ruff)_cache))\/$/;
 const TOOLS_FILE = /(^|\/)(\.DS_Store|\.eslintcache|\.coverage)$|\.(tsbuildinfo|pyc|o|class)$/;
 const MUSTERS_OWN = /(^|\/)\.muster\/prompts\//;
-const GITLINK = "160000";
 
 export const isToolsFolder = (path: Raw) => TOOLS_FOLDER.test(path);
 
@@ -118,7 +117,7 @@ async function submoduleHoldsWork(parent: Pair, path: Raw): Promise<boolean> {
 async function filesOnlyIn(pair: Pair) {
   const [{ listed, untracked, ignored }, index] = await Promise.all([statusOf(pair.top), indexOf(pair.top)]);
   const submodules: Raw[] = [];
-  for (const { path } of index.filter(({ mode }) => mode === GITLINK)) {
+  for (const { path } of index.filter(({ mode }) => mode === SUBMODULE)) {
     const isMoved = listed.includes(path) && entryAt(pair.top, path)?.isDirectory();
     if (isMoved || (await submoduleHoldsWork(pair, path))) submodules.push(path);
   }
@@ -190,7 +189,7 @@ export async function beyondSnapshots(place: TreePlace, row: WorktreeRow) {
     ...ignored.filter((path) => isOnlyCopy(pair, path)),
   ];
   for (const { path, mode } of index)
-    if (mode === GITLINK && (await submoduleHoldsWork(pair, path))) unseen.push(path);
+    if (mode === SUBMODULE && (await submoduleHoldsWork(pair, path))) unseen.push(path);
   return described(unseen.map(readable), "ignored or nested path");
 }
 

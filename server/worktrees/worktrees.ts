@@ -17,6 +17,7 @@ import { worktrees } from "../store/tables/project-tables.ts";
 import { branchName, slugOf } from "./branch-name.ts";
 import { type Filling, fill } from "./fill/fill.ts";
 import { listBranches } from "./git/branch-list.ts";
+import { refOf } from "./git/branches.ts";
 import { commitOf, git } from "./git/git.ts";
 import { launch } from "./git/launcher.ts";
 import { findCheckout, requireCheckout, type TreePlace } from "./git/repository.ts";
@@ -176,7 +177,7 @@ export async function adoptWorktree(
 async function completeRemoval(place: TreePlace, row: WorktreeRow, spent: string[]) {
   const { root } = place;
   await clear(place, row);
-  const head = row.branch && (await commitOf(root, `refs/heads/${row.branch}`).catch(() => null));
+  const head = row.branch && (await commitOf(root, refOf(row.branch)).catch(() => null));
   // Git refuses while the branch is checked out elsewhere, and then it is in use.
   if (row.branch && head && spent.includes(head))
     await git(root, ["branch", "--quiet", "-D", "--", row.branch], { mayDecline: true });

@@ -3,7 +3,7 @@ import { Strategy } from "../landing.ts";
 import { MAX_LIVE_AGENTS, MAX_ROWS } from "../limits.ts";
 import { LaunchChoices } from "../preset.ts";
 import { Budget } from "../settings.ts";
-import { IdPrefix, Text, Title } from "../text.ts";
+import { IdPrefix, Text, Title, Words } from "../text.ts";
 import { Paths } from "../ticket.ts";
 
 const Prose = v.optional(v.pipe(Text, v.trim()));
@@ -15,7 +15,7 @@ export const RowGoal = v.strictObject({
   boundaries: Prose,
   constraints: Prose,
   /** Shell commands that must exit 0. By default, the project's checks. */
-  verify: v.optional(v.array(v.pipe(Text, v.trim(), v.nonEmpty("it is empty")))),
+  verify: v.optional(v.array(Words)),
   /** The behaviour that they are to show. */
   behaviour: Prose,
   /** When to try again, when it is done, and when to give up. */

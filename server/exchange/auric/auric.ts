@@ -1,5 +1,5 @@
 import type Sqlite from "better-sqlite3";
-import { addTo } from "../../../shared/collections.ts";
+import { groupBy } from "../../../shared/collections.ts";
 import { MusterError } from "../../../shared/error.ts";
 import type { Goal, Requirement } from "../../../shared/record.ts";
 import type { TicketStatus } from "../../../shared/ticket.ts";
@@ -37,8 +37,7 @@ const requirementStatus = vocabulary<Requirement["status"]>({
 
 /** Groups a table's rows by the item that one column names. */
 function byItem(rows: AuricRow[], column: string) {
-  const groups = new Map<string, AuricRow[]>();
-  for (const row of rows) addTo(groups, auricId(row.text(column)), row);
+  const groups = groupBy(rows, (row) => auricId(row.text(column)));
   return {
     take(id: string) {
       const group = groups.get(id) ?? [];

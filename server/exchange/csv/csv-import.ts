@@ -1,6 +1,7 @@
 import { MusterError } from "../../../shared/error.ts";
 import type { ColumnField, DateOrder, ImportOptions } from "../../../shared/exchange.ts";
 import { isIssueAddress } from "../../../shared/forge.ts";
+import { withLineFeeds } from "../../../shared/text.ts";
 import type { Db } from "../../store/database.ts";
 import { derivedId } from "../../store/digest.ts";
 import { dateOrderOf, readDate } from "../dates.ts";
@@ -34,7 +35,7 @@ const isSubtask = (row: Row) => wordOf(row.named("issuetype", "worktype") ?? "")
 function extraOf({ table, source }: Sheet, row: Row, kept = KEPT_AS_EXTRA) {
   const extra = new Map<string, string>();
   for (const [at, field] of table.fields.entries()) {
-    const cell = row.cells[at]?.replace(/\r\n?/g, "\n").trim();
+    const cell = withLineFeeds(row.cells[at] ?? "").trim();
     if (!cell || !kept.includes(field) || (field === "key" && source === "Muster CSV")) continue;
     const name = shortName(table.header[at] || `Column ${at + 1}`);
     extra.set(name, extra.has(name) ? `${extra.get(name)}\n${cell}` : cell);

@@ -28,7 +28,7 @@ function textFor(questions: string[]) {
 }
 
 /** An id as a header holds it. One that is not well formed is dropped, since a stranger wrote it. */
-export function headerId(id: string | null | undefined) {
+function headerId(id: string | null | undefined) {
   const bare = id?.trim().replace(/^<(.*)>$/, "$1") ?? "";
   return /^[!-;=?-~]{1,250}$/.test(bare) ? [`<${bare}>`] : [];
 }

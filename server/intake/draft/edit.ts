@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { MusterError } from "../../../shared/error.ts";
 import { byField, type DraftEdit, FIELDS } from "../../../shared/request/request-draft.ts";
-import type { Db } from "../../store/database.ts";
 import type { Writer } from "../../store/history.ts";
 import { audit } from "../audit.ts";
 import { draftsOf, openRequest, partsOf } from "../queries.ts";
@@ -18,8 +17,6 @@ import {
   withFields,
 } from "./versions.ts";
 
-const hasModelDrafted = (db: Db, id: string) => draftsOf(db, id).some(({ writer }) => writer === "model");
-
 /** A person's edit. It takes the place of an extraction that is under way. Returns the request's id. */
 export function editDraft(writer: Writer, prefix: string, edit: DraftEdit) {
   const request = openRequest(writer.db, prefix);
@@ -30,7 +27,8 @@ export function editDraft(writer: Writer, prefix: string, edit: DraftEdit) {
       `This edit began from version ${edit.base}, but the latest is version ${draft}. Look at that one, and edit again.`,
     );
   }
-  const old = latestContent(writer.db, request);
+  const drafts = draftsOf(writer.db, id);
+  const old = latestContent(request, drafts);
   const title = tidyTitle(edit.title) || old.title;
   const fields = withFields(old.fields, edit);
   const changed = changedFields(old.fields, fields);
@@ -50,7 +48,8 @@ export function editDraft(writer: Writer, prefix: string, edit: DraftEdit) {
 
   if (changes.length > 0) {
     addVersion(writer, request, { ...old, title, fields, citations }, `, changing ${changes.join(", ")}.`);
-    if (!hasModelDrafted(writer.db, id)) proposeQuestions(writer, request, plainQuestions(fields));
+    const hasModelDrafted = drafts.some((one) => one.writer === "model");
+    if (!hasModelDrafted) proposeQuestions(writer, request, plainQuestions(fields));
   } else if (state === "validation_failed" && draft > 0) {
     settle(writer, request, fields);
     audit(writer, id, "kept", `Went on with version ${draft}, in place of a new draft.`);

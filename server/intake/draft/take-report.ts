@@ -30,11 +30,8 @@ export function takeReport(
   known: Destination | undefined,
 ) {
   const { db } = writer;
-  const [old, drafts, parts] = [
-    latestContent(db, request),
-    draftsOf(db, request.id),
-    partsOf(db, request.id),
-  ];
+  const [drafts, parts] = [draftsOf(db, request.id), partsOf(db, request.id)];
+  const old = latestContent(request, drafts);
   const cite = citingFrom(parts);
   const cited = byField((name) => cite([reported.citations?.[name] ?? []].flat()));
   const proposed = withFields(old.fields, reported);

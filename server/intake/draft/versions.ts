@@ -14,10 +14,9 @@ import {
 } from "../../../shared/request/request-draft.ts";
 import type { Destination } from "../../../shared/request/request-work.ts";
 import { headline, oneLine, withoutControls } from "../../../shared/text.ts";
-import type { Db } from "../../store/database.ts";
 import { authorOf, type Writer } from "../../store/history.ts";
 import { audit, moveTo } from "../audit.ts";
-import { draftOf, type StoredRequest } from "../queries.ts";
+import type { StoredRequest } from "../queries.ts";
 
 export type Content = Pick<Draft, "title" | "fields" | "citations" | "proposal">;
 
@@ -31,14 +30,14 @@ const QUESTIONS: Record<FieldName, string> = {
 
 export const plainQuestions = (fields: DraftFields) => missingFields(fields).map((name) => QUESTIONS[name]);
 
-export function settledState(fields: DraftFields, destination: Destination | null): RequestState {
+function settledState(fields: DraftFields, destination: Destination | null): RequestState {
   if (missingFields(fields).length > 0) return "needs_clarification";
   return destination ? "awaiting_approval" : "review_ready";
 }
 
 /** The latest version, or the blank from which the first is made. */
-export const latestContent = (db: Db, { id, draft, title }: StoredRequest): Content =>
-  draftOf(db, id, draft) ?? { title, fields: NO_FIELDS, citations: byField(() => []), proposal: null };
+export const latestContent = ({ title }: StoredRequest, drafts: Content[]): Content =>
+  drafts.at(-1) ?? { title, fields: NO_FIELDS, citations: byField(() => []), proposal: null };
 
 const tidy = (text: string) => withoutControls(text).trim();
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../../shared/error.ts";
-import { commitOf, git, readable, splitZ } from "../git/git.ts";
+import { commitOf, git, readable, SUBMODULE, splitZ } from "../git/git.ts";
 
 const CLONE_MS = 120_000;
 
@@ -20,7 +20,7 @@ async function submodulesIn(top: string): Promise<Submodule[]> {
   // The file may name any path. The index says which of them are submodules.
   const entries = splitZ(readable(await git(top, ["ls-files", "-z", "--stage"])));
   const links = entries
-    .filter((line) => line.startsWith("160000"))
+    .filter((line) => line.startsWith(SUBMODULE))
     .map((line) => line.slice(line.indexOf("\t") + 1));
   return named.filter(({ path }) => links.includes(path));
 }

@@ -1,7 +1,5 @@
-import { HEADS } from "./branches.ts";
+import { HEADS, ORIGIN } from "./branches.ts";
 import { git, readable } from "./git.ts";
-
-export const ORIGIN = "refs/remotes/origin/";
 
 const namesUnder = (refs: string[], folder: string) =>
   refs.filter((ref) => ref.startsWith(folder)).map((ref) => ref.slice(folder.length));

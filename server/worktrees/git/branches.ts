@@ -4,6 +4,7 @@ import { remembered } from "../remembered.ts";
 import { commitOf, git, readable } from "./git.ts";
 
 export const HEADS = "refs/heads/";
+export const ORIGIN = "refs/remotes/origin/";
 
 export const refOf = (branch: string) => `${HEADS}${branch}`;
 
@@ -52,11 +53,11 @@ export async function readRefs(folder: string, names: string[]) {
 const onOrigin = (branch: string) => ({
   remote: "origin",
   ref: refOf(branch),
-  tracking: `refs/remotes/origin/${branch}`,
+  tracking: `${ORIGIN}${branch}`,
 });
 
 /** A branch's commit here and as it was last fetched. */
-export async function tipsOf(folder: string, branch: string) {
+async function tipsOf(folder: string, branch: string) {
   const usual = onOrigin(branch);
   const refs = await readRefs(folder, [usual.ref, usual.tracking]);
   const { commit: local = null, upstream = usual } = refs.get(usual.ref) ?? {};
@@ -89,11 +90,10 @@ export const treeOfCommit = (folder: string, id: string) =>
 
 /** The repository's trunk: the remote's default branch, else one of the usual names, else the one checked out. */
 export async function mainBranch(folder: string) {
-  const remotes = "refs/remotes/origin/";
   const ofRemote = readable(
-    await git(folder, ["symbolic-ref", "--quiet", `${remotes}HEAD`], { mayDecline: true }),
+    await git(folder, ["symbolic-ref", "--quiet", `${ORIGIN}HEAD`], { mayDecline: true }),
   );
-  if (ofRemote) return ofRemote.trim().slice(remotes.length);
+  if (ofRemote) return ofRemote.trim().slice(ORIGIN.length);
   for (const name of ["main", "master"]) if (await commitOf(folder, refOf(name))) return name;
   const current = await branchAt(folder);
   if (current) return current;

@@ -51,6 +51,9 @@ export const pathIn = (folder: string, path: Raw) =>
 export const splitZ = (raw: Raw) => raw.split("\0").slice(0, -1);
 export const joinZ = (parts: Raw[]) => parts.map((part) => `${part}\0`).join("");
 
+/** The mode of a submodule, in an index or a tree. */
+export const SUBMODULE = "160000";
+
 export type GitOptions = {
   env?: Record<string, string>;
   input?: Raw;

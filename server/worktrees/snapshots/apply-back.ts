@@ -4,6 +4,7 @@ import { writeFileSync } from "atomically";
 import { MusterError } from "../../../shared/error.ts";
 import type { Snapshot } from "../../../shared/worktree.ts";
 import { readable, splitZ } from "../git/git.ts";
+import { AS_MUSTER } from "../git/merging.ts";
 import { requireCheckout, snapshotFolder, type TreePlace } from "../git/repository.ts";
 import { blockedEdits, type Edit, editsBetween, nameOf, writeEdits } from "./edits.ts";
 import { type Files, keyOf, withFiles } from "./private-index.ts";
@@ -11,19 +12,13 @@ import { type Files, keyOf, withFiles } from "./private-index.ts";
 export type Part = { name: string; from: Snapshot; to: Snapshot };
 
 const TRIES = 3;
-const AUTHOR = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "Muster"],
-    [`GIT_${role}_EMAIL`, "muster@localhost"],
-  ]),
-);
 
 /** Git merges commits, not trees, so each tree gets one that only the private object folder knows. */
 async function mergeTrees({ git, checkout }: Files, ours: string, { from, to }: Part) {
   if (from.tree === to.tree || ours === to.tree) return { tree: ours, conflicts: [] };
   if (ours === from.tree) return { tree: to.tree, conflicts: [] };
   const commit = async (...args: string[]) =>
-    (await git(["commit-tree", "--no-gpg-sign", "-m", "Snapshot", ...args], { env: AUTHOR })).trim();
+    (await git(["commit-tree", "--no-gpg-sign", "-m", "Snapshot", ...args], { env: AS_MUSTER })).trim();
   const base = await commit(from.tree);
   const sides = await Promise.all([ours, to.tree].map((tree) => commit("-p", base, tree)));
   const merge = ["-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only"];

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { git, joinZ, pathIn, type Raw, readable, splitZ } from "../git/git.ts";
+import { git, joinZ, pathIn, type Raw, readable, SUBMODULE, splitZ } from "../git/git.ts";
 import { entryAt, type Files } from "./private-index.ts";
 
 /** One path's change between two trees. The path leads from the top of the checkout, and `entry` is its new mode and id. */
@@ -10,7 +10,7 @@ export async function editsBetween(files: Files, from: string, to: string): Prom
   const raw = await files.git(["diff-tree", "-r", "-z", "--no-renames", from, to, "--"]);
   return Array.from(raw.matchAll(/:(\d+) (\d+) \w+ (\w+) (\w)\0([^\0]*)\0/g), (found) => {
     const [, oldMode, mode, id, letter, path = ""] = found;
-    const isRepository = oldMode === "160000" || mode === "160000";
+    const isRepository = oldMode === SUBMODULE || mode === SUBMODULE;
     return { path, entry: `${mode} ${id}`, isNew: letter === "A", isGone: letter === "D", isRepository };
   });
 }

@@ -14,7 +14,7 @@ import { createTurns } from "../../../shared/in-turn.ts";
 import { sha256 } from "../../store/digest.ts";
 import { ensurePrivateFolder } from "../../store/home.ts";
 import { STATE_FILES } from "../../store/project-folder.ts";
-import { git, joinZ, pathIn, type Raw, splitZ } from "../git/git.ts";
+import { git, joinZ, pathIn, type Raw, SUBMODULE, splitZ } from "../git/git.ts";
 import {
   type Checkout,
   type PrivateOptions,
@@ -57,7 +57,6 @@ export function pathspecs({ home }: TreePlace, folder: string) {
   return ["--", ".", ...state, ...(`${toHome}/`.startsWith("../") ? [] : [`:(exclude,literal)${toHome}`])];
 }
 
-const SUBMODULE = "160000";
 const LIST_ENTRIES = ["ls-files", "-z", "--stage", "-t", "--full-name"];
 
 type Entry = { tag: string; mode: string; id: string; path: Raw };
