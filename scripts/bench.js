@@ -1,5 +1,5 @@
 import { buildWhatChanged } from "./build.js";
-import { inCheckout, runScript } from "./checkout.js";
+import { runScript, runTypeScript } from "./checkout.js";
 import { compileNativeModules, installPackages } from "./install.js";
 
 const SUITES = {
@@ -23,7 +23,5 @@ await runScript(async () => {
   installPackages();
   compileNativeModules();
   buildWhatChanged();
-  // Loaded late, because it is an installed package. Node 20 cannot run TypeScript by itself.
-  const { runnerImport } = await import("vite");
-  for (const suite of chosen) await runnerImport(inCheckout(suite));
+  for (const suite of chosen) await runTypeScript(suite);
 });

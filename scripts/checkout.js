@@ -32,6 +32,15 @@ export function npm(...args) {
 }
 
 /**
+ * Node 20 cannot run TypeScript by itself. Vite is loaded late, because it is an installed package.
+ * @param {string} path
+ */
+export async function runTypeScript(path) {
+  const { runnerImport } = await import("vite");
+  await runnerImport(inCheckout(path));
+}
+
+/**
  * Runs a script's steps, and ends on a failure with its message alone.
  * @param {() => unknown} steps
  */

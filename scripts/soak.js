@@ -1,5 +1,5 @@
 import { buildWhatChanged } from "./build.js";
-import { inCheckout, runScript } from "./checkout.js";
+import { runScript, runTypeScript } from "./checkout.js";
 import { compileNativeModules, installPackages } from "./install.js";
 
 await runScript(async () => {
@@ -7,7 +7,5 @@ await runScript(async () => {
   installPackages();
   compileNativeModules();
   buildWhatChanged();
-  // Loaded late, because it is an installed package. Node 20 cannot run TypeScript by itself.
-  const { runnerImport } = await import("vite");
-  await runnerImport(inCheckout("e2e/soak/main.ts"));
+  await runTypeScript("e2e/soak/main.ts");
 });

@@ -118,7 +118,8 @@ export async function ask(question, options) {
   /** @returns {Line[]} */
   const menu = () =>
     options.map((text, at) => ({
-      ...{ lead: `${at === chosen ? "❯" : " "} ${at + 1}. `, text },
+      lead: `${at === chosen ? "❯" : " "} ${at + 1}. `,
+      text,
       style: at === chosen ? "yellow" : "plain",
     }));
   print({ text: "" }, { lead: "? ", leadStyle: "yellow", text: question, style: "bold" });

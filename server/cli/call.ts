@@ -37,12 +37,15 @@ export function callOf(command: Command) {
 
     project,
 
-    /** The routes of one agent, run, wave or worktree. */
-    async item<Kind extends "agents" | "runs" | "waves" | "worktrees">(kind: Kind, prefix: string) {
+    /** The routes of one agent, run, wave, request or worktree. */
+    async item<Kind extends "agents" | "runs" | "waves" | "requests" | "worktrees">(
+      kind: Kind,
+      prefix: string,
+    ) {
       const id = encodeURIComponent(parse(IdPrefix, prefix, "The id"));
       const { routes, param } = await project();
       const route: (typeof routes)[Kind][":id"] = routes[kind][":id"];
-      return { route, param: { ...param, id } };
+      return { route, routes, param: { ...param, id } };
     },
 
     /** Works on the record directly, with or without a server. */

@@ -4,7 +4,8 @@ import { refused } from "../../shared/error.ts";
 import { counted } from "../../shared/text.ts";
 import { type Call, callOf } from "./call.ts";
 import { confirm } from "./confirm.ts";
-import { currentControl, showApp } from "./show-app.ts";
+import { currentControl } from "./lifecycle/server-process.ts";
+import { showApp } from "./show-app.ts";
 
 async function start(call: Call, opens: boolean) {
   const control = await currentControl(call.home);

@@ -61,15 +61,14 @@ function addDeviceGroup(program: Command) {
     .command("revoke")
     .description("unpair a browser, and close its connections at once")
     .argument("[id]", "the device")
-    .option("--all", "every device")
+    .option("--all", "every device, and every unused link")
     .action(async (id: string | undefined, { all = false }: { all?: boolean }, command: Command) => {
       if (all === Boolean(id)) command.error("muster: Give either a device's id or --all.");
       const call = callOf(command);
       const { devices } = (await call.control()).api;
-      const chosen = id ? [{ id: encodeURIComponent(id) }] : await answerOf(devices.$get());
-      const revoked = await Promise.all(
-        chosen.map(({ id }) => answerOf(devices[":id"].$delete({ param: { id } }))),
-      );
+      const revoked = id
+        ? [await answerOf(devices[":id"].$delete({ param: { id: encodeURIComponent(id) } }))]
+        : await answerOf(devices.$delete());
       call.print(
         revoked,
         () =>

@@ -82,13 +82,12 @@ export function createProgram() {
   addAgentReviewCommands(program);
   addRecordCommands(program);
   addExchangeCommands(program);
-  addComboCommands(program);
-  addRunCommands(program);
+  addStatsCommands(addComboCommands(program));
+  const run = addRunCommands(program);
+  addGrillCommands(program, run);
+  addFindingCommands(run);
   addWaveCommands(program);
   addIntakeCommands(program);
-  addGrillCommands(program);
-  addStatsCommands(program);
-  addFindingCommands(program);
   addConfigCommands(program);
   addRoleCommands(program);
   addDoctorCommand(program);

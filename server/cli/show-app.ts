@@ -1,19 +1,6 @@
 import { answerOf } from "../../shared/answer.ts";
 import type { Call } from "./call.ts";
-import { controlOf, endServer, ensureServer, serverStatus } from "./lifecycle/server-process.ts";
-
-export async function restart(home: string) {
-  const running = await serverStatus(home);
-  if (running) await endServer(home, false);
-  await ensureServer(home, running?.port);
-}
-
-/** After an update, a server of the old build would serve a page of the new. So that one is replaced first. */
-export async function currentControl(home: string) {
-  const { build, isPageReplaced } = await ensureServer(home);
-  if (build !== import.meta.env.BUILD || isPageReplaced) await restart(home);
-  return controlOf(home);
-}
+import { controlOf } from "./lifecycle/server-process.ts";
 
 /** `facts` go beside the link in JSON, and `news` before it in text. */
 type Showing = { project?: string; opens: boolean; news: string; facts?: object };

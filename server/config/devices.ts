@@ -6,7 +6,7 @@ import { sha256 } from "../store/digest.ts";
 import { oneWithPrefix } from "../store/ids.ts";
 import { devices, pairingCodes, webhooks } from "../store/tables/home-tables.ts";
 
-export const CODE_MINUTES = 10;
+const CODE_MINUTES = 10;
 // A page makes many calls a second, and each note of use is a write.
 const USE_NOTED_EVERY_MS = 60_000;
 
@@ -82,12 +82,19 @@ export async function revokeDevice(homeDb: Database, prefix: string) {
   return device;
 }
 
+function deleteEveryDevice(db: Db) {
+  db.delete(pairingCodes).run();
+  return db.delete(devices).returning(SHOWN).all();
+}
+
+/** Unused links end too, even while nothing is paired. */
+export const revokeDevices = (homeDb: Database) => homeDb.write(deleteEveryDevice, { durable: true });
+
 /** With the webhooks, whose senders would have given their tokens to whoever held the port. */
-export async function revokeEveryDevice(homeDb: Database) {
+export async function revokeEveryToken(homeDb: Database) {
   await homeDb.write(
     (db) => {
-      db.delete(devices).run();
-      db.delete(pairingCodes).run();
+      deleteEveryDevice(db);
       db.delete(webhooks).run();
     },
     { durable: true },

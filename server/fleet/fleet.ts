@@ -19,7 +19,7 @@ import { type Environment, userEnvironment } from "../providers/environment.ts";
 import { removeAbandonedBackups } from "../store/backup/backup-file.ts";
 import { LostDatabase } from "../store/connection.ts";
 import type { Database } from "../store/database.ts";
-import { databaseFile, projectAt } from "../store/project-folder.ts";
+import { databaseFile, folderGone, projectAt } from "../store/project-folder.ts";
 import { LostRecord } from "../store/project-store.ts";
 import { hostPid, mayHaveHost, shutDownHost } from "../terminals/connection.ts";
 import type { TerminalStatus } from "../terminals/protocol.ts";
@@ -139,12 +139,7 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
 
   /** A record is made only when a person opens the project, never in place of one that has gone. */
   async function openExisting(known: KnownProject) {
-    if (!existsSync(known.path)) {
-      throw new MusterError(
-        "not-found",
-        `${known.path} is missing. Put it back, or open it where it now is.`,
-      );
-    }
+    if (!existsSync(known.path)) throw folderGone(known.path);
     const file = databaseFile(known.path);
     if (!existsSync(file)) throw new LostRecord(home, known.path, new LostDatabase(file));
     return openNow(known);
@@ -231,6 +226,8 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
 
     /** Takes it off the list. Its files and its record stay. */
     async removeProject(id: string) {
+      // One that is still opening would stay open, and keep its lock.
+      await opening.get(id)?.catch(() => {});
       if (opened.get(id)?.project.store.read(liveAgentRows).length) {
         throw new MusterError("refused", "This project has live agents. Stop them first.");
       }

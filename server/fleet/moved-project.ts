@@ -35,11 +35,14 @@ export async function followMove(
         writer.update("checkRun", row, { source: moved(row.source) });
       const rows = db.select().from(worktrees).all();
       for (const row of rows) writer.update("worktree", row, { path: moved(row.path) });
-      return rows.filter(({ driver, removedAt }) => driver === id && removedAt === null);
+      return rows
+        .filter(({ driver, removedAt }) => driver === id && removedAt === null)
+        .map(({ path }) => moved(path));
     })
     .finally(store.close);
-  // Each linked worktree names the repository by its whole path. One that git cannot mend breaks only itself.
-  if (trees.length > 0) await git(root, ["worktree", "repair"]).catch(() => {});
+  // A linked worktree and its repository name each other by whole paths, and one inside the project has moved too.
+  // One that git cannot mend breaks only itself.
+  if (trees.length > 0) await git(root, ["worktree", "repair", "--", ...trees]).catch(() => {});
   noteMove(home, old, root);
   await moveProject(homeDb, id, old, root);
 }

@@ -39,8 +39,14 @@ export function lockProject(home: string, root: string, project: string): Lock {
       `${root} is driven by another Muster${describeHolder(root)}. Use that one, or stop it.`,
     );
   }
-  // Removed first, so that a link in its place is never followed.
-  rmSync(holderFile, { force: true });
-  writeJson(holderFile, { home, pid: process.pid, project });
+  try {
+    // Removed first, so that a link in its place is never followed.
+    rmSync(holderFile, { force: true });
+    writeJson(holderFile, { home, pid: process.pid, project });
+  } catch (error) {
+    // Or the next try, once the disk has room, would take this server for another.
+    lock.release();
+    throw error;
+  }
   return lock;
 }

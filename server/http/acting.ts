@@ -1,7 +1,6 @@
 import { createMiddleware } from "hono/factory";
 import type { Actor } from "../../shared/history.ts";
 import { shortId } from "../../shared/text.ts";
-import { listDevices } from "../config/devices.ts";
 import type { Caller } from "./guard.ts";
 import type { InProject } from "./requests.ts";
 
@@ -9,7 +8,7 @@ export type Acting = InProject & Caller & { Variables: { person: Actor } };
 
 /** Names the person by where they act from. Only the command line comes without a device. */
 export const actingPerson = createMiddleware<Acting>(async (c, next) => {
-  const device = listDevices(c.var.project.homeDb).find(({ id }) => id === c.var.device);
+  const { device } = c.var;
   const via = device ? `${device.name} (${shortId(device.id)})` : "the command line";
   c.set("person", { kind: "person", via });
   await next();

@@ -1,14 +1,11 @@
 import { Hono } from "hono";
 import * as v from "valibot";
-import { PERSON } from "../../shared/history.ts";
 import { MAX_FILE_BYTES } from "../../shared/limits.ts";
 import { Limits } from "../../shared/settings.ts";
-import { IdPrefix } from "../../shared/text.ts";
 import { OnWork } from "../../shared/work.ts";
 import { saveAttachment } from "../agents/attachments.ts";
 import { usageReport } from "../agents/spending/usage.ts";
 import { findWork } from "../agents/work.ts";
-import { dismiss } from "../attention/attention.ts";
 import { saveSettings, userSettings } from "../config/settings.ts";
 import { catalogOf, summarizeProvider } from "../fleet/catalog.ts";
 import type { Fleet } from "../fleet/fleet.ts";
@@ -51,14 +48,6 @@ const Path = v.object({ path: v.string() });
 const ProjectPath = v.object({
   path: v.pipe(v.string(), v.trim(), v.regex(/^[~/]/, "give the folder's whole path")),
 });
-const AttentionItem = v.object({
-  agent: v.optional(IdPrefix),
-  run: v.optional(IdPrefix),
-  proposal: v.optional(IdPrefix),
-  wave: v.optional(IdPrefix),
-  row: v.optional(v.string()),
-  request: v.optional(IdPrefix),
-});
 
 const projectRoutes = (fleet: Fleet) =>
   new Hono<InProject>()
@@ -91,11 +80,7 @@ const projectRoutes = (fleet: Fleet) =>
     .get("/usage", (c) => c.json({ today: fleet.usageToday(), ...c.var.project.store.read(usageReport) }))
     .route("/", configRoutes(fleet))
     .route("/", attentionRoutes(fleet))
-    .route("/", exchangeRoutes)
-    .post("/dismiss", body(AttentionItem), async (c) => {
-      await c.var.project.store.write(PERSON, (writer) => dismiss(writer, c.req.valid("json")));
-      return c.json({});
-    });
+    .route("/", exchangeRoutes);
 
 /** What a person can do, from a paired page or from the CLI. The caller guards it. */
 export function createApi(fleet: Fleet) {

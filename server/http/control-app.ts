@@ -5,19 +5,12 @@ import type { Api } from "./api.ts";
 import type { BuiltPage } from "./page-build.ts";
 import { answerWithError, body } from "./requests.ts";
 
-type Options = {
-  api: Api;
-  fleet: Fleet;
-  port: number;
-  page: BuiltPage;
-  exit(): void;
-  log(error: unknown): void;
-};
+type Options = { api: Api; fleet: Fleet; port: number; page: BuiltPage; exit(): void };
 
 /** What the private socket serves to the CLI: the API, and what no page may do. */
-export const createControlApp = ({ api, fleet, port, page, exit, log }: Options) =>
+export const createControlApp = ({ api, fleet, port, page, exit }: Options) =>
   new Hono()
-    .onError(answerWithError(log))
+    .onError(answerWithError(fleet.onError))
     .get("/status", (c) =>
       c.json({
         port,

@@ -52,7 +52,7 @@ test("every route and socket is closed without a token, from a foreign Origin an
   await muster.json("--no-open");
   const { token, call } = await muster.device();
   const [project] = (await call("GET", "/projects")).body;
-  const all = routesOf(createWebApp({ api: createApi({}), page: builtPage(muster.root) }));
+  const all = routesOf(createWebApp({ api: createApi({}), fleet: {}, page: builtPage(muster.root) }));
   const guarded = all.filter((route) => ![PAIRING, WEBHOOK, ...THE_PAGE].includes(route));
   const hookToken = (await call("POST", `/projects/${project.id}/requests/settings/webhook`)).body.token;
   expect(guarded.length).toBeGreaterThan(30);
@@ -95,7 +95,8 @@ test("every route and socket is closed without a token, from a foreign Origin an
 
   // The same requests pass with a token, so it was the guard that turned them away.
   const sockets = [];
-  for (const route of guarded) {
+  const endsToken = (route) => Number(route === "DELETE /api/devices");
+  for (const route of guarded.toSorted((a, b) => endsToken(a) - endsToken(b))) {
     const { statusCode } = await send(muster, address(route), {
       origin,
       ...bearing(token),
@@ -109,7 +110,7 @@ test("every route and socket is closed without a token, from a foreign Origin an
 
 test("what the private socket adds is not on the port", async ({ muster }) => {
   const { token } = await muster.device();
-  const posts = routesOf(createControlApp({ api: createApi({}) })).filter((route) =>
+  const posts = routesOf(createControlApp({ api: createApi({}), fleet: {} })).filter((route) =>
     /^POST (?!\/api\/)/.test(route),
   );
   expect(posts).toContain("POST /exit");

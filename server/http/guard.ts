@@ -6,7 +6,7 @@ import { listOrigins } from "../config/origins.ts";
 import type { Database } from "../store/database.ts";
 
 /** `device` is unset on the private socket, whose file mode is its guard. */
-export type Caller = { Variables: { device?: string } };
+export type Caller = { Variables: { device?: { id: string; name: string } } };
 
 export const originOf = (port: number) => `http://127.0.0.1:${port}`;
 
@@ -58,6 +58,6 @@ export const pairedOnly =
     if (!device)
       throw new MusterError("unpaired", 'This browser is not paired. Run "muster link", and open the link.');
     noteUse(homeDb, device, Date.now());
-    c.set("device", device.id);
+    c.set("device", device);
     await next();
   };

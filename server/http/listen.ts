@@ -3,7 +3,7 @@ import { createAdaptorServer } from "@hono/node-server";
 import { WebSocketServer } from "ws";
 import { codeOf, MusterError, messageOf } from "../../shared/error.ts";
 import { SOCKET_PROTOCOL } from "../../shared/project.ts";
-import { revokeEveryDevice } from "../config/devices.ts";
+import { revokeEveryToken } from "../config/devices.ts";
 import type { Database } from "../store/database.ts";
 
 type Fetch = Parameters<typeof createAdaptorServer>[0]["fetch"];
@@ -29,7 +29,7 @@ export async function listenOnPort(port: number, homeDb: Database, fetch: Fetch)
       );
     }
     // Whoever holds the port can serve a page that reads the tokens kept by browsers.
-    await revokeEveryDevice(homeDb);
+    await revokeEveryToken(homeDb);
     throw new MusterError(
       "unavailable",
       `Port ${port} is in use by another program. End it, or set MUSTER_PORT; webhooks will need new tokens, and browsers will need to pair again.`,

@@ -13,7 +13,7 @@ type Options = Omit<FleetOptions, "origin"> & { port: number; pageFolder: string
 
 /** The caller holds the server's lock. Returns the way to stop, which leaves the agents running. */
 export async function startServer({ port, pageFolder, exit, ...options }: Options) {
-  const { home, homeDb, onError: log } = options;
+  const { home, homeDb } = options;
   const page = builtPage(pageFolder);
   // The port comes first, so that a start that must fail has touched no project.
   let serveWith: (app: WebApp) => void = () => {};
@@ -24,9 +24,9 @@ export async function startServer({ port, pageFolder, exit, ...options }: Option
 
   const fleet = await openFleet({ ...options, origin: originOf(port) });
   const api = createApi(fleet);
-  serveWith(createWebApp({ api, fleet, homeDb, port, page, log }));
+  serveWith(createWebApp({ api, fleet, port, page }));
   await fleet.drive();
-  const { fetch } = createControlApp({ api, fleet, port, page, exit, log });
+  const { fetch } = createControlApp({ api, fleet, port, page, exit });
   const stopListening = await listenPrivately(socketPath(home, "server"), () =>
     createAdaptorServer({ fetch }),
   );

@@ -101,7 +101,7 @@ export function createSockets(fleet: Fleet) {
       .get(
         "/events",
         upgradeWebSocket(async (c) =>
-          converse(c.get("device"), await followPage(fleet, c.req.query("project"))),
+          converse(c.var.device?.id, await followPage(fleet, c.req.query("project"))),
         ),
       )
       .get(
@@ -109,7 +109,7 @@ export function createSockets(fleet: Fleet) {
         upgradeWebSocket(async (c) => {
           // Ended terminals need a host too, and nothing else replaces one that died with no live agent.
           await fleet.host();
-          return converse(c.get("device"), viewTerminals);
+          return converse(c.var.device?.id, viewTerminals);
         }),
       ),
     disconnect,

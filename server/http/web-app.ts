@@ -5,29 +5,21 @@ import { WEBHOOK_PATH } from "../../shared/request/request-source.ts";
 import { Title } from "../../shared/text.ts";
 import { pair } from "../config/devices.ts";
 import type { Fleet } from "../fleet/fleet.ts";
-import type { Database } from "../store/database.ts";
 import type { Api } from "./api.ts";
 import { pairedOnly, sameOriginOnly, strictHeaders, tokenOf } from "./guard.ts";
 import type { BuiltPage } from "./page-build.ts";
 import { answerWithError, body, limitBody } from "./requests.ts";
 import { webhookRoute } from "./webhook.ts";
 
-type Options = {
-  api: Api;
-  fleet: Fleet;
-  homeDb: Database;
-  port: number;
-  page: BuiltPage;
-  log(error: unknown): void;
-};
+type Options = { api: Api; fleet: Fleet; port: number; page: BuiltPage };
 
 const Pairing = v.object({ code: v.string(), name: v.optional(Title, "Browser") });
 
 /** What the port serves: the page and the pairing exchange to anyone, the webhook to its token, and the rest to paired devices. */
-export const createWebApp = ({ api, fleet, homeDb, port, page, log }: Options) =>
+export const createWebApp = ({ api, fleet, port, page }: Options) =>
   new Hono()
-    .onError(answerWithError(log))
-    .use(strictHeaders, sameOriginOnly(port, homeDb))
+    .onError(answerWithError(fleet.onError))
+    .use(strictHeaders, sameOriginOnly(port, fleet.homeDb))
     .use(async (c, next) => {
       await next();
       // An asset's name holds its hash.
@@ -37,10 +29,10 @@ export const createWebApp = ({ api, fleet, homeDb, port, page, log }: Options) =
     .use("/api/*", page.ownBuildOnly)
     .post("/api/pair", limitBody(4096, "4 KB"), body(Pairing), async (c) => {
       const asked = { ...c.req.valid("json"), origin: c.var.origin, held: tokenOf(c) };
-      return c.json({ token: await pair(homeDb, asked, Date.now()) });
+      return c.json({ token: await pair(fleet.homeDb, asked, Date.now()) });
     })
-    .route(WEBHOOK_PATH, webhookRoute(fleet, log))
-    .use("/api/*", pairedOnly(homeDb))
+    .route(WEBHOOK_PATH, webhookRoute(fleet))
+    .use("/api/*", pairedOnly(fleet.homeDb))
     .route("/api", api)
     .all("/api/*", (c) => c.json({ error: "There is no such route. Reload the page." }, 404))
     .get("*", serveStatic({ root: page.folder, precompressed: true }))

@@ -88,7 +88,7 @@ async function arrivalIn(request: HonoRequest): Promise<[Arrival, Declared?]> {
 }
 
 /** Adds a request to the project whose token it bears, and tells the sender nothing of that project. */
-export const webhookRoute = (fleet: Fleet, log: (error: unknown) => void) =>
+export const webhookRoute = (fleet: Fleet) =>
   new Hono<Hooked>().post("/", withToken(fleet), limitRate(), limitSize, async (c) => {
     const reading = await readArrival(...(await arrivalIn(c.req)));
     try {
@@ -96,7 +96,7 @@ export const webhookRoute = (fleet: Fleet, log: (error: unknown) => void) =>
       return c.json({ id, isRepeat }, isRepeat ? 200 : 201);
     } catch (error) {
       if (error instanceof TooManyRequests) return c.json({ error: error.message }, 429);
-      log(error);
+      fleet.onError(error);
       return c.json(
         { error: "Muster cannot take it now. The reason is in server.log, in MUSTER_HOME." },
         503,

@@ -25,7 +25,7 @@ import { resolveAmong, resolveId } from "../store/ids.ts";
 import type { ProjectStore } from "../store/project-store.ts";
 import { endOfPage } from "./end-of-page.ts";
 import { compact, withOwnNames } from "./names.ts";
-import { createServed } from "./served.ts";
+import type { Served } from "./served.ts";
 import type { ToolInput, ToolName } from "./tools.ts";
 
 export type Handlers = { [Name in ToolName]: (input: ToolInput<Name>) => Promise<Fields> };
@@ -51,8 +51,7 @@ function pageOfHistory(db: Db, id: string | undefined, cursor: string | undefine
   };
 }
 
-export function createHandlers(home: string, store: ProjectStore, actor: Actor): Handlers {
-  const served = createServed();
+export function createHandlers(home: string, store: ProjectStore, actor: Actor, served: Served): Handlers {
   const write = <T>(change: (writer: Writer) => T) => store.write(actor, change);
   const read = async <T>(query: (db: Db) => T) => store.read(query);
   const readOwners = <T>(query: (db: Db) => T) => endDeadClaims(store).then(() => read(query));

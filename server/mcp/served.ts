@@ -3,6 +3,8 @@ import type { Fields } from "../../shared/record.ts";
 // The longest unread are forgotten, and an edit of those is like one of an item that was never read.
 const ITEMS_KEPT = 2000;
 
+export type Served = ReturnType<typeof createServed>;
+
 /** What this process has shown its agent of each item. An agent's edit is based on that. */
 export function createServed() {
   const items = new Map<string, Fields>();

@@ -5,6 +5,7 @@ import { OUTSIDE_OWNER_ENDED, releaseClaims } from "../record/claims.ts";
 import { afterMoves } from "../store/moves.ts";
 import { openProjectStore, type ProjectStore } from "../store/project-store.ts";
 import { createHandlers } from "./handlers.ts";
+import { createServed } from "./served.ts";
 import type { ToolName } from "./tools.ts";
 
 export type Session = Awaited<ReturnType<typeof openSession>>;
@@ -24,7 +25,8 @@ export async function openSession(home: string, root: string, actor: Actor) {
       },
       options,
     );
-  let handlers = createHandlers(home, { ...store, write }, actor);
+  const served = createServed();
+  let handlers = createHandlers(home, { ...store, write }, actor, served);
 
   async function followMove() {
     const place = afterMoves(home, store.root);
@@ -32,7 +34,7 @@ export async function openSession(home: string, root: string, actor: Actor) {
     const moved = await openProjectStore(home, place);
     store.close();
     store = moved;
-    handlers = createHandlers(home, { ...store, write }, actor);
+    handlers = createHandlers(home, { ...store, write }, actor, served);
   }
 
   return {
@@ -44,6 +46,7 @@ export async function openSession(home: string, root: string, actor: Actor) {
     },
     async end() {
       try {
+        await followMove();
         if (actor.kind === "outside")
           await store.write(actor, (writer) => releaseClaims(writer, actor.id, OUTSIDE_OWNER_ENDED));
       } finally {

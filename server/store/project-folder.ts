@@ -10,6 +10,9 @@ export const databaseFile = (root: string) => join(stateFolder(root), "project.d
 
 export const expandHome = (path: string) => path.replace(/^~(?=\/|$)/, homedir());
 
+export const folderGone = (root: string) =>
+  new MusterError("not-found", `${root} is missing. Put it back, or open it where it now is.`);
+
 function existingFolder(path: string) {
   const folder = resolve(expandHome(path));
   if (!existsSync(folder)) {

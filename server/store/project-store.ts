@@ -1,4 +1,4 @@
-import { closeSync, constants, futimesSync, openSync, watch } from "node:fs";
+import { closeSync, constants, existsSync, futimesSync, openSync, watch } from "node:fs";
 import { basename } from "node:path";
 import { MusterError } from "../../shared/error.ts";
 import { describeBackup, type Loss } from "../../shared/exchange.ts";
@@ -10,7 +10,7 @@ import { type Db, inOrder, openDatabase } from "./database.ts";
 import { type Writer, writerFor } from "./history.ts";
 import { PRIVATE_FILE } from "./home.ts";
 import { prepared } from "./prepared.ts";
-import { databaseFile, prepareStateFolder, stateFolder } from "./project-folder.ts";
+import { databaseFile, folderGone, prepareStateFolder, stateFolder } from "./project-folder.ts";
 
 const migrations = inOrder(
   import.meta.glob<string>("./migrations/project/*.sql", { query: "?raw", import: "default", eager: true }),
@@ -89,7 +89,7 @@ export async function openProjectStore(
     aroundWrite: keeper.aroundWrite,
     onLost(lost) {
       hasBeenLost = true;
-      return new LostRecord(home, root, lost);
+      return existsSync(root) ? new LostRecord(home, root, lost) : folderGone(root);
     },
   });
   const changedFile = `${databaseFile(root)}.changed`;

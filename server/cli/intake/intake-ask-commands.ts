@@ -11,7 +11,7 @@ import { textOrStdin } from "../input.ts";
 import { readSecret } from "../secret.ts";
 import { waitUntil } from "../wait.ts";
 import { accountDetails, mailText, messageLine, offerDetails, questionList } from "./intake-ask-format.ts";
-import { fetchRequest, printWhenSettled, requestRoute } from "./intake-call.ts";
+import { fetchRequest, printWhenSettled } from "./intake-call.ts";
 import { arrivalFrom } from "./intake-input.ts";
 
 const loadAccount = () => import("../../intake/ask/account.ts");
@@ -19,7 +19,7 @@ const loadAccount = () => import("../../intake/ask/account.ts");
 function addQuestionCommands(question: Command) {
   async function change(command: Command, id: string, which: string, json: QuestionChange) {
     const call = callOf(command);
-    const { route, param } = await requestRoute(call, id);
+    const { route, param } = await call.item("requests", id);
     const question = encodeURIComponent(parse(IdPrefix, which, "The question's id"));
     call.print(
       await answerOf(route.questions[":question"].$patch({ param: { ...param, question }, json })),
@@ -39,7 +39,7 @@ function addQuestionCommands(question: Command) {
     .description('write a question of your own; "-" reads standard input')
     .action(async (id: string, text: string, _options, command: Command) => {
       const [call, json] = [callOf(command), { text: await textOrStdin(text) }];
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       call.print(await answerOf(route.questions.$post({ param, json })), questionList);
     });
   question
@@ -86,7 +86,7 @@ type Asking = { to?: string; subject?: string; text?: string; send?: string; cop
 async function ask(id: string, { to, subject, text, send, copy }: Asking, command: Command) {
   const call = callOf(command);
   const edits = { subject, text: text === undefined ? text : await textOrStdin(text) };
-  const { route, param } = await requestRoute(call, id);
+  const { route, param } = await call.item("requests", id);
   const code = send ?? copy;
   if (code === undefined) {
     const offer = await answerOf(route.message.$get({ param, query: { to } }));
@@ -116,7 +116,7 @@ function addRulingCommand(parent: Command, ruling: MessageRuling["ruling"]) {
     .action(async (id: string, which: string | undefined, _options, command: Command) => {
       const call = callOf(command);
       const { id: latest, attempt } = messageIn(await fetchRequest(call, id), which);
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       const message = which === undefined ? latest : which;
       const request = await answerOf(
         route.messages[":message"].$post({ param: { ...param, message }, json: { ruling, attempt } }),
@@ -184,7 +184,7 @@ export function addAskCommands(intake: Command) {
     .option("--wait", "return when the new draft is there; exit 1 if its extraction failed")
     .action(async (id: string, file: string, { wait }: { wait?: boolean }, command: Command) => {
       const [call, json] = [callOf(command), await arrivalFrom(file)];
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       await printWhenSettled(call, await answerOf(route.answers.$post({ param, json })), wait);
     });
   addMailCommands(intake.command("mail").description("set up the SMTP server that sends questions"));

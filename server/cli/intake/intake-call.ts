@@ -1,21 +1,13 @@
 import { answerOf } from "../../../shared/answer.ts";
-import { parse } from "../../../shared/error.ts";
 import type { IntakeRequest } from "../../../shared/request/request.ts";
-import { IdPrefix } from "../../../shared/text.ts";
 import type { Db } from "../../store/database.ts";
 import type { Call } from "../call.ts";
 import { despiteRestart, waitUntil } from "../wait.ts";
 import { requestDetails } from "./intake-format.ts";
 
-export async function requestRoute(call: Call, prefix: string) {
-  const id = encodeURIComponent(parse(IdPrefix, prefix, "The id"));
-  const { routes, param } = await call.project();
-  return { route: routes.requests[":id"], param: { ...param, id } };
-}
-
 export const fetchRequest = (call: Call, prefix: string) =>
   despiteRestart(async () => {
-    const { route, param } = await requestRoute(call, prefix);
+    const { route, param } = await call.item("requests", prefix);
     return answerOf(route.$get({ param }));
   });
 

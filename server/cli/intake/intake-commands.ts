@@ -6,7 +6,7 @@ import { WEBHOOK_PATH, webhookExample } from "../../../shared/request/request-so
 import { type Call, callOf } from "../call.ts";
 import { brief } from "../format.ts";
 import { addAskCommands } from "./intake-ask-commands.ts";
-import { fetchRequest, printWhenSettled, requestRoute } from "./intake-call.ts";
+import { fetchRequest, printWhenSettled } from "./intake-call.ts";
 import { addDraftCommands } from "./intake-draft-commands.ts";
 import { intakeSettingsDetails, requestDetails, requestList, wholeRequest } from "./intake-format.ts";
 import { arrivalFrom } from "./intake-input.ts";
@@ -27,7 +27,7 @@ async function writeOriginal(call: Call, id: string, number: number) {
   const { parts } = await fetchRequest(call, id);
   const part = parts[number - 1]?.id;
   if (!part) throw new MusterError("not-found", `The request has no such part. Give 1 to ${parts.length}.`);
-  const { route, param } = await requestRoute(call, id);
+  const { route, param } = await call.item("requests", id);
   const response = await route.parts[":part"].original.$get({ param: { ...param, part } });
   if (!response.ok) throw new MusterError("unavailable", "The source could not be read. Try again.");
   const bytes = Buffer.from(await response.arrayBuffer());
@@ -94,7 +94,7 @@ function addSourceCommands(intake: Command) {
     .description("take a request off the list")
     .action(async (id: string, _options, command: Command) => {
       const call = callOf(command);
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       call.print(
         await answerOf(route.$delete({ param })),
         ({ id, title }) => `Discarded "${title}". Bring it back with "muster intake restore ${brief(id)}".`,
@@ -106,7 +106,7 @@ function addSourceCommands(intake: Command) {
     .description("bring back a discarded request")
     .action(async (id: string, _options, command: Command) => {
       const call = callOf(command);
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       call.print(await answerOf(route.restore.$post({ param })), requestDetails);
     });
 }

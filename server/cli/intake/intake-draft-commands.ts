@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { answerOf } from "../../../shared/answer.ts";
 import { isObject } from "../../../shared/collections.ts";
 import { MusterError, parse } from "../../../shared/error.ts";
@@ -7,12 +7,8 @@ import type { IntakeRequest } from "../../../shared/request/request.ts";
 import { DraftEdit, FIELDS } from "../../../shared/request/request-draft.ts";
 import { callOf } from "../call.ts";
 import { jsonFileOrStdin } from "../input.ts";
-import { fetchRequest, printWhenSettled, requestRoute } from "./intake-call.ts";
-
-function asVersion(word: string) {
-  if (!/^\d+$/.test(word)) throw new InvalidArgumentError("Give the number of a version.");
-  return Number(word);
-}
+import { fetchRequest, printWhenSettled } from "./intake-call.ts";
+import { asVersion } from "./intake-input.ts";
 
 /** The output of `show --json` has the fields one level down, and names the version that was seen. */
 function flattened(json: unknown) {
@@ -73,7 +69,7 @@ export function addDraftCommands(intake: Command) {
     .action(async (id: string, file: string, { base }: { base?: number }, command: Command) => {
       const call = callOf(command);
       const edit = await readEdit(file, id);
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       const json = { ...edit, base: base ?? edit.base };
       await printWhenSettled(call, await answerOf(route.draft.$put({ param, json })));
     });
@@ -86,7 +82,7 @@ export function addDraftCommands(intake: Command) {
     .action(
       async (id: string, { provider, wait }: { provider?: string; wait?: boolean }, command: Command) => {
         const call = callOf(command);
-        const { route, param } = await requestRoute(call, id);
+        const { route, param } = await call.item("requests", id);
         await printWhenSettled(
           call,
           await answerOf(route.extract.$post({ param, json: { provider } })),

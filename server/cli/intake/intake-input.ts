@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
+import { InvalidArgumentError } from "commander";
 import { codeOf, MusterError, messageOf } from "../../../shared/error.ts";
 import { type Arrival, tooLarge } from "../../../shared/request/request-source.ts";
 import { bytesWithinLimit } from "../input.ts";
@@ -23,4 +24,9 @@ export async function arrivalFrom(file: string): Promise<Arrival> {
   );
   if (!bytes) throw tooLarge(name ?? "The text");
   return { name, base64: bytes.toString("base64") };
+}
+
+export function asVersion(text: string) {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a version's number, such as 1.");
+  return Number(text);
 }

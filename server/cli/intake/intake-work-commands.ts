@@ -1,18 +1,14 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { answerOf } from "../../../shared/answer.ts";
 import type { IntakeRequest } from "../../../shared/request/request.ts";
 import type { WorkAction } from "../../../shared/request/request-work.ts";
 import { type Call, callOf } from "../call.ts";
 import { fields, table } from "../format.ts";
-import { requestRoute, settledRequest } from "./intake-call.ts";
+import { settledRequest } from "./intake-call.ts";
 import { requestDetails } from "./intake-format.ts";
+import { asVersion } from "./intake-input.ts";
 
 const TO = "board, board:NAME, gitlab:PATH, github:OWNER/REPO or a repository's address";
-
-function asVersion(text: string) {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a version's number, such as 1.");
-  return Number(text);
-}
 
 const actionDetails = ({ summary, draft, title, assignee, criteria = [], body, digest }: WorkAction) =>
   [
@@ -54,7 +50,7 @@ export function addWorkCommands(intake: Command) {
     .description(`choose where a request's work goes, without approving it: ${TO}`)
     .action(async (id: string, to: string, _options, command: Command) => {
       const call = callOf(command);
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       call.print(await answerOf(route.destination.$put({ param, json: { to } })), requestDetails);
     });
 
@@ -65,7 +61,7 @@ export function addWorkCommands(intake: Command) {
     .option("--to <destination>", "by default, the one that was chosen")
     .action(async (id: string, { draft, to }: { draft?: number; to?: string }, command: Command) => {
       const call = callOf(command);
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       const query = { draft: draft?.toString(), to };
       call.print(await answerOf(route.action.$get({ param, query })), actionDetails);
     });
@@ -82,7 +78,7 @@ export function addWorkCommands(intake: Command) {
     .option("--digest <digest>", 'refuse unless it is the action that "muster intake action" showed')
     .action(async (id: string, json: { draft: number; to: string; digest?: string }, command: Command) => {
       const call = callOf(command);
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       const { draft, to, digest } = json;
       await printOutcome(call, await answerOf(route.approve.$post({ param, json: { draft, to, digest } })));
     });
@@ -93,7 +89,7 @@ export function addWorkCommands(intake: Command) {
     .option("--absent", "you have checked that a destination where Muster cannot look does not hold the work")
     .action(async (id: string, { absent }: { absent?: boolean }, command: Command) => {
       const call = callOf(command);
-      const { route, param } = await requestRoute(call, id);
+      const { route, param } = await call.item("requests", id);
       await printOutcome(call, await answerOf(route.retry.$post({ param, json: { isAbsent: absent } })));
     });
 }

@@ -8,8 +8,8 @@ import { withoutControls } from "../../../shared/text.ts";
 import { expandHome, projectAt } from "../../store/project-folder.ts";
 import { takeCallOff } from "../autostart/pending-restart.ts";
 import { type Call, callOf } from "../call.ts";
-import { currentControl, restart, showApp } from "../show-app.ts";
-import { endServer, serverStatus, serverToStop } from "./server-process.ts";
+import { showApp } from "../show-app.ts";
+import { currentControl, endServer, restart, serverStatus, serverToStop } from "./server-process.ts";
 import { markStop } from "./stop-mark.ts";
 
 const hostModule = () => import("../../terminals/connection.ts");

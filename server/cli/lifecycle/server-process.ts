@@ -127,3 +127,16 @@ export async function endServer(home: string, stopAgents: boolean) {
     'The server does not end. Find its process with "muster status", and end it.',
   );
 }
+
+export async function restart(home: string) {
+  const running = await serverStatus(home);
+  if (running) await endServer(home, false);
+  await ensureServer(home, running?.port);
+}
+
+/** After an update, a server of the old build would serve a page of the new. So that one is replaced first. */
+export async function currentControl(home: string) {
+  const { build, isPageReplaced } = await ensureServer(home);
+  if (build !== import.meta.env.BUILD || isPageReplaced) await restart(home);
+  return controlOf(home);
+}

@@ -12,9 +12,8 @@ export function addAgentReviewCommands(program: Command) {
     .option("--send", "give them to the work's agent instead, as one message")
     .action(async (id: string, { send }: { send?: boolean }, command: Command) => {
       const call = callOf(command);
-      const { route, param } = await call.item("runs", id);
+      const { route, routes, param } = await call.item("runs", id);
       if (send) {
-        const { routes } = await call.project();
         const sent = await answerOf(routes["agent-review"][":id"].send.$post({ param }));
         return call.print(
           sent,

@@ -109,4 +109,5 @@ export function addComboCommands(program: Command) {
       call.print(problems, () => table(["STEP", "KIND", "MESSAGE"], rows, "No problems."));
       if (problems.some(({ isNote }) => !isNote)) process.exitCode = 1;
     });
+  return combo;
 }

@@ -3,11 +3,9 @@ import { answerOf } from "../../../shared/answer.ts";
 import { callOf } from "../call.ts";
 import { brief } from "../format.ts";
 
-/** Adds to the `run` group, which must be there already. */
-export function addFindingCommands(program: Command) {
-  program.commands
-    .find((group) => group.name() === "run")
-    ?.command("attach <id>")
+export function addFindingCommands(run: Command) {
+  run
+    .command("attach <id>")
     .description("add a run's checked findings to a ticket, as a comment")
     .option("--ticket <id>", "by default, the run's own")
     .action(async (id: string, json: { ticket?: string }, command: Command) => {

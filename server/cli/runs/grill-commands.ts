@@ -8,7 +8,7 @@ import { describeDraft } from "./grill-format.ts";
 import { showRun } from "./run-commands.ts";
 import { WAIT } from "./run-options.ts";
 
-export function addGrillCommands(program: Command) {
+export function addGrillCommands(program: Command, run: Command) {
   program
     .command("grill <description>")
     .description('have an agent ask you for decisions and draft a wave\'s plan; "-" reads standard input')
@@ -20,14 +20,13 @@ export function addGrillCommands(program: Command) {
       await showRun(call, await answerOf(routes.runs.$post({ param, json })), wait);
     });
 
-  program.commands
-    .find((group) => group.name() === "run")
-    ?.command("to-wave <id>")
+  run
+    .command("to-wave <id>")
     .description("make a draft wave of a dart's plan, and stop the dart")
     .action(async (id: string, _options, command: Command) => {
       const call = callOf(command);
-      const { routes, param } = await call.project();
-      const { wave } = await answerOf(routes.grilling[":id"].wave.$post({ param: { ...param, id } }));
+      const { routes, param } = await call.item("runs", id);
+      const { wave } = await answerOf(routes.grilling[":id"].wave.$post({ param }));
       const draft = await answerOf(routes.waves[":id"].$get({ param: { ...param, id: wave } }));
       call.print(draft, () => `${describeDraft(wave)}\n${WHAT_BECOMES_OF_DART}`);
     });

@@ -192,4 +192,5 @@ export function addRunCommands(program: Command) {
     .option("--restore", "put the files back as they were before that step; the present ones are saved")
     .option("--wait", WAIT);
   withBudgetOptions(retry);
+  return run;
 }

@@ -55,11 +55,9 @@ function statsTables(stats: ComboStats) {
   return parts.filter(Boolean).join("\n\n");
 }
 
-/** Adds to the `combo` group, which must be there. */
-export function addStatsCommands(program: Command) {
-  program.commands
-    .find((group) => group.name() === "combo")
-    ?.command("stats <name>")
+export function addStatsCommands(group: Command) {
+  group
+    .command("stats <name>")
     .description("show a combo's failures, handoff loss, time and cost, over its runs that have ended")
     .action(async (name: string, _options, command: Command) => {
       const call = callOf(command);

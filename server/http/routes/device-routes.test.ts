@@ -75,4 +75,8 @@ test("a named origin is matched exactly, only a person names it, and its devices
   expect((await muster.run(["device", "revoke"])).exitCode).toBe(2);
   expect(await muster.json("device", "revoke", "--all")).toHaveLength(1);
   expect(await statusWith({})).toBe(401);
+
+  const leaked = (await muster.link()).split("#pair=")[1];
+  expect(await muster.json("device", "revoke", "--all")).toEqual([]);
+  expect((await send("/api/pair", {}, { code: leaked })).status).toBe(401);
 });

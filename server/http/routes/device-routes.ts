@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import * as v from "valibot";
 import { IdPrefix } from "../../../shared/text.ts";
-import { listDevices, newPairingCode, revokeDevice } from "../../config/devices.ts";
+import { listDevices, newPairingCode, revokeDevice, revokeDevices } from "../../config/devices.ts";
 import { addOrigin, findOrigin, listOrigins, removeOrigin } from "../../config/origins.ts";
 import type { Fleet } from "../../fleet/fleet.ts";
 import type { Caller } from "../guard.ts";
@@ -19,10 +19,15 @@ export const deviceRoutes = (fleet: Fleet, sockets: Sockets) =>
         listDevices(fleet.homeDb).map((device) => ({
           ...device,
           connected: sockets.isConnected(device.id),
-          current: device.id === c.var.device,
+          current: device.id === c.var.device?.id,
         })),
       ),
     )
+    .delete("/devices", async (c) => {
+      const revoked = await revokeDevices(fleet.homeDb);
+      for (const { id } of revoked) sockets.disconnect(id);
+      return c.json(revoked);
+    })
     .delete("/devices/:id", async (c) => {
       const device = await revokeDevice(fleet.homeDb, c.req.param("id"));
       sockets.disconnect(device.id);

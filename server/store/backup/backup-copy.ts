@@ -58,7 +58,7 @@ export function queueWrites(record: Db) {
   if (!endOfQueue(record)) startQueue(record);
 }
 
-export const startQueue = (record: Db, from?: Position) =>
+const startQueue = (record: Db, from?: Position) =>
   record
     .prepare(
       `insert into backup_queue (seq, mark, table_name, row) values (?, coalesce(?, ${NEW_MARK}), '', 0)`,
@@ -72,7 +72,7 @@ export const trimQueue = (record: Db) =>
     `delete from backup_queue where seq < ((select max(seq) from backup_queue) / ${QUEUE_KEPT} - 1) * ${QUEUE_KEPT}`,
   ).run();
 
-export const endOfQueue = (record: Db) =>
+const endOfQueue = (record: Db) =>
   statement<Position>(record, "select seq, mark from backup_queue order by seq desc limit 1").get();
 
 export const currentBackup = (backups: Db) =>
