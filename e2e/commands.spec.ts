@@ -162,3 +162,25 @@ test("shortcuts are refused, taken over, removed and reset, in every tab", { tag
   await app.submit("Reset");
   await appIn(other).button("Filter F").waitFor();
 });
+
+test("a held key acts once, and Ctrl+Enter leaves New work open", { tag: "@full" }, async ({
+  page,
+  app,
+  record,
+}) => {
+  await record.ticket("one");
+  await record.ticket("two");
+  await app.card("two").waitFor();
+  await app.card("one").getByRole("link").focus();
+  await page.keyboard.down("Delete");
+  await expect(app.card("two").getByRole("link")).toBeFocused();
+  await page.keyboard.down("Delete");
+  await page.keyboard.up("Delete");
+  await expect(page.getByText("Deleted “one”")).toBeVisible();
+  await expect(app.card("two")).toBeVisible();
+
+  await app.button("New work").click();
+  await page.keyboard.press("Control+Enter");
+  await page.keyboard.type("still here");
+  await expect(page.getByRole("dialog").getByLabel("Description")).toHaveValue("still here");
+});

@@ -42,10 +42,13 @@ export function openSocket(path: string) {
   return withPulse(new WebSocket(url, [SOCKET_PROTOCOL, untrack(token) ?? "none"]));
 }
 
+export function refuseIfTooLarge({ name, size }: File) {
+  if (size > MAX_FILE_BYTES) throw new MusterError("invalid", `${name} is over the limit of 100 MB.`);
+}
+
 /** Saves a file outside the repository, and returns its path. */
 export async function uploadAttachment(file: File) {
-  if (file.size > MAX_FILE_BYTES)
-    throw new MusterError("invalid", `${file.name} is over the limit of 100 MB.`);
+  refuseIfTooLarge(file);
   return (await answerOf(api.attachments.$post({ query: { name: file.name } }, { init: { body: file } })))
     .path;
 }

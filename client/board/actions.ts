@@ -50,7 +50,13 @@ export function actionsOn(
     { label: "Goal", shortcut: "board.goal", act: pick.goal },
     { label: "Assign", shortcut: "board.assign", act: pick.assignee },
     // On a part of the open ticket, the key seems to mean that part.
-    { label: "Delete", shortcut: "page.delete", isFor: (target) => !target.matches(".panel *"), act: remove },
+    {
+      label: "Delete",
+      shortcut: "page.delete",
+      once: true,
+      isFor: (target) => !target.matches(".panel *"),
+      act: remove,
+    },
   ];
   return actions.flatMap((action) => action || []);
 }

@@ -15,7 +15,7 @@ import { FACET_NAMES, filterFrom, NONE } from "./filters.ts";
 import { byRank, type Grouping, lanesOf, type Place } from "./lanes.ts";
 import { createSelection } from "./selection.ts";
 
-const FIVE: TicketStatus[] = TicketStatus.options.filter((status) => status !== "discarded");
+const USUAL_STATUSES: TicketStatus[] = TicketStatus.options.filter((status) => status !== "discarded");
 
 export const focusCard = (id: string) => focusSoon(`[data-ticket="${CSS.escape(id)}"] .cover`);
 
@@ -35,7 +35,7 @@ export function createBoard() {
   const grouping = createMemo(() =>
     (["epic", "goal"] as Grouping[]).find((by) => by === query().get("lanes")),
   );
-  const statuses = createMemo(() => (query().has("discarded") ? TicketStatus.options : FIVE));
+  const statuses = createMemo(() => (query().has("discarded") ? TicketStatus.options : USUAL_STATUSES));
   const isFiltered = () => words() !== "" || FACET_NAMES.some((facet) => query().has(facet));
   const [folded, setFolded] = createSignal<string[]>([]);
   const [cursor, setCursor] = createSignal<string>();

@@ -16,7 +16,7 @@ export const NONE = "-";
 /** As an owner: any agent or run. */
 export const CLAIMED = "*";
 
-export type Lookups = {
+type Lookups = {
   ticket(id: string): TicketCard | undefined;
   /** A goal and the goals above it. */
   lineage(goal: string): string[];

@@ -3,7 +3,7 @@ import type { TicketCard, TicketStatus } from "../../shared/ticket.ts";
 export type Grouping = "epic" | "goal";
 
 /** The ids of a swimlane's tickets, by column. The lane of tickets with no epic or goal has the id "". */
-export type Lane = { id: string; title: string; size: number; cells: Record<TicketStatus, string[]> };
+type Lane = { id: string; title: string; size: number; cells: Record<TicketStatus, string[]> };
 
 /** A position on the board. `index` may be one past a cell's last card. */
 export type Place = { lane: string; status: TicketStatus; index: number };

@@ -4,23 +4,11 @@ import { createGoToNext } from "../attention/items.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { openShell } from "../launch/shell.ts";
 import { openNewWork } from "../new-work/NewWork.tsx";
+import { SCREENS, type Screen } from "../shell/screens.ts";
 import type { WallState } from "../wall/wall.ts";
-import { titled, useCommands } from "./commands.ts";
+import { type Command, titled, useCommands } from "./commands.ts";
 import { openShortcuts } from "./open.tsx";
 import { openPalette } from "./palette/Palette.tsx";
-
-const SCREENS = [
-  "wall",
-  "board",
-  "intake",
-  "waves",
-  "combos",
-  "runs",
-  "review",
-  "worktrees",
-  "usage",
-  "settings",
-] as const;
 
 const inHeader = (selector: string) => document.querySelector<HTMLElement>(`.header ${selector}`);
 
@@ -28,23 +16,18 @@ const inHeader = (selector: string) => document.querySelector<HTMLElement>(`.hea
 export function useAppCommands(project: Project, wall: WallState) {
   const navigate = useNavigate();
   const leave = () => (inHeader(".active") ?? inHeader("button"))?.focus();
-  const commands = [
+  const screens = Object.keys(SCREENS) as Screen[];
+  const commands: Command[] = [
     titled("app.launch", () => openLaunch()),
-    titled("app.work", () => openNewWork()),
+    titled("app.work", openNewWork),
     titled("app.run", async () => (await import("../combos/RunDialog.tsx")).openRun()),
     titled("app.shell", () => openShell(project, wall)),
     titled("app.next", createGoToNext(project, wall)),
-    ...SCREENS.map((screen) => titled(`app.${screen}`, () => navigate(project.href(screen)))),
+    ...screens.map((screen) => titled(`app.${screen}`, () => navigate(project.href(screen)))),
     titled("page.shortcuts", openShortcuts),
+    { shortcut: "app.palette", act: openPalette },
+    { shortcut: "app.leave", inFields: false, act: leave },
   ];
-  useCommands(
-    () => [
-      ...commands,
-      { shortcut: "app.palette", act: openPalette },
-      { shortcut: "app.leave", inFields: false, act: leave },
-    ],
-    {
-      isGlobal: true,
-    },
-  );
+  const onceEach = commands.map((command) => ({ ...command, once: true }));
+  useCommands(() => onceEach, { isGlobal: true });
 }

@@ -1,4 +1,3 @@
-import { createSignal } from "solid-js";
 import * as v from "valibot";
 import { createStored } from "../ui/stored.ts";
 import { ariaOf, type Chord, chordOf, describeChord } from "./chord.ts";
@@ -13,21 +12,16 @@ export const system: System = {
 const DEFAULTS = new Map(SHORTCUT_IDS.map((id) => [id, defaultKeys(id, system)]));
 
 // Only what differs is stored, so that later defaults reach the rest.
-const stored = createStored("shortcuts", v.record(v.string(), v.array(v.string())), {});
-const [changes, setChanges] = createSignal(stored.value());
-addEventListener(
-  "storage",
-  ({ key }) => (key ?? "shortcuts").endsWith("shortcuts") && setChanges(stored.read()),
-);
+const changes = createStored("shortcuts", v.record(v.string(), v.array(v.string())), {});
+changes.followOtherTabs();
 
 export const defaultKeysOf = (id: ShortcutId) => DEFAULTS.get(id) ?? [];
-export const keysOf = (id: ShortcutId): Chord[] => changes()[id] ?? defaultKeysOf(id);
-export const isChanged = (id: ShortcutId) => id in changes();
+export const keysOf = (id: ShortcutId): Chord[] => changes.value()[id] ?? defaultKeysOf(id);
+export const isChanged = (id: ShortcutId) => id in changes.value();
 
 export function setKeys(id: ShortcutId, keys: Chord[]) {
   const isDefault = keys.toSorted().join(" ") === defaultKeysOf(id).toSorted().join(" ");
-  stored.update(({ [id]: _before, ...others }) => (isDefault ? others : { ...others, [id]: keys }));
-  setChanges(stored.value());
+  changes.update(({ [id]: _before, ...others }) => (isDefault ? others : { ...others, [id]: keys }));
 }
 
 export const pressed = (event: KeyboardEvent) => chordOf(event, system.isMac);

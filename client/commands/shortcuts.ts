@@ -17,7 +17,7 @@ export type Scope = keyof typeof SCOPES;
  * Each command that can have keys: its title, then its default keys. A screen gives it its meaning, with
  * `useCommands` or `pressedBy`. People's own keys are stored by id, so ids stay. docs/keyboard.md lists the same.
  */
-export const SHORTCUTS = {
+const SHORTCUTS = {
   "app.palette": ["Open the command palette", "Mod+K", "Ctrl+Shift+P", "Ctrl+Shift+O"],
   "app.next": ["Go to the next item that needs you", "Ctrl+Shift+Y"],
   "app.launch": ["New agent", "Ctrl+Shift+L"],

@@ -2,7 +2,7 @@ import ArrowDownUp from "lucide-solid/icons/arrow-down-up";
 import { answerOf } from "../../shared/answer.ts";
 import { MusterError } from "../../shared/error.ts";
 import type { ExportFormat } from "../../shared/exchange.ts";
-import { MAX_FILE_BYTES } from "../../shared/limits.ts";
+import { refuseIfTooLarge } from "../api/client.ts";
 import { routes, useProject } from "../api/project.ts";
 import { download } from "../ui/download.ts";
 import { Menu } from "../ui/Menu.tsx";
@@ -36,8 +36,7 @@ export function ExchangeMenu() {
     openImport({
       name: file.name,
       async send(options) {
-        if (file.size > MAX_FILE_BYTES)
-          throw new MusterError("invalid", `${file.name} is over the limit of 100 MB.`);
+        refuseIfTooLarge(file);
         const query = { name: file.name, options: JSON.stringify(options) };
         // Read here, so that a file that has changed since it was chosen is not taken for a server that is down.
         const body = await file.arrayBuffer().catch(() => {

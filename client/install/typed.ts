@@ -39,11 +39,10 @@ function noteField({ target }: Event) {
 
 function keepTexts() {
   if (!needsReload()) return;
-  // A draft comes back in its own field.
-  const drafted = drafts.names().map((name) => drafts.get(name)?.text);
   const typed = [...labels]
     .map(([field, label]) => ({ label, text: field.value }))
-    .filter(({ text }) => text.trim() && !drafted.includes(text));
+    // A draft comes back in its own field.
+    .filter(({ text }) => text.trim() && !drafts.holds(text));
   sessionStorage.setItem(KEY, JSON.stringify([...keptTexts(), ...typed]));
 }
 

@@ -60,7 +60,7 @@ function NewWork(props: { onClose(): void }) {
           area = element;
         }}
         value={description()}
-        onChange={(text) => (text ? drafts.set(draft, { text, base: "" }) : drafts.remove(draft))}
+        onChange={(text) => drafts.keep(draft, text)}
         // The list itself takes the keyboard, so that a second Enter starts nothing.
         onEnter={() => list.focus()}
         autofocus

@@ -14,7 +14,7 @@ export const VIEWS = {
 export type View = keyof typeof VIEWS;
 
 /** An empty value takes its name out of the address. */
-export type Query = Record<string, string | string[] | undefined>;
+type Query = Record<string, string | string[] | undefined>;
 
 /** The address holds the view, the filters and the item that is open, so that links and Back work. */
 export function useAddress() {
@@ -52,5 +52,3 @@ export function useAddress() {
     set: (change: Query, replace = false) => navigate(href(opened(), change), { replace, scroll: false }),
   };
 }
-
-export type Address = ReturnType<typeof useAddress>;

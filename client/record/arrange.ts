@@ -4,7 +4,7 @@ import type { Edge } from "./graph.ts";
 const MARGIN = 14;
 export const NODE = { width: 200, height: 50 };
 
-export type Point = { x: number; y: number };
+type Point = { x: number; y: number };
 
 /** Places nodes from left to right, and draws each edge as an arrow. `spanOf` gives the least number of columns that an edge crosses. */
 export function arrange(ids: string[], edges: Edge[], spanOf = (_: Edge) => 1) {

@@ -18,19 +18,6 @@ export const labelsIn = (tickets: TicketCard[]) =>
 export const assigneesIn = (tickets: TicketCard[]) =>
   [...new Set(tickets.flatMap(({ assignee }) => assignee ?? []))].sort();
 
-export const priorityChoices = (
-  isChosen: (priority: Priority) => boolean,
-  act: (priority: Priority) => unknown,
-) =>
-  Priority.options.toReversed().map(
-    (priority): Choice => ({
-      label: PRIORITY_LABELS[priority],
-      icon: () => <PriorityIcon priority={priority} />,
-      isChosen: isChosen(priority),
-      act: () => act(priority),
-    }),
-  );
-
 export const ticketChoice = (ticket: TicketCard, act: () => unknown): Choice => ({
   label: ticket.title,
   hint: shortId(ticket.id),
@@ -99,10 +86,10 @@ export function ticketPickers(project: Project, ids: string[], anchor?: Element 
       openPicker({
         title: "Set the priority",
         anchor,
-        choices: priorityChoices(
-          (value) => allHave("priority", value),
-          (value) => set("priority", value),
-        ),
+        choices: Priority.options.toReversed().map((priority) => ({
+          ...choice("priority", priority, PRIORITY_LABELS[priority]),
+          icon: () => <PriorityIcon priority={priority} />,
+        })),
       }),
     labels: () =>
       openPicker({

@@ -1,4 +1,4 @@
-import { A, useLocation, useNavigate } from "@solidjs/router";
+import { A, useNavigate } from "@solidjs/router";
 import ChevronDown from "lucide-solid/icons/chevron-down";
 import Settings from "lucide-solid/icons/settings";
 import { For, Show } from "solid-js";
@@ -14,15 +14,16 @@ import { Today } from "../usage/Today.tsx";
 import { WallTools } from "../wall/WallTools.tsx";
 import { useWall } from "../wall/wall.ts";
 import { startDemo } from "../welcome/demo.ts";
-import { SCREENS } from "./screens.ts";
+import { SCREENS, useScreen } from "./screens.ts";
+
+// Settings has an icon of its own.
+const { settings: _settings, ...TABS } = SCREENS;
 
 export function Header(props: { name: string | undefined }) {
   const project = useProject();
   const wall = useWall();
   const navigate = useNavigate();
-  const location = useLocation();
-  // The router's own link is current only at its exact address, and a screen's holds what is open in it.
-  const isAt = (screen: string) => location.pathname.split("/")[3] === screen;
+  const screen = useScreen();
 
   const projects = (): MenuEntry[] => [
     ...(project.projects() ?? []).map(({ id, name }) => ({
@@ -44,12 +45,12 @@ export function Header(props: { name: string | undefined }) {
         </Menu>
       </div>
       <nav class="line grow" aria-label="Screens">
-        <For each={Object.entries(SCREENS)}>
+        <For each={Object.entries(TABS)}>
           {([path, name]) => (
             <a
               href={project.href(path)}
-              classList={{ active: isAt(path) }}
-              aria-current={isAt(path) ? "page" : undefined}
+              classList={{ active: screen() === path }}
+              aria-current={screen() === path ? "page" : undefined}
             >
               {name}
             </a>

@@ -1,4 +1,4 @@
-import { useLocation, useNavigate } from "@solidjs/router";
+import { useNavigate } from "@solidjs/router";
 import Bell from "lucide-solid/icons/bell";
 import Columns from "lucide-solid/icons/columns-3";
 import Ellipsis from "lucide-solid/icons/ellipsis";
@@ -7,16 +7,15 @@ import { type JSX, Show } from "solid-js";
 import { useProject } from "../api/project.ts";
 import { openNewWork } from "../new-work/NewWork.tsx";
 import { Menu, type MenuEntry } from "../ui/Menu.tsx";
-import { SCREENS } from "./screens.ts";
+import { SCREENS, useScreen } from "./screens.ts";
 
-const { wall: _wall, board: _board, ...OTHERS } = { ...SCREENS, settings: "Settings" };
+const { wall: _wall, board: _board, ...OTHERS } = SCREENS;
 
 /** The way between screens on a phone, where a thumb reaches it. */
 export function PhoneNav() {
   const project = useProject();
-  const location = useLocation();
   const navigate = useNavigate();
-  const screen = () => location.pathname.split("/")[3] ?? "";
+  const screen = useScreen();
   const isElsewhere = () => screen() in OTHERS;
   const entries = (): MenuEntry[] => [
     { label: "New work…", act: () => openNewWork() },

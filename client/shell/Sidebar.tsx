@@ -13,6 +13,7 @@ import { canInstall, install } from "../install/offer.ts";
 import { openNeed } from "../runs/open-need.tsx";
 import { Age } from "../ui/Age.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
+import { IconButton } from "../ui/IconButton.tsx";
 import { Mark, type Tone } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { lookOf } from "../wall/look.ts";
@@ -76,7 +77,7 @@ export function Sidebar() {
         {(item) => <AttentionRow item={item} />}
       </Group>
       <Show when={permission() === "default" && alertWays.value().needs.notification}>
-        <button type="button" class="button small quiet dim notify" onClick={askPermission}>
+        <button type="button" class="button small quiet dim offer" onClick={askPermission}>
           <Bell /> Notify me on the desktop
         </button>
       </Show>
@@ -91,7 +92,7 @@ export function Sidebar() {
         )}
       </For>
       <Show when={canInstall()}>
-        <button type="button" class="button small quiet dim notify" onClick={install}>
+        <button type="button" class="button small quiet dim offer" onClick={install}>
           <MonitorDown /> Install as an app
         </button>
       </Show>
@@ -233,15 +234,9 @@ function AttentionRow(props: { item: Attention }) {
           </A>
         </Show>
       </div>
-      <button
-        type="button"
-        class="icon-button"
-        aria-label="Dismiss"
-        title="Dismiss"
-        onClick={() => dismiss(props.item).catch(showError)}
-      >
+      <IconButton label="Dismiss" onClick={() => dismiss(props.item).catch(showError)}>
         <X />
-      </button>
+      </IconButton>
     </Row>
   );
 }

@@ -20,8 +20,7 @@ export function AddField(props: Props) {
   let input!: HTMLInputElement;
   const { draft } = props;
   const text = () => drafts.get(draft)?.text ?? "";
-  const keep = (typed: string) =>
-    typed ? drafts.set(draft, { text: typed, base: "" }) : drafts.remove(draft);
+  const keep = (typed: string) => drafts.keep(draft, typed);
   onMount(() => props.autofocus && input.focus());
 
   function add() {

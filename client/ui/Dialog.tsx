@@ -36,7 +36,7 @@ export function Dialog(props: Props) {
 
   function onKey(event: KeyboardEvent) {
     if (event.key !== "Enter") return;
-    if (!props.needsButton && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    if (props.onSubmit && !props.needsButton && (event.ctrlKey || event.metaKey)) form.requestSubmit();
     if (props.needsButton && event.target instanceof HTMLInputElement && !event.isComposing)
       event.preventDefault();
   }

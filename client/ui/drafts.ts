@@ -13,4 +13,10 @@ export const drafts = {
   names: () => Object.keys(stored.value()),
   set: (name: string, draft: Draft) => stored.update((all) => ({ ...all, [name]: draft })),
   remove: (name: string) => stored.update(({ [name]: _removed, ...rest }) => rest),
+  /** For a field that began empty. Emptying it again leaves no draft. */
+  keep(name: string, text: string) {
+    if (text) drafts.set(name, { text, base: "" });
+    else drafts.remove(name);
+  },
+  holds: (text: string) => Object.values(stored.value()).some((draft) => draft.text === text),
 };

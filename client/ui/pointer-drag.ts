@@ -3,7 +3,7 @@ import { onCleanup } from "solid-js";
 export type Point = { x: number; y: number };
 
 /** One drag, from the moment that it is known to be one. */
-export type Dragging = {
+type Dragging = {
   /** Once a frame, since scrolling moves things under a pointer that rests. */
   over(point: Point, element: Element | null): void;
   drop(): void;

@@ -15,6 +15,14 @@ export function createStored<Value>(name: string, schema: v.GenericSchema<unknow
     localStorage.setItem(key, JSON.stringify(next));
   }
 
-  /** `update` starts from what is stored, so that it keeps what another tab has written. */
-  return { value, set, read, update: (change: (stored: Value) => Value) => set(change(read())) };
+  return {
+    value,
+    set,
+    read,
+    /** It starts from what is stored, so that it keeps what another tab has written. */
+    update: (change: (stored: Value) => Value) => set(change(read())),
+    /** Takes in what other tabs store, for as long as the page lives. */
+    followOtherTabs: () =>
+      addEventListener("storage", (event) => (event.key ?? key) === key && setValue(() => read())),
+  };
 }

@@ -13,7 +13,7 @@ export const THEME_CHOICES: { id: v.InferOutput<typeof Choice>; label: string }[
 ];
 
 export const themeChoice = createStored("theme", Choice, "system");
-addEventListener("storage", ({ key }) => key === "muster.theme" && themeChoice.set(themeChoice.read()));
+themeChoice.followOtherTabs();
 
 const isSystemDark = followMedia("(prefers-color-scheme: dark)");
 

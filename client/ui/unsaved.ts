@@ -9,11 +9,9 @@ export const idleDialogs = () => [
   ...document.querySelectorAll<HTMLDialogElement>("dialog[open]:not(:has([aria-busy=true]))"),
 ];
 
-const isKept = (text: string) => drafts.names().some((name) => drafts.get(name)?.text === text);
-
 /** Whether leaving would lose an edit: text in a dialog's form that no draft keeps, or anything marked `data-unsaved`. */
 export const hasUnsaved = () =>
   document.querySelector("[data-unsaved=true]") !== null ||
   idleDialogs()
     .flatMap((dialog) => [...dialog.querySelectorAll<HTMLInputElement>(`form :is(${TEXT_FIELDS})`)])
-    .some((field) => typedIn.has(field) && field.value.trim() && !isKept(field.value));
+    .some((field) => typedIn.has(field) && field.value.trim() && !drafts.holds(field.value));

@@ -24,7 +24,7 @@ export function UsageScreen() {
         <Problem>{report.error()}</Problem>
         <Show
           when={Boolean(report.value()?.days.length) && report.value()}
-          fallback={<p class="dim">No agent has worked in this project yet.</p>}
+          fallback={report.value() && <p class="dim">No agent has worked in this project yet.</p>}
         >
           {(known) => (
             <>

@@ -10,7 +10,7 @@ import { batch, createSignal, onCleanup } from "solid-js";
 import { isPhone } from "../ui/phone.ts";
 import { asGrid, type Beside, evenedOut, placeIn } from "./placement.ts";
 
-export type Direction = GroupNavigationDirection;
+type Direction = GroupNavigationDirection;
 export type Dock = ReturnType<typeof createDock>;
 
 const SIDES = {

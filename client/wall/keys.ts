@@ -30,8 +30,8 @@ export function useWallCommands(wall: WallState) {
     ...NUMBERS.map((number) => keepingTerminal(`wall.${number}`, () => dock.activateNumber(number))),
     keepingTerminal("wall.previous", () => dock.activateNext(-1)),
     keepingTerminal("wall.next", () => dock.activateNext(1)),
-    keepingTerminal("wall.zoom", () => dock.toggleZoom()),
-    keepingTerminal("wall.hide", () => dock.api.activePanel?.api.close()),
+    { ...keepingTerminal("wall.zoom", () => dock.toggleZoom()), once: true },
+    { ...keepingTerminal("wall.hide", () => dock.api.activePanel?.api.close()), once: true },
     { ...inTiles, shortcut: "wall.find", act: () => wall.activeTerminal()?.find() },
     { ...inTiles, shortcut: "wall.menu", act: () => openMenuIn(dock.api.activeGroup?.element) },
   ];

@@ -5,8 +5,6 @@ import { type Project, routes, useProject } from "../api/project.ts";
 import { reviewPath } from "../review/subject.ts";
 import { useWall } from "../wall/wall.ts";
 
-export type { Spot };
-
 type Entry = { label: string; act(): Promise<void> };
 
 /** Open in editor, Shell here and Copy path. */

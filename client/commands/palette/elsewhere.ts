@@ -1,6 +1,7 @@
 import type { Navigator } from "@solidjs/router";
 import type { Project } from "../../api/project.ts";
 import { canInstall, install } from "../../install/offer.ts";
+import { VIEWS } from "../../record/address.ts";
 import { THEME_CHOICES, themeChoice } from "../../ui/theme.ts";
 import { actionItem, type Item } from "./item.ts";
 import { actionsOnScreen } from "./on-screen.ts";
@@ -47,7 +48,7 @@ const SECTIONS = [
   "Tunnels and proxies",
 ];
 
-const VIEWS = ["Graph", "Goals", "Epics", "Requirements", "Decisions", "Deleted"];
+const { board: _board, ...OTHER_VIEWS } = VIEWS;
 
 const POLL_MS = 30;
 // A screen's code and first answer can take this long through a tunnel.
@@ -78,10 +79,9 @@ export function actionsElsewhere(project: Project, navigate: Navigator, here: It
       ({ label, screen }) => !here.some((item) => item.label === label) && (screen !== "wall" || hasAgents),
     ).map((action) => ({ ...action, act: () => runOnScreen(project.href(action.screen), action, navigate) })),
     canInstall() ? [{ label: "Install Muster as an app", act: install }] : [],
-    ...VIEWS.filter((view) => !here.some(({ label }) => label === view)).map((view) => ({
-      label: `Board: ${view}`,
-      act: goTo(`board?view=${view.toLowerCase()}`),
-    })),
+    ...Object.entries(OTHER_VIEWS)
+      .filter(([, name]) => !here.some(({ label }) => label === name))
+      .map(([view, name]) => ({ label: `Board: ${name}`, act: goTo(`board?view=${view}`) })),
     ...THEME_CHOICES.map(({ id, label }) => ({
       label: `Theme: ${label}`,
       isChosen: themeChoice.value() === id,

@@ -1,6 +1,7 @@
 import type { Navigator } from "@solidjs/router";
 import type { Agent } from "../../../shared/agent.ts";
-import { shortId } from "../../../shared/text.ts";
+import { KIND_NAMES } from "../../../shared/record.ts";
+import { capitalized, shortId } from "../../../shared/text.ts";
 import { STATUS_LABELS, type TicketCard } from "../../../shared/ticket.ts";
 import type { Project } from "../../api/project.ts";
 import { isClosed } from "../../board/filters.ts";
@@ -15,13 +16,7 @@ import type { WallState } from "../../wall/wall.ts";
 import { waveLook } from "../../waves/wave-look.ts";
 import type { Item } from "./item.ts";
 
-const RECORD = {
-  goal: "Goal",
-  epic: "Epic",
-  requirement: "Requirement",
-  testCase: "Test case",
-  decision: "Decision",
-} as const;
+const RECORD = ["goal", "epic", "requirement", "testCase", "decision"] as const;
 /** What has ended is wanted less often. */
 const ENDED = 0.85;
 /** A thing comes before what can be done to it. */
@@ -117,10 +112,10 @@ export function thingsOf(project: Project, wall: WallState, navigate: Navigator)
         ...thing("Request", request.id, request.title, `intake/${request.id}`),
         ...looking(requestLook(request)),
       })),
-      ...(Object.keys(RECORD) as (keyof typeof RECORD)[]).flatMap((kind) =>
+      ...RECORD.flatMap((kind) =>
         rowsOf(project, kind)
           .all()
-          .map(({ id, title }) => thing(RECORD[kind], id, title, `board/${id}`)),
+          .map(({ id, title }) => thing(capitalized(KIND_NAMES[kind]), id, title, `board/${id}`)),
       ),
     ],
   };
