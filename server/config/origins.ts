@@ -4,7 +4,7 @@ import { parseOrigin } from "../../shared/origin.ts";
 import { headline, named } from "../../shared/text.ts";
 import type { Database } from "../store/database.ts";
 import { origins } from "../store/tables/home-tables.ts";
-import { deleteDevices } from "./devices.ts";
+import { deleteDevices, listDevices, revokeDevice } from "./devices.ts";
 
 /** The addresses of a person's tunnels and proxies, at which Muster answers besides its own. */
 export const listOrigins = (homeDb: Database) =>
@@ -46,4 +46,11 @@ export async function removeOrigin(homeDb: Database, typed: string) {
     { durable: true },
   );
   return { origin, revoked };
+}
+
+/** Revokes the devices that paired at a port which Muster has left, where another program could read their tokens. */
+export async function revokeLeftBehind(homeDb: Database, own: string[]) {
+  const served = [...own, ...listOrigins(homeDb).map(({ origin }) => origin)];
+  for (const { id, origin } of listDevices(homeDb))
+    if (origin && !served.includes(origin)) await revokeDevice(homeDb, id);
 }

@@ -3,6 +3,7 @@ import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
+import { freePort } from "../../e2e/fixtures/ports.ts";
 import { expect, test } from "../../e2e/fixtures/vitest.ts";
 import { newPairingCode, pair } from "../config/devices.ts";
 import { socketPath } from "../store/home.ts";
@@ -200,6 +201,19 @@ test("a device outlasts a restart, but not a stranger on the port, whom the CLI 
   await muster.json("--no-open");
   expect((await device.call("GET", "/projects")).status).toBe(401);
   expect((await muster.json("intake", "settings")).webhook).toEqual({ since: null });
+});
+
+test("a change of port revokes the devices that paired at the old one", { tags: ["full"] }, async ({
+  muster,
+}) => {
+  const device = await muster.device();
+  await muster.killServer();
+  const moved = await muster.run(["--no-open"], { env: { MUSTER_PORT: String(await freePort()) } });
+  expect(moved.exitCode).toBe(0);
+  await muster.killServer();
+
+  await muster.json("--no-open");
+  expect((await device.call("GET", "/projects")).status).toBe(401);
 });
 
 test("state is private, and holds no token or code", async ({ muster }) => {

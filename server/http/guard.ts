@@ -10,6 +10,8 @@ export type Caller = { Variables: { device?: { id: string; name: string } } };
 
 export const originOf = (port: number) => `http://127.0.0.1:${port}`;
 
+export const ownOrigins = (port: number) => [originOf(port), `http://localhost:${port}`];
+
 /** The one of `origins` that a request was made to. What a proxy says in forwarded headers counts for nothing. */
 function originAmong(origins: string[], c: Context) {
   const host = c.req.header("host")?.toLowerCase();
@@ -22,7 +24,7 @@ export const sameOriginOnly =
   (port: number, homeDb: Database): MiddlewareHandler<{ Variables: { origin: string } }> =>
   async (c, next) => {
     const named = () => listOrigins(homeDb).map(({ origin }) => origin);
-    const origin = originAmong([originOf(port), `http://localhost:${port}`], c) ?? originAmong(named(), c);
+    const origin = originAmong(ownOrigins(port), c) ?? originAmong(named(), c);
     if (origin) {
       c.set("origin", origin);
       return next();

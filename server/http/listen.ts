@@ -4,7 +4,9 @@ import { WebSocketServer } from "ws";
 import { codeOf, MusterError, messageOf } from "../../shared/error.ts";
 import { SOCKET_PROTOCOL } from "../../shared/project.ts";
 import { revokeEveryToken } from "../config/devices.ts";
+import { revokeLeftBehind } from "../config/origins.ts";
 import type { Database } from "../store/database.ts";
+import { ownOrigins } from "./guard.ts";
 
 type Fetch = Parameters<typeof createAdaptorServer>[0]["fetch"];
 
@@ -13,6 +15,7 @@ const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 
 /** Takes the port on loopback. */
 export async function listenOnPort(port: number, homeDb: Database, fetch: Fetch) {
+  await revokeLeftBehind(homeDb, ownOrigins(port));
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
