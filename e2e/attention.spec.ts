@@ -15,10 +15,9 @@ function otherProject(muster) {
   return folder;
 }
 
-test("an item of another project is answered from the list, and one key goes through the rest", async ({
-  page,
-  muster,
-}) => {
+test("an item of another project is answered from the list, and one key goes through the rest", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const app = appIn(page);
   const web = otherProject(muster);
   const row = (name) => app.region("Needs you").getByRole("listitem").filter({ hasText: name });

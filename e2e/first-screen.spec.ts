@@ -25,7 +25,11 @@ test("with no CLI, the first screen says how to get one, and a shell works", asy
   await expect(app.dialog.getByRole("alert")).toContainText("npm install -g @openai/codex");
 });
 
-test("a link pairs one browser, once, until it is revoked", async ({ page, browser, muster }) => {
+test("a link pairs one browser, once, until it is revoked", { tag: "@full" }, async ({
+  page,
+  browser,
+  muster,
+}) => {
   const app = appIn(page);
   await openApp(page, muster);
   await expect(page.getByText("No agents yet")).toBeVisible();

@@ -72,7 +72,7 @@ test("the panel edits every part of a ticket", { tag: "@full" }, async ({ page, 
   });
 });
 
-test("typing outlasts an agent's write and a reload, and both texts are kept", async ({
+test("typing outlasts an agent's write and a reload, and both texts are kept", { tag: "@full" }, async ({
   page,
   muster,
   app,
@@ -156,12 +156,9 @@ test("the graph reads from left to right, and shows a part of a long chain", { t
   await expect(node(39)).toBeInViewport();
 });
 
-test("an agent's proposals wait under Needs you, until a person accepts or rejects them", async ({
-  page,
-  muster,
-  app,
-  record,
-}) => {
+test("an agent's proposals wait under Needs you, until a person accepts or rejects them", {
+  tag: "@full",
+}, async ({ page, muster, app, record }) => {
   const { id } = await record.ticket("Refunds", { criteria: ["Sums match"] });
   const agent = await muster.mcp();
   await agent.callTool({

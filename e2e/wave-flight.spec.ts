@@ -15,10 +15,9 @@ const reporting = (id: string, status: string, more: object) =>
     goal: { outcome: `[[sh echo ${id} > ${id}.txt]] ${report(status, more)}` },
   });
 
-test("a row is merged from the wave's page, and the app then opens on what the wave has left", async ({
-  page,
-  muster,
-}) => {
+test("a row is merged from the wave's page, and the app then opens on what the wave has left", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const app = appIn(page);
   const wave = await waveOf(muster, [
     row("A"),

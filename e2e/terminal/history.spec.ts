@@ -86,10 +86,9 @@ test("the view stays on its text while the program prints, and follows again fro
   expect(copied).toEqual(numbered(23_004 - rows - copied.length, 23_003 - rows));
 });
 
-test("search finds text anywhere in the history, also across a wrap and in later output", async ({
-  page,
-  muster,
-}) => {
+test("search finds text anywhere in the history, also across a wrap and in later output", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   const { puppet, tile } = await openPuppet(page, muster);
   const { cols } = await tile.size();
   const wrapped = `${"x".repeat(cols - 3)}Nee\x1b[31mdle (1)\x1b[m`;

@@ -197,10 +197,9 @@ test("an agent that starts out of sight, or in a tile with no room, keeps a size
   expect(sent.filter(({ cols, rows }) => cols < MIN_SIZE.cols || rows < MIN_SIZE.rows)).toEqual([]);
 });
 
-test("after a lost connection, the gap's output shows once and an early paste is still one paste", async ({
-  page,
-  muster,
-}) => {
+test("after a lost connection, the gap's output shows once and an early paste is still one paste", {
+  tag: "@full",
+}, async ({ page, muster }) => {
   let isDown = false;
   const sockets = [];
   await page.routeWebSocket(/terminals/, (opened) => {

@@ -145,7 +145,8 @@ test("every answer has a strict CSP, and none has CORS or a cookie", async ({ mu
 });
 
 test("the port is bound to loopback only", async () => {
-  const server = await listenOnPort(0, undefined, () => new Response());
+  const { homeDb } = await scratchPlace();
+  const server = await listenOnPort(0, homeDb, () => new Response());
   expect(server.address().address).toBe("127.0.0.1");
   server.close();
 });

@@ -12,7 +12,9 @@ test("only names are variables, and a value is never read for more", () => {
   );
 });
 
-test("invalid data goes back with its errors; valid data drives each and when", async ({ muster }) => {
+test("invalid data goes back with its errors; valid data drives each and when", { tags: ["full"] }, async ({
+  muster,
+}) => {
   await muster.addScripted();
   const schema = {
     type: "object",

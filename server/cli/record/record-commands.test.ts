@@ -2,7 +2,9 @@ import { join } from "node:path";
 import { writeFiles } from "../../../e2e/fixtures/files.ts";
 import { expect, test } from "../../../e2e/fixtures/vitest.ts";
 
-test("the whole record is kept from the command line, with no server", async ({ muster }) => {
+test("the whole record is kept from the command line, with no server", { tags: ["full"] }, async ({
+  muster,
+}) => {
   const { json } = muster;
   const text = async (...args) => (await muster.run(args)).stdout;
   const [goal, epic] = [await json("goal", "add", "Sell"), await json("epic", "add", "Cart")];

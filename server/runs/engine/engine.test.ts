@@ -72,9 +72,9 @@ test("nothing but success lets the chain go on, and attention says what happened
   });
 });
 
-test("a quiet step is reminded once; then it, or a blocked one, waits for a person, whose answer lets it finish", async ({
-  muster,
-}) => {
+test("a quiet step is reminded once; then it, or a blocked one, waits for a person, whose answer lets it finish", {
+  tags: ["full"],
+}, async ({ muster }) => {
   await muster.addScripted();
   const { exitCode, run } = await muster.runCombo([scripted("[[say All done!]]"), shell("true")], "--wait");
   expect([exitCode, run]).toMatchObject([

@@ -111,9 +111,10 @@ test("Flash review gets the whole diff, sends bad findings back, and rejects on 
   expect(sent).toMatchObject({ findings: 1, agent: { cwd: muster.project } });
 });
 
-test("Reviewed change gives its fixer the verified blockers, and nothing else", { timeout: 120_000 }, async ({
-  muster,
-}) => {
+test("Reviewed change gives its fixer the verified blockers, and nothing else", {
+  tags: ["full"],
+  timeout: 120_000,
+}, async ({ muster }) => {
   const { sh } = await projectWith(muster, CHECKS);
   const { script } = addReviewers(muster, "full");
   const ticket = await muster.json<{ id: string }>("ticket", "add", "Refunds");

@@ -12,9 +12,9 @@ const withGoal = (plan, id, goal) => ({
   rows: plan.rows.map((one) => (one.id === id ? { ...one, goal: { ...one.goal, ...goal } } : one)),
 });
 
-test("without its goal's authorization the work stays uncommitted, whatever pilot may merge", async ({
-  muster,
-}) => {
+test("without its goal's authorization the work stays uncommitted, whatever pilot may merge", {
+  tags: ["full"],
+}, async ({ muster }) => {
   const { sh } = await projectWith(muster, {});
   const start = await sh("git rev-parse HEAD");
   const wave = await waveOf(muster, [row("A", { goal: { authorization: undefined } })]);
