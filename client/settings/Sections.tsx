@@ -1,3 +1,4 @@
+import { sectionHash } from "./section-hash.ts";
 import "./sections.css";
 import { useLocation } from "@solidjs/router";
 import { createEffect, createMemo, createSignal, For, on, onCleanup, onMount } from "solid-js";
@@ -5,7 +6,7 @@ import { restFocusOn } from "../ui/focus.ts";
 import { listen } from "../ui/listen.ts";
 import { nameView } from "../ui/title.ts";
 
-const hashOf = ({ textContent }: Element) => `#${textContent.trim().toLowerCase().replace(/\W+/g, "-")}`;
+const hashOf = ({ textContent }: Element) => sectionHash(textContent);
 
 /** Links to the page's sections, by their headings: `settings#checks` opens at Checks. */
 export function Sections() {

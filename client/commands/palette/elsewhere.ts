@@ -2,6 +2,7 @@ import type { Navigator } from "@solidjs/router";
 import type { Project } from "../../api/project.ts";
 import { canInstall, install } from "../../install/offer.ts";
 import { VIEWS } from "../../record/address.ts";
+import { sectionHash } from "../../settings/section-hash.ts";
 import { THEME_CHOICES, themeChoice } from "../../ui/theme.ts";
 import { actionItem, type Item } from "./item.ts";
 import { actionsOnScreen } from "./on-screen.ts";
@@ -89,7 +90,7 @@ export function actionsElsewhere(project: Project, navigate: Navigator, here: It
     })),
     ...SECTIONS.map((section) => ({
       label: `Settings: ${section}`,
-      act: goTo(`settings#${section.toLowerCase().replace(/\W+/g, "-")}`),
+      act: goTo(`settings${sectionHash(section)}`),
     })),
   ]
     .flat()

@@ -29,7 +29,8 @@ async function closeDemo(fleet: Fleet, id: string) {
 
 /** Takes the paths that the person was shown, so that a demo made since then stays. */
 export async function removeDemos(fleet: Fleet, paths: string[]) {
-  const stranger = paths.find((path) => !listDemos(fleet.home).includes(path));
+  const demos = listDemos(fleet.home);
+  const stranger = paths.find((path) => !demos.includes(path));
   if (stranger !== undefined)
     throw new MusterError("not-found", `${stranger} is not a demo. Nothing was removed.`);
   for (const path of paths) {
