@@ -11,11 +11,25 @@ const markAsCommonJs: Plugin = {
   },
 };
 
+const SQLITE_ADDON = "better-sqlite3/build/Release/better_sqlite3.node";
+
+/** Only the addon of better-sqlite3 stays outside: loading its scripts and searching for it takes 15 ms. */
+const nameSqliteAddon: Plugin = {
+  name: "name-sqlite-addon",
+  enforce: "pre",
+  resolveId: (id) => (id === SQLITE_ADDON ? { id, external: true } : undefined),
+  transform: {
+    filter: { id: /better-sqlite3\/lib\/database\.js$/ },
+    handler: (code) =>
+      code.replace("require('bindings')('better_sqlite3.node')", `require("${SQLITE_ADDON}")`),
+  },
+};
+
 export default defineConfig({
   publicDir: false,
   define: { "import.meta.env.BUILD": JSON.stringify(new Date().toISOString()) },
-  plugins: [markAsCommonJs],
-  ssr: { noExternal: true, external: ["better-sqlite3", "node-pty"] },
+  plugins: [markAsCommonJs, nameSqliteAddon],
+  ssr: { noExternal: true, external: ["node-pty"] },
   build: {
     ssr: true,
     ssrEmitAssets: true,

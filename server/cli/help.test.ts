@@ -2,6 +2,7 @@ import { type Command, CommanderError } from "commander";
 import { parse } from "shell-quote";
 import { beforeEach, expect, test, vi } from "vitest";
 import { commandsOf, PAGES, textOf } from "../../e2e/fixtures/manual/pages.ts";
+import { COMMAND_GROUPS } from "./command-groups.ts";
 import { pathOf } from "./command-path.ts";
 import { EXAMPLES, FIRST_STEPS } from "./examples.ts";
 import { examplesOf } from "./help.ts";
@@ -16,7 +17,7 @@ const UNFINISHED = /^commander\.(help|missingArgument|missingMandatoryOptionValu
 const PARSED = new Error("parsed");
 
 // A parse forgets the one before it.
-const parser = createProgram().hook("preAction", (_program, { parent, args }) => {
+const parser = (await createProgram()).hook("preAction", (_program, { parent, args }) => {
   // The program itself takes any word for a folder.
   throw !parent && (args.length > 1 || /^[a-z-]+$/.test(args[0] ?? ""))
     ? new Error("no such command")
@@ -38,9 +39,11 @@ function faultOf(line: string, { mayBeUnfinished = false } = {}) {
   }
 }
 
+const program = await createProgram();
+
 function helpOf(...path: string[]) {
   let text = "";
-  const command = allUnder(createProgram()).find((one) => pathOf(one).join() === path.join());
+  const command = allUnder(program).find((one) => pathOf(one).join() === path.join());
   command.configureOutput({ writeOut: (part) => (text += part), getOutHelpWidth: () => 80 }).outputHelp();
   return text;
 }
@@ -79,12 +82,20 @@ test("every command line in the manual is a right call", () => {
 });
 
 test("every group and top-level command has an example, and a place in the overview", () => {
-  const program = createProgram();
   const main = allUnder(program).filter(
     (one) => isShown(one) && (one.parent === program || one.commands.length > 0),
   );
   expect(main.filter((one) => examplesOf(one).length === 0).map(pathOf)).toEqual([]);
   expect(program.commands.filter((one) => isShown(one) && !one.helpGroup()).map(pathOf)).toEqual([]);
+});
+
+test("each group of commands is loaded by the words that it adds", async () => {
+  const namesWith = async (...words) => (await createProgram(words)).commands.map((one) => one.name());
+  const always = await namesWith();
+  for (const names of Object.keys(COMMAND_GROUPS)) {
+    const added = (await namesWith(names.split(" ")[0])).filter((name) => !always.includes(name));
+    expect(added.sort()).toEqual(names.split(" ").sort());
+  }
 });
 
 test("the overview starts with agents, and gives each command one line of 80 columns", () => {

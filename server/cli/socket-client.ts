@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { connect } from "node:net";
 import type { Hono } from "hono";
 import type { hc } from "hono/client";
 
@@ -19,7 +20,9 @@ async function send(socketPath: string, method: string, path: string, json: unkn
   // Node gives a DELETE no length by itself.
   const headers = { "content-type": "application/json", "content-length": Buffer.byteLength(sent) };
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request({ socketPath, path, method, headers, agent: false }, resolve).on("error", reject).end(sent);
+    // An HTTP agent would first compile Node's pattern for IPv6 addresses, which takes 10 ms.
+    const createConnection = () => connect(socketPath);
+    request({ createConnection, path, method, headers }, resolve).on("error", reject).end(sent);
   });
   const body = Buffer.concat(await response.toArray());
   const status = response.statusCode ?? 0;

@@ -16,7 +16,7 @@ const MAY_EXIT_WITH_1 = ["doctor", "wave wait"];
 const leavesOf = (command: Command): string[] =>
   command.commands.length > 0 ? command.commands.flatMap(leavesOf) : [pathOf(command).join(" ")];
 
-const COMMANDS = leavesOf(createProgram());
+const COMMANDS = leavesOf(await createProgram());
 const titleOf = (command: string) => `\`${command || "muster"}\``;
 const startsWithWords = (line: string, words: string) => `${line} `.startsWith(`${words} `);
 

@@ -26,7 +26,7 @@ beforeEach(() => {
 });
 afterEach(() => removeFolder(folder));
 
-const at = (line: string) => complete(createProgram(), `muster ${line}`);
+const at = async (line: string) => complete(await createProgram(), `muster ${line}`);
 const wordsAt = async (line: string) => (await at(line)).offers.map(({ word }) => word);
 
 async function addTickets(...titles: string[]) {
