@@ -39,6 +39,7 @@ export default defineConfig({
       input: {
         muster: "server/cli/muster.ts",
         main: "server/cli/main.ts",
+        "check-files": "server/store/check-files.ts",
         host: "server/terminals/host/main.ts",
       },
       output: {

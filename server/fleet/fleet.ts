@@ -21,7 +21,7 @@ import { LostDatabase } from "../store/connection.ts";
 import type { Database } from "../store/database.ts";
 import { databaseFile, folderGone, projectAt } from "../store/project-folder.ts";
 import { LostRecord } from "../store/project-store.ts";
-import { hostPid, mayHaveHost, shutDownHost } from "../terminals/connection.ts";
+import { mayHaveHost, shutDownHost } from "../terminals/connection.ts";
 import type { TerminalStatus } from "../terminals/protocol.ts";
 import { createGovernor } from "./governor.ts";
 import { createHostLink } from "./host-link.ts";
@@ -238,7 +238,6 @@ export async function openFleet({ home, homeDb, cliScript, hostScript, origin, o
     },
 
     usageToday: () => governor.today(),
-    hostPid: () => hostPid(home),
 
     /** Ends every agent and the host. Live agents and runs become interrupted. */
     async stopEverything() {

@@ -22,7 +22,7 @@ import { interruptRuns } from "../runs/engine/conclude.ts";
 import { createEngine } from "../runs/engine/engine.ts";
 import { latestSeq } from "../store/history.ts";
 import { stateFolder } from "../store/project-folder.ts";
-import { openProjectStore } from "../store/project-store.ts";
+import { openProjectStore, type StoreOptions } from "../store/project-store.ts";
 import type { TerminalStatus } from "../terminals/protocol.ts";
 import { watchCarryOvers } from "../waves/carry-over/watch-carry-overs.ts";
 import { watchWaves } from "../waves/pilot/pilot.ts";
@@ -30,6 +30,7 @@ import { pauseWaves } from "../waves/pilot/steer.ts";
 import { WAVE_ACTIONS } from "../waves/plan/actions.ts";
 import { watchSnapshots } from "../worktrees/prune-snapshots.ts";
 import { lockProject } from "./project-lock.ts";
+import { checkMeanwhile, isCheckedFirst } from "./record-check.ts";
 import { rowsChangedSince } from "./rows.ts";
 
 const BACK_UP_MS = 500;
@@ -63,8 +64,8 @@ export type ProjectListeners = {
 
 export type OpenProject = Awaited<ReturnType<typeof openProject>>;
 
-async function openBackedUp(home: string, root: string, onBackupError: (error: Error) => void) {
-  const store = await openProjectStore(home, root, { verify: true, onBackupError });
+async function openBackedUp(home: string, root: string, options: StoreOptions) {
+  const store = await openProjectStore(home, root, options);
   await store.backUp().catch((error) => {
     store.close();
     throw error;
@@ -78,10 +79,13 @@ export async function openProject(
   listeners: ProjectListeners,
 ) {
   const lock = lockProject(base.home, path, id);
-  const store = await openBackedUp(base.home, path, listeners.onError).catch((error) => {
-    lock.release();
-    throw error;
-  });
+  const verify = isCheckedFirst(path);
+  const store = await openBackedUp(base.home, path, { verify, onBackupError: listeners.onError }).catch(
+    (error) => {
+      lock.release();
+      throw error;
+    },
+  );
   const project: Project = { ...base, id, root: path, store };
   const engine = createEngine(project, listeners.onError);
   let seen = store.read(latestSeq);
@@ -157,6 +161,7 @@ export async function openProject(
     /** From here on its runs advance and its changes reach the pages. */
     drive() {
       stopWatching = [store.watch(followSoon), watchConfig(stateFolder(path), listeners.onConfig)];
+      if (!verify) stopWatching.push(checkMeanwhile(base.home, path, listeners.onLost));
       const stops = WATCHERS.map((watch) => watch(project, listeners.onError));
       stopWatchers = async () => void (await Promise.all(stops.map((stop) => stop())));
       followSoon();

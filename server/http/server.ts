@@ -25,8 +25,9 @@ export async function startServer({ port, pageFolder, exit, ...options }: Option
   const fleet = await openFleet({ ...options, origin: originOf(port) });
   const api = createApi(fleet);
   serveWith(createWebApp({ api, fleet, port, page }));
-  await fleet.drive();
-  const { fetch } = createControlApp({ api, fleet, port, page, exit });
+  // The page loads while the host starts.
+  const hostTried = fleet.drive();
+  const { fetch } = createControlApp({ api, fleet, port, page, hostTried, exit });
   const stopListening = await listenPrivately(socketPath(home, "server"), () =>
     createAdaptorServer({ fetch }),
   );

@@ -122,6 +122,9 @@ export function setAside(file: string) {
   return found.includes("") ? aside : null;
 }
 
+export const isSound = (sqlite: Sqlite.Database) =>
+  sqlite.pragma("quick_check(1)", { simple: true }) === "ok";
+
 /** Uses a read-only connection, which never checkpoints into a damaged file. */
 function inspect(options: DatabaseFile) {
   const sqlite = new Sqlite(options.file, { readonly: true, timeout: READ_WAIT_MS });
@@ -130,7 +133,7 @@ function inspect(options: DatabaseFile) {
       throw new LostDatabase(options.file, "it is empty, or not Muster's");
     }
     const version = versionOf(sqlite, options);
-    if (options.verify && sqlite.pragma("quick_check(1)", { simple: true }) !== "ok") {
+    if (options.verify && !isSound(sqlite)) {
       throw new LostDatabase(options.file, "it fails SQLite's integrity check");
     }
     return version;

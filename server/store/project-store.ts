@@ -67,7 +67,7 @@ export class LostRecord extends MusterError {
   }
 }
 
-type StoreOptions = {
+export type StoreOptions = {
   /** Reads every page first, and fails at once if the record is lost. Otherwise each use fails until it is restored. */
   verify?: boolean;
   onBackupError?(error: Error): void;

@@ -133,7 +133,7 @@ function addSettingsCommands(intake: Command) {
     .action(async (_options, command: Command) => {
       const call = callOf(command);
       const { routes, param } = await call.project();
-      const { port } = await answerOf((await call.control()).status.$get());
+      const { port } = await answerOf((await call.control()).status.$get({ query: {} }));
       const { token } = await answerOf(routes.requests.settings.webhook.$post({ param }));
       call.print(
         { url: `http://127.0.0.1:${port}${WEBHOOK_PATH}`, token },

@@ -13,10 +13,10 @@ import { currentControl, endServer, restart, serverStatus, serverToStop } from "
 import { markStop } from "./stop-mark.ts";
 
 const hostModule = () => import("../../terminals/connection.ts");
-const hostPidOf = async (home: string) => (await hostModule()).hostPid(home);
 
 async function printStatus(call: Call, whenDown = "Muster is not running.") {
-  const [server, hostPid] = await Promise.all([serverStatus(call.home), hostPidOf(call.home)]);
+  const server = await serverStatus(call.home, "host");
+  const hostPid = await (await hostModule()).hostPid(call.home);
   const status = {
     running: Boolean(server),
     port: server?.port ?? null,

@@ -22,9 +22,9 @@ export const controlOf = (home: string) => socketClient<ControlApp>(socketPath(h
 export const isServerGone = (error: unknown) =>
   /^(ENOENT|ECONNREFUSED|ECONNRESET|EPIPE)$/.test(codeOf(error) ?? "");
 
-/** Undefined if no server answers. */
-export const serverStatus = (home: string) =>
-  answerOf(controlOf(home).status.$get()).catch((error) => {
+/** Undefined if no server answers. With `after`, a server that is starting its terminal host finishes that first. */
+export const serverStatus = (home: string, after?: "host") =>
+  answerOf(controlOf(home).status.$get({ query: { after } })).catch((error) => {
     if (!isServerGone(error)) throw error;
   });
 
