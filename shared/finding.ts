@@ -46,12 +46,6 @@ export function tally(findings: CheckedFinding[]) {
     : "No quotes to check";
 }
 
-/** The address, if it is an http or https one. */
-export function webAddress(text: string, base?: URL) {
-  const url = URL.canParse(text, base) ? new URL(text, base) : undefined;
-  return url?.protocol === "http:" || url?.protocol === "https:" ? url : undefined;
-}
-
 /** Only an action's data counts: Muster made that, and no agent. */
 export function researchOf({ action, handoff }: Attempt) {
   const parsed = v.safeParse(CheckedResearch, handoff?.data);

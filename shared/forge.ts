@@ -1,17 +1,10 @@
 import * as v from "valibot";
+import { exactWebAddress } from "./web-address.ts";
 
 export const ForgeKind = v.picklist(["github", "gitlab"]);
 export type ForgeKind = v.InferOutput<typeof ForgeKind>;
 
 export const FORGE_NAMES: Record<ForgeKind, string> = { github: "GitHub", gitlab: "GitLab" };
-
-const MAX_ADDRESS_CHARS = 2000;
-
-/** An http(s) address, or undefined for any other text. */
-export function webAddress(text: string) {
-  const isOne = text.length <= MAX_ADDRESS_CHARS && /^https?:\/\/\S+$/i.test(text) && URL.canParse(text);
-  return isOne ? new URL(text) : undefined;
-}
 
 const withScheme = (text: string) => (text.includes("://") ? text : `https://${text}`);
 
@@ -21,7 +14,7 @@ export const SiteAddress = v.pipe(
   v.trim(),
   v.transform(withScheme),
   v.check((text) => {
-    const url = webAddress(text);
+    const url = exactWebAddress(text);
     return url !== undefined && !url.username && !url.password;
   }, "give an address such as https://git.example.com, with no user or password"),
   v.transform((text) => {
@@ -69,7 +62,7 @@ const ITEM_PATH =
 
 /** Reads the address of an issue, a pull request or a merge request. */
 export function itemAddress(text: string): ItemAddress | undefined {
-  const url = webAddress(text.trim());
+  const url = exactWebAddress(text.trim());
   const [, path, dash, section, number] = (url && ITEM_PATH.exec(url.pathname)) ?? [];
   if (!url || !path) return undefined;
   return {

@@ -10,8 +10,8 @@ import { Chain } from "./Chain.tsx";
 import { createStepDrag } from "./drag.ts";
 import { Inspector } from "./inspector/Inspector.tsx";
 import { useBuilderCommands } from "./keys.ts";
-import { Palette } from "./Palette.tsx";
 import { piecesOf } from "./pieces.ts";
+import { StepPalette } from "./StepPalette.tsx";
 import { Toolbar } from "./Toolbar.tsx";
 
 export function Combos() {
@@ -61,7 +61,7 @@ function Builder() {
         </div>
       </Show>
       <div ref={drag.bind} class="builder" classList={{ carrying: drag.dragged() !== undefined }}>
-        <Palette pieces={pieces()} />
+        <StepPalette pieces={pieces()} />
         <Chain drag={drag} />
         <Inspector />
       </div>

@@ -22,7 +22,7 @@ import { Select } from "../ui/Field.tsx";
 import { useWall } from "../wall/wall.ts";
 import { BudgetFields, describeBudget } from "./BudgetFields.tsx";
 import { choicesOf } from "./describe.ts";
-import { Fold } from "./Fold.tsx";
+import { FoldedFields } from "./FoldedFields.tsx";
 import { InputFields } from "./InputFields.tsx";
 import { ProblemList } from "./ProblemList.tsx";
 import { isBlocking } from "./problems.ts";
@@ -145,11 +145,11 @@ function RunDialog(props: Options & { onClose(): void }) {
       <TicketSelect value={ticket()} onChange={setTicket} />
       <WhereFields of={where} />
       <InputFields inputs={combo()?.inputs} value={inputs()} onChange={setInputs} />
-      <Fold title="Budget" set={[describeBudget(budget()) || "No limit"]}>
+      <FoldedFields title="Budget" set={[describeBudget(budget()) || "No limit"]}>
         <BudgetFields value={budget()} onChange={setBudget} />
-      </Fold>
+      </FoldedFields>
       <Show when={roles().length > 0}>
-        <Fold
+        <FoldedFields
           title="Roles"
           set={roles().map(
             (role) =>
@@ -158,12 +158,12 @@ function RunDialog(props: Options & { onClose(): void }) {
           )}
         >
           <Roles />
-        </Fold>
+        </FoldedFields>
       </Show>
       <Show when={usesChecks()}>
-        <Fold title="The project's checks" set={[hasUnsavedChecks() && "Not saved"]}>
+        <FoldedFields title="The project's checks" set={[hasUnsavedChecks() && "Not saved"]}>
           <Checks onUnsaved={setUnsavedChecks} />
-        </Fold>
+        </FoldedFields>
       </Show>
       <ProblemList of={problems()} namesSteps />
       <GoAhead of={goAhead} />

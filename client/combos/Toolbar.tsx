@@ -11,6 +11,8 @@ import { useProject } from "../api/project.ts";
 import { hintOf, pressedBy, withKeys } from "../commands/keymap.ts";
 import { openShortcuts } from "../commands/open.tsx";
 import { confirmThen } from "../ui/dialogs.tsx";
+import { exportJson } from "../ui/download.ts";
+import { FileInput } from "../ui/FileInput.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Menu, type MenuEntry } from "../ui/Menu.tsx";
 import { type Choice, openPicker } from "../ui/Picker.tsx";
@@ -18,11 +20,11 @@ import { State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { focusInspector } from "./actions.ts";
 import { useBuilder } from "./builder.ts";
-import { exportJson, readCombo } from "./files.ts";
 import { validOf } from "./form.ts";
 import { PastRuns } from "./PastRuns.tsx";
 import { isBlocking } from "./problems.ts";
 import { openRun } from "./RunDialog.tsx";
+import { readCombo } from "./read-combo.ts";
 
 const OWNERS = {
   user: "Saved for you",
@@ -81,12 +83,6 @@ export function Toolbar() {
   function rename() {
     builder.choose();
     focusInspector(true);
-  }
-
-  function importChosen() {
-    const file = chooser.files?.[0];
-    chooser.value = "";
-    if (file) readCombo(file).then(add, showError);
   }
 
   function nextProblem() {
@@ -168,7 +164,11 @@ export function Toolbar() {
       >
         Run…
       </button>
-      <input ref={chooser} type="file" accept=".json,.json5,.jsonc" hidden onChange={importChosen} />
+      <FileInput
+        ref={chooser}
+        accept=".json,.json5,.jsonc"
+        onFiles={([file]) => readCombo(file).then(add, showError)}
+      />
     </div>
   );
 }

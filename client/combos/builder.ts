@@ -4,9 +4,9 @@ import { MAX_STEPS } from "../../shared/limits.ts";
 import type { Project } from "../api/project.ts";
 import { createAction } from "../ui/action.tsx";
 import { showError } from "../ui/toasts.tsx";
+import { createHistory, type History } from "../ui/undo-history.ts";
 import { createDraft, type Draft } from "./draft.ts";
 import { copyFor, type Place, placed, placeOf, replaced, ungrouped, without } from "./edits.ts";
-import { createHistory, type History } from "./history.ts";
 import { createProblems } from "./problems.ts";
 import { renameStep } from "./references.ts";
 

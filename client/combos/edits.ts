@@ -13,8 +13,7 @@ export function freeName(wanted: string, taken: { name: string }[], gap = " ") {
   return `${stem}${gap}${count}`;
 }
 
-export const canBeMember = (step: Step): step is Member =>
-  step.kind !== "parallel" && step.kind !== "approval";
+const canBeMember = (step: Step): step is Member => step.kind !== "parallel" && step.kind !== "approval";
 
 export const canStandBeside = (step: Step, other: Step | undefined) =>
   canBeMember(step) && other !== undefined && other !== step && other.kind !== "approval";

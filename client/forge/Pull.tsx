@@ -1,6 +1,6 @@
 import "./forge.css";
 import RefreshCw from "lucide-solid/icons/refresh-cw";
-import { createEffect, createMemo, createSignal, For, Index, onCleanup, Show, untrack } from "solid-js";
+import { createEffect, createMemo, createSignal, For, Index, Show, untrack } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { FORGE_NAMES } from "../../shared/forge.ts";
 import {
@@ -25,6 +25,7 @@ import { createAction, Problem } from "../ui/action.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { type Look, Mark, State, type Tone } from "../ui/State.tsx";
+import { repeatWhileVisible } from "../ui/visible.ts";
 import { MergePullDialog, OpenPullDialog } from "./pull-dialogs.tsx";
 
 // The first reads only what Muster knows. The second asks the forge.
@@ -182,11 +183,9 @@ export function Pull(props: Subject) {
     // A failure shows as the pull request's problem, and at the next action.
     const askQuietly = () => askForge().catch(() => {});
     void untrack(askQuietly);
-    const timers = [
-      setInterval(() => !document.hidden && open() && askQuietly(), ASK_FORGE_MS),
-      setInterval(() => document.hidden || view.refresh(), READ_MS),
-    ];
-    onCleanup(() => timers.forEach(clearInterval));
+
+    repeatWhileVisible(ASK_FORGE_MS, () => open() && askQuietly());
+    repeatWhileVisible(READ_MS, view.refresh);
   });
 
   const post = (path: "send" | "fetch" | "ready") =>

@@ -27,7 +27,7 @@ export function Asking(props: Props) {
   const { id } = props.question;
   const headingId = createUniqueId();
   const draft = `question.${props.run}.${id}`;
-  const text = () => drafts.get(draft)?.text ?? "";
+  const text = () => drafts.text(draft);
   const isTyped = () => text().trim() !== "";
   let section!: HTMLElement;
   let area!: HTMLTextAreaElement;
@@ -87,7 +87,7 @@ export function Asking(props: Props) {
             area = element;
           }}
           value={text()}
-          onChange={(text) => (text ? drafts.set(draft, { text, base: "" }) : drafts.remove(draft))}
+          onChange={(text) => drafts.keep(draft, text)}
           onEnter={() => send(isTyped() ? { text: text() } : { accept: true })}
         />
         <button

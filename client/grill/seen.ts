@@ -1,5 +1,6 @@
 import { createSignal, onCleanup } from "solid-js";
 import { listen } from "../ui/listen.ts";
+import { onVisibilityChange } from "../ui/visible.ts";
 
 // Longer than a double press or a reaction to what was there before, and shorter than reading a question.
 const SEEN_MS = 800;
@@ -17,10 +18,7 @@ export function createSeen() {
 
   wait();
   listen("keydown", () => isSeen() || wait());
-  document.addEventListener("visibilitychange", wait);
-  onCleanup(() => {
-    clearTimeout(timer);
-    document.removeEventListener("visibilitychange", wait);
-  });
+  onVisibilityChange(wait);
+  onCleanup(() => clearTimeout(timer));
   return isSeen;
 }

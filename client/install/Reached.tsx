@@ -3,7 +3,7 @@ import { createEffect, createMemo, type JSX, on, onCleanup, Show } from "solid-j
 import { probe } from "../api/client.ts";
 import { hasBeenServed, type Trouble, trouble } from "../api/contact.ts";
 import { token } from "../api/token.ts";
-import { Command } from "../ui/Command.tsx";
+import { Copyable } from "../ui/Copyable.tsx";
 import { State } from "../ui/State.tsx";
 
 const PROBE_EVERY_MS = 1000;
@@ -54,7 +54,7 @@ function Unreached(props: { trouble: Trouble }) {
       >
         {(command) => (
           <>
-            <Command>{command()}</Command>
+            <Copyable>{command()}</Copyable>
             <p class="dim">{page().aside?.()}</p>
             <output class="awaiting">
               <State look={{ tone: "waiting", word: "This page reconnects by itself" }} />

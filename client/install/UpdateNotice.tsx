@@ -1,8 +1,8 @@
 import { createEffect, createMemo, For, Show } from "solid-js";
 import { trouble } from "../api/contact.ts";
-import { Command } from "../ui/Command.tsx";
+import { Copyable } from "../ui/Copyable.tsx";
 import { Mark } from "../ui/State.tsx";
-import { forgetClosedFields, forgetKeptTexts, keptTexts, needsReload } from "./typed.ts";
+import { forgetClosedFields, forgetKeptTexts, keptTexts, needsReload } from "./kept-texts.ts";
 
 const KeptTexts = () => (
   <section class="toast kept stack" aria-label="What you had typed">
@@ -16,7 +16,7 @@ const KeptTexts = () => (
       {({ label, text }) => (
         <div class="field">
           <small>{label}</small>
-          <Command>{text}</Command>
+          <Copyable>{text}</Copyable>
         </div>
       )}
     </For>

@@ -7,12 +7,13 @@ import { State } from "../ui/State.tsx";
 import { Approval } from "./Approval.tsx";
 import { ExactAction } from "./ExactAction.tsx";
 import "./decision.css";
+import { webAddress } from "../../shared/web-address.ts";
 
 const CreatedLink = (props: { created: Created }) => (
   <Show
     when={props.created.ticket}
     fallback={
-      <a class="link" href={props.created.url?.match(/^https?:.*/)?.[0]} target="_blank" rel="noreferrer">
+      <a class="link" href={webAddress(props.created.url ?? "")?.href} target="_blank" rel="noreferrer">
         {props.created.name}
       </a>
     }

@@ -7,12 +7,13 @@ import { routes, useProject } from "../api/project.ts";
 import { Problem } from "../ui/action.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
+import { drafts } from "../ui/drafts.ts";
 import { TextArea } from "../ui/Field.tsx";
+import { FileInput } from "../ui/FileInput.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { listen } from "../ui/listen.ts";
 import { type Adding, describeRefusals } from "./adding.ts";
 import { ProviderSelect } from "./ProviderSelect.tsx";
-import { createTyped } from "./typed.ts";
 
 /** Pasted text is shown first: a clipboard may hold anything, and a request goes to a model and stays on record. */
 export const openNewRequest = (adding: Adding, pasted?: string) =>
@@ -21,8 +22,8 @@ export const openNewRequest = (adding: Adding, pasted?: string) =>
 function NewRequestDialog(props: { adding: Adding; pasted?: string; onClose(): void }) {
   let picker!: HTMLInputElement;
   const project = useProject();
-  const kept = createTyped(`new-request/${project.id}`);
-  const [text, setText] = createSignal([kept.value()?.text, props.pasted].filter(Boolean).join("\n\n"));
+  const draft = `new-request/${project.id}`;
+  const [text, setText] = createSignal([drafts.text(draft), props.pasted].filter(Boolean).join("\n\n"));
   const [files, setFiles] = createSignal<File[]>([]);
   const [chosen, setChosen] = createSignal<{ id: string | null }>();
   const settings = createFetched(project.connection, () =>
@@ -32,9 +33,9 @@ function NewRequestDialog(props: { adding: Adding; pasted?: string; onClose(): v
 
   function type(typed: string) {
     setText(typed);
-    kept.set(typed ? { text: typed, base: "" } : undefined);
+    drafts.keep(draft, typed);
   }
-  const attach = (more: FileList | null | undefined) => setFiles((all) => [...all, ...(more ?? [])]);
+  const attach = (more: Iterable<File> | undefined) => setFiles((all) => [...all, ...(more ?? [])]);
   listen("drop", (event) => attach(event.dataTransfer?.files));
   listen("paste", ({ clipboardData: data }) => data?.getData("text/plain") || attach(data?.files));
 
@@ -69,17 +70,7 @@ function NewRequestDialog(props: { adding: Adding; pasted?: string; onClose(): v
         onChange={type}
         autofocus
       />
-      <input
-        ref={picker}
-        type="file"
-        aria-label="Request files"
-        multiple
-        hidden
-        onChange={() => {
-          attach(picker.files);
-          picker.value = "";
-        }}
-      />
+      <FileInput ref={picker} label="Request files" multiple onFiles={attach} />
       <Show when={files().length > 0}>
         <ul aria-label="Files, one request each">
           <For each={files()}>

@@ -11,6 +11,7 @@ import { MessageCard } from "./questions/MessageCard.tsx";
 import { QuestionRow } from "./questions/QuestionRow.tsx";
 import { SendDialog } from "./questions/SendDialog.tsx";
 import "./questions/questions.css";
+import { hasFiles } from "../ui/files.ts";
 
 /** Rows are keyed by id, so that a live update leaves the keyboard where it is. */
 const idsOf = (rows: { id: string }[]) => rows.map(({ id }) => id);
@@ -44,7 +45,7 @@ export function Questions(props: { request: IntakeRequest }) {
         class="intake-questions"
         aria-label="Questions"
         data-takes-files={isSettled() ? undefined : ""}
-        onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
+        onDragOver={(event) => hasFiles(event.dataTransfer) && event.preventDefault()}
         onDrop={takeDrop}
       >
         <h2>Questions</h2>

@@ -1,9 +1,8 @@
 import { createSignal } from "solid-js";
+import { hasFiles } from "../ui/files.ts";
 import { isInForm, listen } from "../ui/listen.ts";
 
 type Takers = { text(text: string): void; files(files: File[]): unknown };
-
-const hasFiles = (data: DataTransfer | null) => data?.types.includes("Files") ?? false;
 
 /** Takes what is pasted or dropped anywhere outside a form. Gives whether something is being dragged over it. */
 export function takeArrivals(take: Takers) {

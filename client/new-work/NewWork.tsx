@@ -4,13 +4,12 @@ import { createSignal, For } from "solid-js";
 import { MusterError } from "../../shared/error.ts";
 import { useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
+import { stepOf } from "../ui/arrows.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
 import { drafts } from "../ui/drafts.ts";
 import { TextArea } from "../ui/Field.tsx";
 import { LOOPS, type Loop } from "./loops.ts";
-
-const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 export const openNewWork = () => openDialog((close) => <NewWork onClose={close} />);
 
@@ -20,7 +19,7 @@ function NewWork(props: { onClose(): void }) {
   const action = createAction();
   const [chosen, setChosen] = createSignal<Loop>();
   const draft = `new-work.${project.id}`;
-  const description = () => drafts.get(draft)?.text ?? "";
+  const description = () => drafts.text(draft);
   const buttons: HTMLButtonElement[] = [];
   let area!: HTMLTextAreaElement;
   let list!: HTMLFieldSetElement;
@@ -42,7 +41,7 @@ function NewWork(props: { onClose(): void }) {
   function onKey(event: KeyboardEvent) {
     if (event.ctrlKey || event.altKey || event.metaKey) return;
     const loop = LOOPS[Number(/^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1]) - 1];
-    const step = STEPS[event.key];
+    const step = stepOf(event);
     if (!loop && !step) return;
     event.preventDefault();
     if (loop && !event.repeat) void start(loop);

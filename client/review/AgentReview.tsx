@@ -1,7 +1,7 @@
 import "./agent-review.css";
 import { A } from "@solidjs/router";
 import ChevronRight from "lucide-solid/icons/chevron-right";
-import { createMemo, createSignal, For, Index, onCleanup, Show } from "solid-js";
+import { createMemo, createSignal, For, Index, Show } from "solid-js";
 import { tallyFindings } from "../../shared/agent-review.ts";
 import { answerOf } from "../../shared/answer.ts";
 import { isActive, type RunSummary, singleSteps } from "../../shared/run.ts";
@@ -14,6 +14,8 @@ import { diffHref } from "../runs/RunReview.tsx";
 import { createRun } from "../runs/run.ts";
 import { createAction, Problem } from "../ui/action.tsx";
 import { Mark, runLook, State, stepLook } from "../ui/State.tsx";
+import { repeatWhileVisible } from "../ui/visible.ts";
+import { createActionsDone } from "./findings.ts";
 import type { Subject } from "./subject.ts";
 
 // A verdict that is carried over to a commit is not announced.
@@ -31,14 +33,7 @@ export function AgentReview(props: Subject) {
   const [started, setStarted] = createSignal<{ work: string; run: string }>();
   const key = createMemo(() => props.work.key);
   const head = createMemo(() => props.code.head);
-  // A run is known as a review of this work once its action has gathered the diff.
-  const actionsDone = createMemo(
-    () =>
-      project.runs
-        .all()
-        .flatMap(({ steps }) => steps)
-        .filter(({ kind, state }) => kind === "action" && state === "succeeded").length,
-  );
+  const actionsDone = createActionsDone(project);
   const listed = createFetched(
     () => [key(), actionsDone(), project.connection()],
     () => answerOf(routes["agent-review"].$get({ param: project.param, query: { work: key() } })),
@@ -51,8 +46,7 @@ export function AgentReview(props: Subject) {
         : undefined,
   );
   const mayBeCarried = () => listed.value()?.some((id) => (heads.value()?.[id] ?? head()) !== head());
-  const timer = setInterval(() => !document.hidden && mayBeCarried() && heads.refresh(), ASK_AGAIN_MS);
-  onCleanup(() => clearInterval(timer));
+  repeatWhileVisible(ASK_AGAIN_MS, () => mayBeCarried() && heads.refresh());
   const shown = createMemo(() => {
     const own = started()?.work === key() ? [started()?.run] : [];
     const runs = [...own, ...(listed.value() ?? [])].flatMap((id) => project.runs.get(id) ?? []);

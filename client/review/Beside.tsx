@@ -6,7 +6,7 @@ import { headline, shortId } from "../../shared/text.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { Pull } from "../forge/Pull.tsx";
-import { Loaded } from "../runs/Loaded.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
 import { Markdown } from "../ui/Markdown.tsx";
 import { type Look, Mark, State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";

@@ -1,8 +1,8 @@
 import { For } from "solid-js";
 import { createFetched } from "../api/fetched.ts";
-import { Loaded } from "../runs/Loaded.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { usePlaceEntries } from "../worktrees/places.ts";
 import type { Reading } from "./reading.ts";

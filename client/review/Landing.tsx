@@ -1,4 +1,4 @@
-import { createMemo, For, onCleanup, Show } from "solid-js";
+import { createMemo, For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import type { Readiness } from "../../shared/landing.ts";
 import { counted, shortSha } from "../../shared/text.ts";
@@ -11,6 +11,7 @@ import { type Look, State } from "../ui/State.tsx";
 import { CommitDialog, MergeDialog } from "./landing-dialogs.tsx";
 import type { Subject } from "./subject.ts";
 import "./landing.css";
+import { repeatWhileVisible } from "../ui/visible.ts";
 
 // Verdicts are not announced.
 const ASK_AGAIN_MS = 2000;
@@ -47,8 +48,7 @@ export function Landing(props: Subject & { overlaps: Overlap[] }) {
       return answerOf(routes.landing.$get({ param, query: { ...props.on, baseSha, ...code } }));
     },
   );
-  const timer = setInterval(() => document.hidden || readiness.refresh(), ASK_AGAIN_MS);
-  onCleanup(() => clearInterval(timer));
+  repeatWhileVisible(ASK_AGAIN_MS, readiness.refresh);
 
   function refresh() {
     props.refresh();

@@ -4,12 +4,13 @@ import { answerOf } from "../../shared/answer.ts";
 import type { Reviewable } from "../../shared/review.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
-import { Loaded } from "../runs/Loaded.tsx";
 import { Age } from "../ui/Age.tsx";
 import { createAction, Problem } from "../ui/action.tsx";
+import { stepOf } from "../ui/arrows.ts";
+import { Loaded } from "../ui/Loaded.tsx";
 import { listen } from "../ui/listen.ts";
 import { agentLook, State } from "../ui/State.tsx";
-import { settled } from "./live.ts";
+import { settled } from "../ui/settled.ts";
 import { reviewPath } from "./subject.ts";
 
 const PLACES = { worktree: "Worktrees", checkout: "The checkout", branch: "Branches with unmerged commits" };
@@ -46,7 +47,7 @@ function Entry(props: { of: Reviewable }) {
 function moveFocus(event: KeyboardEvent) {
   const stops = [...document.querySelectorAll<HTMLElement>(".review-list :is(input, li > a)")];
   const at = event.target instanceof HTMLElement ? stops.indexOf(event.target) : -1;
-  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const by = stepOf(event);
   if (!by || at < 0) return;
   event.preventDefault();
   stops[at + by]?.focus();

@@ -1,8 +1,8 @@
 import { Show } from "solid-js";
 import { createFetched } from "../api/fetched.ts";
 import { useProject } from "../api/project.ts";
-import { Listing } from "../runs/Fold.tsx";
-import { Loaded } from "../runs/Loaded.tsx";
+import { Listing } from "../ui/Listing.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
 import { State } from "../ui/State.tsx";
 import { askToMerge } from "../waves/flight/ask-to-merge.ts";
 import { lookInFlight } from "../waves/flight/row-look.ts";

@@ -6,10 +6,10 @@ import type { Tail } from "../../shared/handoff.ts";
 import { named, shortSha } from "../../shared/text.ts";
 import type { Code } from "../../shared/work.ts";
 import { useProject } from "../api/project.ts";
-import { Listing } from "../runs/Fold.tsx";
 import { Age } from "../ui/Age.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
+import { Listing } from "../ui/Listing.tsx";
 import { State } from "../ui/State.tsx";
 import { isStale, type VerdictLine, wordOf } from "./verdict-lines.ts";
 

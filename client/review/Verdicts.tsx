@@ -1,6 +1,6 @@
 import "./verdicts.css";
 import { A } from "@solidjs/router";
-import { createMemo, createSignal, For, onCleanup, Show } from "solid-js";
+import { createMemo, createSignal, For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import type { Check } from "../../shared/check.ts";
 import type { CheckRun } from "../../shared/check-run.ts";
@@ -9,6 +9,7 @@ import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { proposeChecks } from "../settings/ProposedChecks.tsx";
 import { createAction, Problem } from "../ui/action.tsx";
+import { repeatWhileVisible } from "../ui/visible.ts";
 import type { Subject } from "./subject.ts";
 import { VerdictRow } from "./VerdictRow.tsx";
 import { isUnderWay, linesOf } from "./verdict-lines.ts";
@@ -53,11 +54,8 @@ export function Verdicts(props: Subject & { isMerged: boolean }) {
     judgement.value()?.verdicts.some(({ kind, passed, stale }) => kind === "check" && !passed && !stale);
   const [sent, setSent] = createSignal<{ to: string; run?: string }>();
 
-  const timers = [
-    setInterval(() => document.hidden || judgement.refresh(), ASK_AGAIN_MS),
-    setInterval(() => document.hidden || (running() && judgement.refresh()), WHILE_RUNNING_MS),
-  ];
-  onCleanup(() => timers.map(clearInterval));
+  repeatWhileVisible(ASK_AGAIN_MS, judgement.refresh);
+  repeatWhileVisible(WHILE_RUNNING_MS, () => running() && judgement.refresh());
 
   const run = (only?: string[]) =>
     action.run(async () => {

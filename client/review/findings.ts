@@ -2,23 +2,26 @@ import { createMemo, mapArray } from "solid-js";
 import type { JudgedFinding } from "../../shared/agent-review.ts";
 import { answerOf } from "../../shared/answer.ts";
 import { createFetched } from "../api/fetched.ts";
-import { routes, useProject } from "../api/project.ts";
+import { type Project, routes, useProject } from "../api/project.ts";
 import { createRun } from "../runs/run.ts";
 
 /** `review` is its run's name, and `tree` the files that were reviewed. */
 export type PlacedFinding = { id: string; review: string; tree: string; finding: JudgedFinding };
 
-/** What the latest agent review of each kind found in a work, less what a person dismissed. */
-export function createFindings(work: string) {
-  const project = useProject();
-  // A run is known as a review of this work once its action has gathered the diff.
-  const actionsDone = createMemo(
+/** A run is known as a review of a work once its action has gathered the diff, so this count says when to ask. */
+export const createActionsDone = ({ runs }: Project) =>
+  createMemo(
     () =>
-      project.runs
+      runs
         .all()
         .flatMap(({ steps }) => steps)
         .filter(({ kind, state }) => kind === "action" && state === "succeeded").length,
   );
+
+/** What the latest agent review of each kind found in a work, less what a person dismissed. */
+export function createFindings(work: string) {
+  const project = useProject();
+  const actionsDone = createActionsDone(project);
   const listed = createFetched(
     () => [actionsDone(), project.connection()],
     async () =>

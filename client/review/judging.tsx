@@ -13,8 +13,8 @@ import { openVerdict } from "./WaitingRuns.tsx";
 function createNote({ work }: Reading, purpose: string) {
   const name = `review ${purpose} ${work().key}`;
   return {
-    text: () => drafts.get(name)?.text ?? "",
-    set: (text: string) => drafts.set(name, { text, base: "" }),
+    text: () => drafts.text(name),
+    set: (text: string) => drafts.keep(name, text),
     clear: () => drafts.remove(name),
   };
 }

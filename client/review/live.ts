@@ -1,4 +1,4 @@
-import { createMemo, onCleanup } from "solid-js";
+import { onCleanup } from "solid-js";
 
 import { messageOf } from "../../shared/error.ts";
 import type { DiffFile, DiffQuery, ReviewState } from "../../shared/review.ts";
@@ -6,6 +6,7 @@ import { type Code, isSameCode, type OnWork } from "../../shared/work.ts";
 import { createFetched } from "../api/fetched.ts";
 import { useProject } from "../api/project.ts";
 import { listen } from "../ui/listen.ts";
+import { onVisibilityChange } from "../ui/visible.ts";
 import { askDiff, askState, spaceWanted } from "./ask-ahead.ts";
 
 // Nothing announces an edit, so the page asks: often while files change, and seldom once they rest.
@@ -16,10 +17,6 @@ const MAX_SHARE = 0.2;
 
 type Diff = { code: Code; space: DiffQuery["space"]; files: DiffFile[]; problem?: string };
 export type LiveState = ReviewState & { diff: Diff };
-
-/** Changes only when its content does. */
-export const settled = <Value>(read: () => Value) =>
-  createMemo(read, undefined, { equals: (one, other) => JSON.stringify(one) === JSON.stringify(other) });
 
 /** A work as it is now. Its code, comments and diff change together, so the code is always that which is shown. */
 export function createLive(on: OnWork) {
@@ -60,11 +57,10 @@ export function createLive(on: OnWork) {
   const live = createFetched(spaceWanted, ask);
   const refreshIfSeen = () => document.hidden || live.refresh();
   listen("focus", ({ target }) => target === window && refreshIfSeen());
-  document.addEventListener("visibilitychange", refreshIfSeen);
+  onVisibilityChange(refreshIfSeen);
   onCleanup(() => {
     isOver = true;
     clearTimeout(timer);
-    document.removeEventListener("visibilitychange", refreshIfSeen);
   });
   return live;
 }

@@ -1,14 +1,13 @@
-import { createEffect, createSignal, onCleanup } from "solid-js";
+import { createEffect, createSignal } from "solid-js";
 import { routes, useProject } from "../api/project.ts";
+import { onVisibilityChange } from "../ui/visible.ts";
 import type { Reading } from "./reading.ts";
 
 /** Tells the waves which files a person has before them, so that a carry-over can mark what merged unseen. */
 export function noteOpened({ on, diff }: Reading) {
   const project = useProject();
   const [isHidden, setHidden] = createSignal(document.hidden);
-  const follow = () => setHidden(document.hidden);
-  document.addEventListener("visibilitychange", follow);
-  onCleanup(() => document.removeEventListener("visibilitychange", follow));
+  onVisibilityChange(() => setHidden(document.hidden));
 
   createEffect(() => {
     const { code, problem } = diff();

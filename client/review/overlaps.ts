@@ -3,7 +3,8 @@ import { answerOf } from "../../shared/answer.ts";
 import type { Work } from "../../shared/work.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
-import { settled } from "./live.ts";
+import { settled } from "../ui/settled.ts";
+import { repeatWhileVisible } from "../ui/visible.ts";
 
 // The search reads every tree, so it waits until the diff has been drawn.
 const FIRST_MS = 1000;
@@ -19,7 +20,7 @@ export function createOverlaps(work: () => Work) {
     return id ? (await answerOf(routes.worktrees.notes.$get({ param }))).overlaps[id] : undefined;
   });
   const first = setTimeout(() => setDue(true), FIRST_MS);
-  const timer = setInterval(() => document.hidden || found.refresh(), EVERY_MS);
-  onCleanup(() => [clearTimeout(first), clearInterval(timer)]);
+  repeatWhileVisible(EVERY_MS, found.refresh);
+  onCleanup(() => clearTimeout(first));
   return settled(() => found.value() ?? []);
 }

@@ -4,9 +4,10 @@ import { answerOf } from "../../shared/answer.ts";
 import { type ReviewComment, Side } from "../../shared/review.ts";
 import type { OnWork } from "../../shared/work.ts";
 import { routes, useProject } from "../api/project.ts";
+import { settled } from "../ui/settled.ts";
 import { createStored } from "../ui/stored.ts";
 import { offerUndo } from "../ui/toasts.tsx";
-import { type Live, settled } from "./live.ts";
+import type { Live } from "./live.ts";
 
 const Lines = v.object({
   path: v.string(),

@@ -3,9 +3,10 @@ import { answerOf } from "../../shared/answer.ts";
 import type { Handoff } from "../../shared/handoff.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
+import { Listing } from "../ui/Listing.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
 import { type FileDiff, filesOf } from "./diff.ts";
-import { Fold, Listing } from "./Fold.tsx";
-import { Loaded } from "./Loaded.tsx";
+import { Fold } from "./Fold.tsx";
 
 const FIRST_FILES = 8;
 // Beyond this many lines in all, each file waits to be opened.

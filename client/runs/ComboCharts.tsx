@@ -17,7 +17,7 @@ import { capitalized, counted } from "../../shared/text.ts";
 import { describeCost, describeTokens } from "../../shared/usage.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
-import { Loaded } from "./Loaded.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
 
 /** How a combo has fared, over its runs that have ended. */
 export function ComboCharts(props: { name: string }) {

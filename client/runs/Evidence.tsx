@@ -6,11 +6,12 @@ import { type CheckResult, checkWord, type Ruling, type Tail } from "../../share
 import type { Result } from "../../shared/result.ts";
 import type { Attempt, Run } from "../../shared/run.ts";
 import { capitalized } from "../../shared/text.ts";
+import { Listing } from "../ui/Listing.tsx";
 import { Markdown } from "../ui/Markdown.tsx";
 import { State } from "../ui/State.tsx";
 import { ChangedFiles } from "./Changes.tsx";
 import { Findings } from "./Findings.tsx";
-import { Fold, Listing } from "./Fold.tsx";
+import { Fold } from "./Fold.tsx";
 import { RunReview } from "./RunReview.tsx";
 
 /** What an attempt left, with what Muster saw for itself kept apart from what the agent says. */

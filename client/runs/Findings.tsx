@@ -2,16 +2,10 @@ import "./findings.css";
 import { A } from "@solidjs/router";
 import { createMemo, createSignal, Index, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
-import {
-  type CheckedFinding,
-  MARK_WORDS,
-  type QuoteMark,
-  researchOf,
-  tally,
-  webAddress,
-} from "../../shared/finding.ts";
+import { type CheckedFinding, MARK_WORDS, type QuoteMark, researchOf, tally } from "../../shared/finding.ts";
 import type { Attempt, Run } from "../../shared/run.ts";
 import { shortId } from "../../shared/text.ts";
+import { webAddress } from "../../shared/web-address.ts";
 import { routes, useProject } from "../api/project.ts";
 import { ticketChoice } from "../record/pickers.tsx";
 import { openPicker } from "../ui/Picker.tsx";

@@ -1,8 +1,9 @@
 import { For, Index, Show } from "solid-js";
 import { type Attempt, isActive, type Run } from "../../shared/run.ts";
 import { counted } from "../../shared/text.ts";
+import { Listing } from "../ui/Listing.tsx";
 import { Evidence, Fact } from "./Evidence.tsx";
-import { Fold, Listing } from "./Fold.tsx";
+import { Fold } from "./Fold.tsx";
 import { attemptIn, nameOf } from "./run.ts";
 
 type Props = { run: Run; attempt: Attempt; onChoose(attempt: string): void };

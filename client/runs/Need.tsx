@@ -128,7 +128,7 @@ function Reply(props: Props) {
   const { id } = props.attempt;
   const controls = controlsOf(project, props.run.id);
   const draft = `attempt.${id}`;
-  const text = () => drafts.get(draft)?.text ?? "";
+  const text = () => drafts.text(draft);
   const note = () => text().trim() || undefined;
   const need = () => needOf(props.attempt);
   const isDesignProblem = () => props.attempt.label === DESIGN_PROBLEM;
@@ -194,7 +194,7 @@ function Reply(props: Props) {
         rows={1}
         ref={(area) => props.takesFocus && onMount(() => area.focus())}
         value={text()}
-        onChange={(text) => (text ? drafts.set(draft, { text, base: "" }) : drafts.remove(draft))}
+        onChange={(text) => drafts.keep(draft, text)}
         onEnter={takesAnswer() ? () => note() && send(() => controls.answer(id, text())) : undefined}
       />
       <Problem>{action.error()}</Problem>

@@ -5,8 +5,8 @@ import { isActive } from "../../shared/run.ts";
 import { useProject } from "../api/project.ts";
 import { Grilling, hasMoreToShow, isGrilling } from "../grill/Grilling.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
 import { createRowPlace, RowLink } from "../waves/flight/WaveLink.tsx";
-import { Loaded } from "./Loaded.tsx";
 import { Need, needOf } from "./Need.tsx";
 import { attemptIn, createRun } from "./run.ts";
 

@@ -5,9 +5,10 @@ import { type JudgedFinding, STANDING_WORDS, type Verification } from "../../sha
 import { useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
 import { drafts } from "../ui/drafts.ts";
+import { Listing } from "../ui/Listing.tsx";
 import { type Look, State } from "../ui/State.tsx";
 import { controlsOf } from "./controls.ts";
-import { Fold, Listing } from "./Fold.tsx";
+import { Fold } from "./Fold.tsx";
 
 export type Place = { file: string; line: number };
 
@@ -95,7 +96,7 @@ function Judge(props: { run: string; attempt: string; command?: string }) {
   const action = createAction();
   const controls = controlsOf(useProject(), props.run);
   const draft = `attempt.${props.attempt}`;
-  const text = () => drafts.get(draft)?.text ?? "";
+  const text = () => drafts.text(draft);
   const rule = (status: "done" | "failed") =>
     controls.rule(props.attempt, { status, note: text().trim() || undefined });
   const Button = (button: { act(): unknown; title: string; children: string }) => (
@@ -133,9 +134,7 @@ function Judge(props: { run: string; attempt: string; command?: string }) {
           aria-label="Note"
           placeholder="A note, if you like"
           value={text()}
-          onInput={({ currentTarget: { value } }) =>
-            value ? drafts.set(draft, { text: value, base: "" }) : drafts.remove(draft)
-          }
+          onInput={({ currentTarget: { value } }) => drafts.keep(draft, value)}
         />
       </div>
     </div>

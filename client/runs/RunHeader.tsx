@@ -2,17 +2,16 @@ import { A } from "@solidjs/router";
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import { Show } from "solid-js";
 import * as v from "valibot";
-import { answerOf } from "../../shared/answer.ts";
-import { webAddress } from "../../shared/finding.ts";
 import { isActive, type Run, type RunSummary } from "../../shared/run.ts";
 import { describeDuration, describeShare } from "../../shared/run-stats.ts";
 import { headline, shortId, timeOf } from "../../shared/text.ts";
 import { describeUsage, mostSpent } from "../../shared/usage.ts";
+import { webAddress } from "../../shared/web-address.ts";
 import { routes, useProject } from "../api/project.ts";
 import { reviewPath } from "../review/subject.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
-import { download } from "../ui/download.ts";
+import { downloadAnswer } from "../ui/download.ts";
 import { Menu } from "../ui/Menu.tsx";
 import { runLook, State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
@@ -31,9 +30,10 @@ export function RunHeader(props: Props) {
   const controls = controlsOf(project, id);
 
   async function exportLines() {
-    const response = await routes.runs[":id"].export.$get({ param: project.at(id) });
-    if (!response.ok) await answerOf(Promise.resolve(response));
-    download(await response.blob(), `${name} ${shortId(id)}.jsonl`);
+    await downloadAnswer(
+      routes.runs[":id"].export.$get({ param: project.at(id) }),
+      `${name} ${shortId(id)}.jsonl`,
+    );
   }
 
   const showDiff = () =>

@@ -6,10 +6,9 @@ import { useProject } from "../api/project.ts";
 import { openRun } from "../combos/RunDialog.tsx";
 import { Age } from "../ui/Age.tsx";
 import { keepInAddress } from "../ui/address.ts";
+import { stepOf } from "../ui/arrows.ts";
 import { focusSoon } from "../ui/focus.ts";
 import { Mark, runLook } from "../ui/State.tsx";
-
-const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 /** The runs that are going on, then the rest, newest first. It draws only the rows in sight. */
 export function RunList(props: { runs: RunSummary[]; chosen: string | undefined }) {
@@ -30,7 +29,7 @@ export function RunList(props: { runs: RunSummary[]; chosen: string | undefined 
   });
 
   function move(event: KeyboardEvent) {
-    const by = MOVES[event.key];
+    const by = stepOf(event);
     if (!by) return;
     event.preventDefault();
     const index = shown().findIndex(({ id }) => id === props.chosen) + by;

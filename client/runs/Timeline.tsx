@@ -4,13 +4,12 @@ import { createEffect, createMemo, createSignal, For, Index, type JSX, on, Show 
 import type { Attempt, Run } from "../../shared/run.ts";
 import { describeDuration } from "../../shared/run-stats.ts";
 import { counted } from "../../shared/text.ts";
+import { stepOf } from "../ui/arrows.ts";
 import { type Look, Mark, RUN_LOOKS, stepLook } from "../ui/State.tsx";
 import { scaleOf, spansOf, type Track, tracksOf } from "./tracks.ts";
 
 type Props = { run: Run; now: number; chosen: Attempt | undefined; onChoose(attempt: string): void };
 type Shared = Props & { place(time: number): number };
-
-const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 /** Every attempt of a run on one axis of time. */
 export function Timeline(props: Props) {
@@ -33,7 +32,7 @@ export function Timeline(props: Props) {
   );
 
   function move(event: KeyboardEvent & { currentTarget: HTMLElement }) {
-    const by = MOVES[event.key];
+    const by = stepOf(event);
     if (!by) return;
     event.preventDefault();
     const rows = [...event.currentTarget.querySelectorAll<HTMLElement>(".choose:enabled")];

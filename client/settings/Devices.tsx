@@ -1,5 +1,5 @@
 import "./devices.css";
-import { Index, onCleanup, Show } from "solid-js";
+import { Index, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { shortId } from "../../shared/text.ts";
 import { api } from "../api/client.ts";
@@ -9,6 +9,7 @@ import { Problem } from "../ui/action.tsx";
 import { confirmThen, openDialog } from "../ui/dialogs.tsx";
 import { State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
+import { repeatWhileVisible } from "../ui/visible.ts";
 import { Origins } from "./Origins.tsx";
 import { PairDialog } from "./PairDialog.tsx";
 
@@ -24,8 +25,7 @@ export function Devices() {
   const named = createFetched(connection, () => answerOf(api.origins.$get()));
   const origins = () => named.value()?.map(({ origin }) => origin) ?? [];
   const refresh = () => Promise.all([devices.refresh(), named.refresh()]);
-  const timer = setInterval(() => document.hidden || void refresh(), REFRESH_MS);
-  onCleanup(() => clearInterval(timer));
+  repeatWhileVisible(REFRESH_MS, refresh);
 
   const pair = (origin?: string) =>
     openDialog((close) => (

@@ -4,7 +4,7 @@ import { WEBHOOK_PATH, webhookExample } from "../../shared/request/request-sourc
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
-import { Command } from "../ui/Command.tsx";
+import { Copyable } from "../ui/Copyable.tsx";
 import { confirmThen } from "../ui/dialogs.tsx";
 import { Select } from "../ui/Field.tsx";
 import { State } from "../ui/State.tsx";
@@ -57,9 +57,9 @@ function Webhook(props: { isOn: boolean; onChange(): void }) {
         {(token) => (
           <>
             <output>Copy the token now. It is not shown again.</output>
-            <Command>{token()}</Command>
+            <Copyable>{token()}</Copyable>
             <p class="dim">To send a request:</p>
-            <Command>{webhookExample(location.origin + WEBHOOK_PATH, token())}</Command>
+            <Copyable>{webhookExample(location.origin + WEBHOOK_PATH, token())}</Copyable>
           </>
         )}
       </Show>

@@ -2,7 +2,7 @@ import { createResource, For, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { messageOf } from "../../shared/error.ts";
 import { routes, useProject } from "../api/project.ts";
-import { Command } from "../ui/Command.tsx";
+import { Copyable } from "../ui/Copyable.tsx";
 
 export function McpLines() {
   const project = useProject();
@@ -22,7 +22,7 @@ export function McpLines() {
             {({ name, line }) => (
               <li class="stack">
                 {name}
-                <Command>{line}</Command>
+                <Copyable>{line}</Copyable>
               </li>
             )}
           </For>

@@ -5,7 +5,7 @@ import { api } from "../api/client.ts";
 import { createFetched } from "../api/fetched.ts";
 import { useProject } from "../api/project.ts";
 import { Problem } from "../ui/action.tsx";
-import { Command } from "../ui/Command.tsx";
+import { Copyable } from "../ui/Copyable.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Select } from "../ui/Field.tsx";
 import { Mark } from "../ui/State.tsx";
@@ -66,7 +66,7 @@ export function PairDialog(props: Props) {
             <Show when={shown().picture}>
               <img src={shown().picture} alt="QR code of the link" width="260" height="260" />
             </Show>
-            <Command>{shown().url}</Command>
+            <Copyable>{shown().url}</Copyable>
             <p class="dim">
               {shown().picture ? "Scan the code, or open the link." : "Open the link in the other browser."}{" "}
               It works once, within ten minutes, and whoever uses it can run commands as you.

@@ -1,7 +1,7 @@
 import { Index, type JSX, Show } from "solid-js";
 import { modesNote, type ProviderSummary } from "../../shared/provider.ts";
 import type { Fleet } from "../api/fleet.ts";
-import { Command } from "../ui/Command.tsx";
+import { Copyable } from "../ui/Copyable.tsx";
 import { type Look, State } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
 
@@ -59,7 +59,7 @@ export function ProviderList(props: Props) {
               </div>
               <Show when={!provider().available}>
                 <Show when={provider().install} fallback={<p class="problem">{provider().error}</p>}>
-                  {(install) => <Command>{install()}</Command>}
+                  {(install) => <Copyable>{install()}</Copyable>}
                 </Show>
               </Show>
               <Show when={modesNote(provider())}>{(note) => <p class="dim">{note()}</p>}</Show>

@@ -1,11 +1,11 @@
-import { createSignal } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { MusterError, messageOf } from "../../shared/error.ts";
 import { MAX_TEXT_BYTES } from "../../shared/limits.ts";
 import { api } from "../api/client.ts";
 import { useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
-import { listen } from "../ui/listen.ts";
+import { FileInput } from "../ui/FileInput.tsx";
+import { takeDroppedFiles } from "../ui/files.ts";
 import { LoginStatus } from "./LoginStatus.tsx";
 import { ProviderList } from "./ProviderList.tsx";
 
@@ -19,30 +19,16 @@ export function Providers() {
   const project = useProject();
   const action = createAction();
 
-  const [isDropping, setDropping] = createSignal(false);
-
   /** A bad file keeps none of the others out. */
   async function add(files: File[]) {
-    picker.value = "";
     const failures: string[] = [];
     for (const file of files) await addOne(file).catch((error) => failures.push(messageOf(error)));
     await project.refreshCatalog();
     if (failures.length > 0) throw new MusterError("invalid", failures.join(" "));
   }
 
-  // Anywhere in Settings, because the browser would leave the app for a file that misses.
-  function takesFiles(event: DragEvent) {
-    const hasFiles = event.dataTransfer?.types.includes("Files") ?? false;
-    if (hasFiles) event.preventDefault();
-    return hasFiles;
-  }
-  listen("dragover", (event) => setDropping(takesFiles(event)));
-  listen("dragleave", () => setDropping(false));
-  listen("drop", (event) => {
-    setDropping(false);
-    const files = [...(event.dataTransfer?.files ?? [])];
-    if (takesFiles(event)) void action.run(() => add(files));
-  });
+  const take = (files: File[]) => action.run(() => add(files));
+  const isDropping = takeDroppedFiles(take);
 
   return (
     <section class="stack providers" classList={{ dropping: isDropping() }} aria-label="Agent CLIs">
@@ -55,14 +41,7 @@ export function Providers() {
           Import a provider file…
         </button>
       </ProviderList>
-      <input
-        ref={picker}
-        type="file"
-        accept=".json"
-        multiple
-        hidden
-        onChange={() => action.run(() => add([...(picker.files ?? [])]))}
-      />
+      <FileInput ref={picker} accept=".json" multiple onFiles={take} />
       <p class="dim">To add another CLI, drop its provider file here, in Muster's format or AuricIDE's.</p>
     </section>
   );

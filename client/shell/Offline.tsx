@@ -1,7 +1,7 @@
 import { Match, Show, Switch } from "solid-js";
 import { trouble } from "../api/contact.ts";
 import type { Fleet } from "../api/fleet.ts";
-import { needsReload } from "../install/typed.ts";
+import { needsReload } from "../install/kept-texts.ts";
 import { Mark } from "../ui/State.tsx";
 
 /** For a server that goes away under an open page. */

@@ -19,7 +19,7 @@ type Props = {
 export function AddField(props: Props) {
   let input!: HTMLInputElement;
   const { draft } = props;
-  const text = () => drafts.get(draft)?.text ?? "";
+  const text = () => drafts.text(draft);
   const keep = (typed: string) => drafts.keep(draft, typed);
   onMount(() => props.autofocus && input.focus());
 

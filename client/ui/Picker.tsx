@@ -12,6 +12,7 @@ import {
 } from "solid-js";
 import { type Command, run } from "../commands/commands.ts";
 import { Keys } from "../commands/Keys.tsx";
+import { stepOf } from "./arrows.ts";
 import { openDialog } from "./dialogs.tsx";
 
 export type Choice = Command & { label: string; hint?: string; icon?(): JSX.Element };
@@ -72,7 +73,7 @@ function Picker(props: Options & { onClose(): void }) {
   }
 
   function onKey(event: KeyboardEvent) {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const step = stepOf(event);
     if (event.isComposing || (!step && event.key !== "Enter")) return;
     event.preventDefault();
     if (step) setActive((active() + step + shown().length) % (shown().length || 1));

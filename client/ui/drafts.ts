@@ -1,3 +1,4 @@
+import { batch, createSignal } from "solid-js";
 import * as v from "valibot";
 import { createStored } from "./stored.ts";
 
@@ -6,17 +7,32 @@ const Draft = v.object({ text: v.string(), base: v.string() });
 export type Draft = v.InferOutput<typeof Draft>;
 
 const stored = createStored("drafts", v.record(v.string(), Draft), {});
+// What the browser has no room for is still kept while the page is open.
+const [unstored, setUnstored] = createSignal<Record<string, Draft>>({});
+
+function put(name: string, draft: Draft | undefined) {
+  const without = ({ [name]: _removed, ...rest }: Record<string, Draft>) => rest;
+  batch(() => {
+    setUnstored(without);
+    try {
+      stored.update((all) => (draft ? { ...all, [name]: draft } : without(all)));
+    } catch {
+      if (draft) setUnstored((all) => ({ ...all, [name]: draft }));
+      // An earlier, shorter text must not come back in its place after a reload.
+      stored.update(without);
+    }
+  });
+}
 
 /** What is typed and not yet saved. It outlives its field, a live update and a reload. */
 export const drafts = {
-  get: (name: string): Draft | undefined => stored.value()[name],
-  names: () => Object.keys(stored.value()),
-  set: (name: string, draft: Draft) => stored.update((all) => ({ ...all, [name]: draft })),
-  remove: (name: string) => stored.update(({ [name]: _removed, ...rest }) => rest),
+  get: (name: string): Draft | undefined => unstored()[name] ?? stored.value()[name],
+  text: (name: string) => drafts.get(name)?.text ?? "",
+  names: () => Object.keys({ ...stored.value(), ...unstored() }),
+  set: (name: string, draft: Draft) => put(name, draft),
+  remove: (name: string) => put(name, undefined),
   /** For a field that began empty. Emptying it again leaves no draft. */
-  keep(name: string, text: string) {
-    if (text) drafts.set(name, { text, base: "" });
-    else drafts.remove(name);
-  },
+  keep: (name: string, text: string) => put(name, text ? { text, base: "" } : undefined),
+  /** Whether this text would outlive a reload. */
   holds: (text: string) => Object.values(stored.value()).some((draft) => draft.text === text),
 };

@@ -7,6 +7,7 @@ import { Diagram } from "../record/Diagram.tsx";
 import { groupsOf, withoutShortcuts } from "../record/graph.ts";
 import { Zoom } from "../record/Zoom.tsx";
 import { type Look, State } from "../ui/State.tsx";
+import { settled } from "../ui/settled.ts";
 
 type Row = { id: string; title: string; dependsOn: string[] };
 
@@ -25,31 +26,22 @@ const NEAREST = 24;
 // The least at which a title is still easy to read.
 const SNUG_ZOOM = 0.8;
 
-const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-
 /** A wave's rows, with their dependencies from left to right. */
 export function RowGraph<Shown extends Row>(props: Props<Shown>) {
   let frame!: HTMLDivElement;
   const [zoom, setZoom] = createSignal(1);
   const byId = createMemo(() => new Map(props.rows.map((row) => [row.id, row])));
-  const links = createMemo(
-    () =>
-      [...byId().values()].flatMap(({ id, dependsOn }) =>
-        dependsOn.filter((from) => from !== id && byId().has(from)).map((from) => ({ from, to: id })),
-      ),
-    [],
-    { equals: isSame },
+  const links = settled(() =>
+    [...byId().values()].flatMap(({ id, dependsOn }) =>
+      dependsOn.filter((from) => from !== id && byId().has(from)).map((from) => ({ from, to: id })),
+    ),
   );
   const edges = createMemo(() => withoutShortcuts(links(), () => true));
-  const ids = createMemo(
-    () => {
-      if (edges().length <= MOST_EDGES) return [...byId().keys()];
-      const around = props.chosen ?? edges()[0]?.from ?? "";
-      return (groupsOf([around], edges()).get(around) ?? [around]).slice(0, NEAREST);
-    },
-    [],
-    { equals: isSame },
-  );
+  const ids = settled(() => {
+    if (edges().length <= MOST_EDGES) return [...byId().keys()];
+    const around = props.chosen ?? edges()[0]?.from ?? "";
+    return (groupsOf([around], edges()).get(around) ?? [around]).slice(0, NEAREST);
+  });
   const drawing = createMemo(() => {
     const shown = new Set(ids());
     const among = links().filter(({ from, to }) => shown.has(from) && shown.has(to));

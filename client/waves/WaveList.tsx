@@ -1,12 +1,14 @@
 import { useNavigate } from "@solidjs/router";
-import { createMemo, createSignal, For, Show } from "solid-js";
+import { createMemo, For, Show } from "solid-js";
 import { capitalized } from "../../shared/text.ts";
 import type { WaveState, WaveSummary } from "../../shared/wave/wave.ts";
 import { useProject } from "../api/project.ts";
 import { openNewWork } from "../new-work/NewWork.tsx";
 import { Age } from "../ui/Age.tsx";
 import { createAction, Problem } from "../ui/action.tsx";
-import { listen } from "../ui/listen.ts";
+import { stepOf } from "../ui/arrows.ts";
+import { FileInput } from "../ui/FileInput.tsx";
+import { takeDroppedFiles } from "../ui/files.ts";
 import { State } from "../ui/State.tsx";
 import { blankPlan, planFromFile } from "./begin.ts";
 import { waveLook } from "./wave-look.ts";
@@ -16,7 +18,6 @@ const GROUPS: Record<string, WaveState[]> = {
   Drafts: ["draft"],
   Closed: ["closed"],
 };
-const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 /** Every wave, newest first, and the ways to begin one. */
 export function WaveList() {
@@ -24,7 +25,6 @@ export function WaveList() {
   const project = useProject();
   const navigate = useNavigate();
   const action = createAction();
-  const [isDragging, setDragging] = createSignal(false);
   const waves = createMemo(() =>
     project.waves
       .all()
@@ -34,23 +34,11 @@ export function WaveList() {
 
   const begin = (make: () => Promise<{ id: string }>) =>
     action.run(async () => navigate(project.href(`waves/${(await make()).id}`)));
-  const beginWith = (file: File | undefined) => file && begin(() => planFromFile(project, file));
-
-  listen("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    setDragging(true);
-  });
-  listen("dragleave", (event) => event.relatedTarget ?? setDragging(false));
-  listen("drop", (event) => {
-    setDragging(false);
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    void beginWith(event.dataTransfer.files[0]);
-  });
+  const beginWith = ([file]: File[]) => file && begin(() => planFromFile(project, file));
+  const isDragging = takeDroppedFiles(beginWith);
 
   function move(event: KeyboardEvent & { currentTarget: HTMLElement }) {
-    const by = MOVES[event.key];
+    const by = stepOf(event);
     if (!by) return;
     event.preventDefault();
     const links = [...event.currentTarget.querySelectorAll("a")];
@@ -73,16 +61,7 @@ export function WaveList() {
 
   return (
     <section class="wave-list" classList={{ dropping: isDragging() }} aria-label="Waves">
-      <input
-        ref={picker}
-        type="file"
-        aria-label="Plan file"
-        hidden
-        onChange={() => {
-          void beginWith(picker.files?.[0]);
-          picker.value = "";
-        }}
-      />
+      <FileInput ref={picker} label="Plan file" onFiles={beginWith} />
       <Show
         when={waves().length > 0}
         fallback={

@@ -1,12 +1,13 @@
 import { A, useNavigate, useSearchParams } from "@solidjs/router";
 import ChevronRight from "lucide-solid/icons/chevron-right";
-import { createEffect, Match, on, onCleanup, onMount, Show, Switch } from "solid-js";
+import { createEffect, Match, on, onMount, Show, Switch } from "solid-js";
 import type { Wave } from "../../shared/wave/wave.ts";
 import { createFetched } from "../api/fetched.ts";
 import { routes, useProject } from "../api/project.ts";
-import { Loaded } from "../runs/Loaded.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
 import { nameView } from "../ui/title.ts";
 import { showError } from "../ui/toasts.tsx";
+import { onVisibilityChange } from "../ui/visible.ts";
 import { CarryOver } from "./CarryOver.tsx";
 import { openConfirm } from "./ConfirmDialog.tsx";
 import { Flight } from "./Flight.tsx";
@@ -65,8 +66,7 @@ function OpenWave(props: { wave: Wave }) {
       routes.waves[":id"].look.$post({ param: project.at(id) }).catch(() => {});
   }
   onMount(lookAtForge);
-  document.addEventListener("visibilitychange", lookAtForge);
-  onCleanup(() => document.removeEventListener("visibilitychange", lookAtForge));
+  onVisibilityChange(lookAtForge);
 
   createEffect(
     on(

@@ -2,7 +2,7 @@ import { answerOf } from "../../shared/answer.ts";
 import { MusterError } from "../../shared/error.ts";
 import { MAX_PLAN_BYTES } from "../../shared/wave/wave-source.ts";
 import { type Project, routes } from "../api/project.ts";
-import { readText } from "../combos/files.ts";
+import { readText } from "../ui/files.ts";
 
 export const blankPlan = ({ param }: Project) =>
   answerOf(routes.waves.$post({ param, json: { name: "New wave", combo: "Reviewed change", rows: [] } }));

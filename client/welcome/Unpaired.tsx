@@ -2,7 +2,7 @@ import "./welcome.css";
 import { createSignal } from "solid-js";
 import { pairingError, pairWithLink } from "../api/pairing.ts";
 import { Problem } from "../ui/action.tsx";
-import { Command } from "../ui/Command.tsx";
+import { Copyable } from "../ui/Copyable.tsx";
 import { TextField } from "../ui/Field.tsx";
 
 export function Unpaired() {
@@ -15,7 +15,7 @@ export function Unpaired() {
         Muster can run commands as you, so it answers only browsers that you have paired. Run this in a
         terminal, and open the link that it prints.
       </p>
-      <Command>muster link</Command>
+      <Copyable>muster link</Copyable>
       <p class="dim">
         From a clone of Muster, <code>npm start</code> prints one too.
       </p>

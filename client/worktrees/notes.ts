@@ -1,8 +1,9 @@
-import { createEffect, createMemo, onCleanup } from "solid-js";
+import { createEffect, createMemo } from "solid-js";
 import type { Agent } from "../../shared/agent.ts";
 import { answerOf } from "../../shared/answer.ts";
 import { createFetched } from "../api/fetched.ts";
 import { type Project, routes } from "../api/project.ts";
+import { repeatWhileVisible } from "../ui/visible.ts";
 
 const EVERY_MS = 2000;
 
@@ -18,8 +19,7 @@ export function createNotes(project: Project, isShown: () => boolean) {
   );
   createEffect(() => {
     if (inTrees() === 0) return;
-    const timer = setInterval(() => document.hidden || notes.refresh(), EVERY_MS);
-    onCleanup(() => clearInterval(timer));
+    repeatWhileVisible(EVERY_MS, notes.refresh);
   });
 
   const writesInCheckout = ({ alive, mode, provider }: Agent) =>

@@ -9,8 +9,8 @@ import { listDevices, noteUse } from "../config/devices.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import { sendSnapshot } from "../fleet/snapshot.ts";
 import { openView } from "../terminals/connection.ts";
+import { endWhenSilent } from "./end-when-silent.ts";
 import type { Caller } from "./guard.ts";
-import { endWhenSilent } from "./pulse.ts";
 
 type Conversation = { receive?(message: string): void; close(): void };
 

@@ -10,7 +10,7 @@ import { IconButton } from "../../ui/IconButton.tsx";
 import { BudgetFields, describeBudget } from "../BudgetFields.tsx";
 import { useBuilder } from "../builder.ts";
 import { freeName } from "../edits.ts";
-import { Fold } from "../Fold.tsx";
+import { FoldedFields } from "../FoldedFields.tsx";
 import { renameInput } from "../references.ts";
 import { NameField } from "./fields.tsx";
 
@@ -116,9 +116,9 @@ export function ComboFields() {
         </p>
       </Show>
       <Inputs />
-      <Fold title="Budget for each run" set={[describeBudget(combo().budget)]}>
+      <FoldedFields title="Budget for each run" set={[describeBudget(combo().budget)]}>
         <BudgetFields value={combo().budget} onChange={(budget) => edit({ budget })} />
-      </Fold>
+      </FoldedFields>
     </>
   );
 }

@@ -5,7 +5,7 @@ import { Checkbox, NumberField, Select } from "../../ui/Field.tsx";
 import { useBuilder } from "../builder.ts";
 import { usualAgent } from "../describe.ts";
 import { placeOf } from "../edits.ts";
-import { Fold } from "../Fold.tsx";
+import { FoldedFields } from "../FoldedFields.tsx";
 import { openPreview } from "../Preview.tsx";
 import { AgentFields } from "./AgentFields.tsx";
 import { BoundFields, PlaceFields, placeWords } from "./fields.tsx";
@@ -77,14 +77,14 @@ export function FailureFields(props: { step: Step; onChange(onFail: OnFail | und
               promptHint="The fixer also gets the failure's evidence."
               onPreview={() => openPreview(builder, props.step.name, true)}
             />
-            <Fold title="More for the fixer" set={placeWords(fix())}>
+            <FoldedFields title="More for the fixer" set={placeWords(fix())}>
               <PlaceFields
                 value={fix()}
                 usual="run"
                 onChange={(fields) => change({ fix: { ...fix(), ...fields } })}
               />
               <BoundFields value={fix()} onChange={(fields) => change({ fix: { ...fix(), ...fields } })} />
-            </Fold>
+            </FoldedFields>
           </fieldset>
         )}
       </Show>

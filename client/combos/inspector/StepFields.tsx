@@ -8,7 +8,7 @@ import { Checkbox, Select, TextArea } from "../../ui/Field.tsx";
 import { useBuilder } from "../builder.ts";
 import { choicesOf } from "../describe.ts";
 import { placeOf } from "../edits.ts";
-import { Fold } from "../Fold.tsx";
+import { FoldedFields } from "../FoldedFields.tsx";
 import { openPreview } from "../Preview.tsx";
 import { ActionFields } from "./ActionFields.tsx";
 import { AgentFields } from "./AgentFields.tsx";
@@ -113,7 +113,7 @@ export function StepFields(props: { step: Step }) {
         </p>
       </Show>
       <FailureFields step={props.step} onChange={(onFail) => change({ onFail })} />
-      <Fold
+      <FoldedFields
         title="More"
         set={[
           props.step.when && "condition",
@@ -145,7 +145,7 @@ export function StepFields(props: { step: Step }) {
         <Show when={as("agent") && !as("agent")?.review}>
           <SchemaField value={as("agent")?.schema} onChange={(schema) => change({ schema })} />
         </Show>
-      </Fold>
+      </FoldedFields>
     </>
   );
 }

@@ -3,12 +3,23 @@ import { answerOf } from "../../../shared/answer.ts";
 import type { IntakeRequest, RequestState } from "../../../shared/request/request.ts";
 import { type Project, routes } from "../../api/project.ts";
 import { createAction } from "../../ui/action.tsx";
+import { type Draft, drafts } from "../../ui/drafts.ts";
 import { offerUndo, withdrawUndo } from "../../ui/toasts.tsx";
 import { isClosed } from "../discard.ts";
-import { createTyped } from "../typed.ts";
 import { ENTRIES, type Entry, editOf, textOf } from "./texts.ts";
 
 const APPROVABLE: RequestState[] = ["review_ready", "awaiting_approval", "integration_failed"];
+
+/** A draft that is read once, so that what another tab types or drops never changes this one's edit. */
+function createTyped(name: string) {
+  const [value, setValue] = createSignal(drafts.get(name));
+  function set(draft: Draft | undefined) {
+    setValue(draft);
+    if (draft) drafts.set(name, draft);
+    else drafts.remove(name);
+  }
+  return { value, set };
+}
 
 /** A person's edit of the latest version. Entries that they have not touched follow each newer one. */
 export function createEditor(

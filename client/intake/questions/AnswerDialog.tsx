@@ -5,7 +5,8 @@ import { routes } from "../../api/project.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { drafts } from "../../ui/drafts.ts";
 import { TextArea } from "../../ui/Field.tsx";
-import { listen } from "../../ui/listen.ts";
+import { FileInput } from "../../ui/FileInput.tsx";
+import { takeDroppedFiles } from "../../ui/files.ts";
 import { arrivalOf } from "../arrival.ts";
 import type { OnRequest } from "./param.ts";
 
@@ -14,7 +15,7 @@ export function AnswerDialog(props: OnRequest & { file?: File; onClose(): void }
   const { param } = props;
   const draft = `request:${param.id}:answer`;
   const [file, setFile] = createSignal(props.file);
-  const text = () => drafts.get(draft)?.text ?? "";
+  const text = () => drafts.text(draft);
 
   async function add() {
     const chosen = file();
@@ -24,13 +25,8 @@ export function AnswerDialog(props: OnRequest & { file?: File; onClose(): void }
     if (!chosen) drafts.remove(draft);
   }
 
-  listen("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
-  listen("drop", (event) => {
-    const dropped = event.dataTransfer?.files[0];
-    if (!dropped) return;
-    event.preventDefault();
-    setFile(dropped);
-  });
+  const take = ([first]: File[]) => setFile(first);
+  takeDroppedFiles(take);
 
   return (
     <Dialog
@@ -53,24 +49,14 @@ export function AnswerDialog(props: OnRequest & { file?: File; onClose(): void }
             placeholder="Paste the answer, or drop its .eml file here"
             rows={8}
             value={text()}
-            onChange={(typed) =>
-              typed ? drafts.set(draft, { text: typed, base: "" }) : drafts.remove(draft)
-            }
+            onChange={(typed) => drafts.keep(draft, typed)}
             autofocus
           />
         }
       >
         {(chosen) => <p class="card">{chosen().name}</p>}
       </Show>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={() => {
-          setFile(picker.files?.[0]);
-          picker.value = "";
-        }}
-      />
+      <FileInput ref={picker} onFiles={take} />
     </Dialog>
   );
 }

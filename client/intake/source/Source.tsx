@@ -1,17 +1,15 @@
 import "./source.css";
 import Download from "lucide-solid/icons/download";
 import { createEffect, createMemo, createSignal, For, Index, on, Show } from "solid-js";
-import { answerOf } from "../../../shared/answer.ts";
 import type { IntakeRequest } from "../../../shared/request/request.ts";
 import { FIELD_NAMES, FIELDS, type FieldName } from "../../../shared/request/request-draft.ts";
 import { CHANNEL_NAMES, type SourcePart, type Span } from "../../../shared/request/request-source.ts";
 import { counted, named, shortId } from "../../../shared/text.ts";
 import { routes, useProject } from "../../api/project.ts";
 import { Age } from "../../ui/Age.tsx";
-import { download } from "../../ui/download.ts";
+import { downloadAnswer } from "../../ui/download.ts";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { showError } from "../../ui/toasts.tsx";
-
 import { blocksOf, type Cited, overlaps, passagesOf, piecesOf } from "./passages.ts";
 
 type Pointing = { pointed: FieldName[]; onPoint(fields: FieldName[]): void };
@@ -69,9 +67,10 @@ function Part(props: Pointing & { request: IntakeRequest; part: SourcePart }) {
 
   async function saveOriginal() {
     const param = { ...project.at(props.request.id), part: id };
-    const response = await routes.requests[":id"].parts[":part"].original.$get({ param });
-    if (!response.ok) await answerOf(Promise.resolve(response));
-    download(await response.blob(), name ?? `${kind}-${shortId(id)}.txt`);
+    await downloadAnswer(
+      routes.requests[":id"].parts[":part"].original.$get({ param }),
+      name ?? `${kind}-${shortId(id)}.txt`,
+    );
   }
 
   return (

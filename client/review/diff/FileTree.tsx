@@ -3,6 +3,7 @@ import MessageSquareIcon from "lucide-solid/icons/message-square";
 import { createEffect, createMemo, createSignal, on, Show } from "solid-js";
 import { VList, type VListHandle } from "virtua/solid";
 import { counted } from "../../../shared/text.ts";
+import { hintOf } from "../../commands/keymap.ts";
 import { Mark } from "../../ui/State.tsx";
 import { stamp } from "../../ui/stamp.ts";
 import { showError } from "../../ui/toasts.tsx";
@@ -49,7 +50,7 @@ export function FileTree() {
       <input
         class="control"
         aria-label="Filter files"
-        placeholder="Filter files  /"
+        placeholder={`Filter files  ${hintOf("page.search") ?? ""}`}
         value={filter()}
         onInput={(event) => setFilter(event.currentTarget.value)}
         onKeyDown={onFilterKey}

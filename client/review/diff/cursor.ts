@@ -4,7 +4,7 @@ import type { Side } from "../../../shared/review.ts";
 import { findAgain, lineOf, type Row } from "./rows.ts";
 
 /** The height of a file's name, which lies over the top of the list. */
-export const HEAD_PX = 34;
+const HEAD_PX = 34;
 
 export type Cursor = ReturnType<typeof createCursor>;
 

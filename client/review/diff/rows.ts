@@ -3,7 +3,7 @@ import type { Gap, Line } from "./lines.ts";
 
 /** An unchanged line is on both sides. Only the split view puts two different lines into one row. */
 export type LinesRow = { type: "lines"; path: string; old?: Line; new?: Line };
-export type GapRow = { type: "gap"; path: string; gap: Gap };
+type GapRow = { type: "gap"; path: string; gap: Gap };
 export type RemarkRow = { type: "comment" | "draft" | "finding"; path: string; id: string };
 /** `summary` stands for what has no lines, and `gone` heads the comments on files that have left the diff. */
 export type Row = { type: "file" | "summary" | "gone"; path: string } | LinesRow | GapRow | RemarkRow;

@@ -1,3 +1,5 @@
+import { groupBy } from "../../../shared/collections.ts";
+
 export type TreeRow = { path: string; name: string; depth: number; isFolder: boolean };
 
 const sortKey = (path: string) =>
@@ -12,19 +14,9 @@ export const inTreeOrder = (paths: string[]) =>
 
 const nextPart = (path: string, from: string) => /^[^/]*\/?/.exec(path.slice(from.length))?.[0] ?? "";
 
-function byNextPart(paths: string[], prefix: string) {
-  const groups = new Map<string, string[]>();
-  for (const path of paths) {
-    const part = nextPart(path, prefix);
-    if (!groups.has(part)) groups.set(part, []);
-    groups.get(part)?.push(path);
-  }
-  return groups;
-}
-
 /** A folder that holds nothing but another shares its row. A folder's path ends with a slash. */
 export function treeRows(paths: string[], closed: ReadonlySet<string>, prefix = "", depth = 0): TreeRow[] {
-  return [...byNextPart(paths, prefix)].flatMap(([part, inside]) => {
+  return [...groupBy(paths, (path) => nextPart(path, prefix))].flatMap(([part, inside]) => {
     let path = prefix + part;
     if (!part.endsWith("/")) return { path, name: part, depth, isFolder: false };
     for (;;) {

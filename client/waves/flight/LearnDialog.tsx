@@ -4,11 +4,11 @@ import { LEARNINGS_FILE } from "../../../shared/learning.ts";
 import type { WaveRow } from "../../../shared/wave/wave.ts";
 import { createFetched } from "../../api/fetched.ts";
 import { routes, useProject } from "../../api/project.ts";
-import { Listing } from "../../runs/Fold.tsx";
 import { Problem } from "../../ui/action.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { openDialog } from "../../ui/dialogs.tsx";
 import { TextArea, TextField } from "../../ui/Field.tsx";
+import { Listing } from "../../ui/Listing.tsx";
 import { showOffer } from "../../ui/toasts.tsx";
 
 type Source = Pick<WaveRow, "id" | "title" | "cause" | "reason">;

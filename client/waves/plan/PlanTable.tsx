@@ -3,12 +3,11 @@ import Plus from "lucide-solid/icons/plus";
 import { createEffect, createSelector, createSignal, Index, on, Show } from "solid-js";
 import type { PlanRow } from "../../../shared/wave/wave-plan.ts";
 import { type Command, useCommands } from "../../commands/commands.ts";
+import { stepOf } from "../../ui/arrows.ts";
 import { bindPointerDrag, createGhost } from "../../ui/pointer-drag.ts";
 import { useEditor } from "./editor.ts";
 import { PlanLine } from "./PlanLine.tsx";
 import { addRow, focusCell, moveRow, rowActions } from "./row-actions.ts";
-
-const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 const columnOf = (element: unknown) => (element instanceof HTMLElement ? element.dataset.column : undefined);
 const positionOf = (element: Element | null) =>
@@ -51,7 +50,7 @@ export function PlanTable() {
   function onKey(event: KeyboardEvent) {
     const column = columnOf(event.target);
     const at = chosen();
-    const step = STEPS[event.key];
+    const step = stepOf(event);
     const isEnter = event.key === "Enter";
     if (!column || event.isComposing) return;
     if (step) focusCell(at + step, column);

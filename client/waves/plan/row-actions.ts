@@ -37,7 +37,7 @@ export function moveRow(editor: Editor, from: number, to: number) {
   });
 }
 
-export function removeRow(editor: Editor, at: number) {
+function removeRow(editor: Editor, at: number) {
   const row = editor.plan().rows[at];
   if (!row) return;
   const lock = editor.lockOf(row);

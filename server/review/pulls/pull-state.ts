@@ -1,8 +1,8 @@
 import { MusterError, messageOf } from "../../../shared/error.ts";
-import { webAddress } from "../../../shared/forge.ts";
 import { MUSTER } from "../../../shared/history.ts";
 import { createTurns } from "../../../shared/in-turn.ts";
 import { type CiJob, type Drift, type PullView, pullName } from "../../../shared/pull.ts";
+import { exactWebAddress } from "../../../shared/web-address.ts";
 import type { Work } from "../../../shared/work.ts";
 import type { Project } from "../../agents/project.ts";
 import { moveIdleBranch } from "../../agents/remotes/pull-work.ts";
@@ -73,7 +73,11 @@ export async function remotesOf(project: Project, branch: string, baseBranch: st
   };
 }
 
-const keptOfJob = ({ name, state, url }: CiJob) => ({ name, state, ...(url && webAddress(url) && { url }) });
+const keptOfJob = ({ name, state, url }: CiJob) => ({
+  name,
+  state,
+  ...(url && exactWebAddress(url) && { url }),
+});
 
 /** What fails here leaves the rest standing. */
 async function statusOf(project: Project, target: Remote, repository: Repository, pull: RemotePull) {

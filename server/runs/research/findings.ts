@@ -6,10 +6,10 @@ import {
   MARK_WORDS,
   researchOf,
   tally,
-  webAddress,
 } from "../../../shared/finding.ts";
 import { NewComment } from "../../../shared/record.ts";
 import { shortId, withoutControls } from "../../../shared/text.ts";
+import { webAddress } from "../../../shared/web-address.ts";
 import { addItem } from "../../record/items.ts";
 import type { Writer } from "../../store/history.ts";
 import { attemptsOf } from "../attempt-view.ts";

@@ -7,7 +7,7 @@ import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import ipaddr from "ipaddr.js";
 import { version } from "../../../package.json";
-import { webAddress } from "../../../shared/finding.ts";
+import { webAddress } from "../../../shared/web-address.ts";
 
 const MAX_REDIRECTS = 5;
 const MAX_PAGE_MB = 5;

@@ -5,6 +5,7 @@ import Plus from "lucide-solid/icons/plus";
 import { createMemo, createSignal, For, Index, Show } from "solid-js";
 import { pressedBy } from "../commands/keymap.ts";
 import { openPreset } from "../launch/PresetDialog.tsx";
+import { stepOf } from "../ui/arrows.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 import { addNearChosen } from "./actions.ts";
 import { useBuilder } from "./builder.ts";
@@ -23,7 +24,7 @@ function matching(pieces: Piece[], typed: string) {
   return [...new Set([...byName, ...byWords])];
 }
 
-export function Palette(props: { pieces: Piece[] }) {
+export function StepPalette(props: { pieces: Piece[] }) {
   let root!: HTMLElement;
   const builder = useBuilder();
   const [text, setText] = createSignal("");
@@ -36,7 +37,7 @@ export function Palette(props: { pieces: Piece[] }) {
   }
 
   function onKey(event: KeyboardEvent) {
-    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const by = stepOf(event);
     const stops = [...root.querySelectorAll<HTMLElement>("input, .cover")];
     const at = stops.indexOf(event.target as HTMLElement);
     if (event.isComposing || at < 0) return;

@@ -1,5 +1,5 @@
 import { type Accessor, type JSX, Show } from "solid-js";
-import { Problem } from "../ui/action.tsx";
+import { Problem } from "./action.tsx";
 
 type Source<Value> = {
   value: Accessor<Value | undefined>;

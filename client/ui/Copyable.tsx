@@ -3,8 +3,8 @@ import Copy from "lucide-solid/icons/copy";
 import { createSignal, Show } from "solid-js";
 import { showError } from "./toasts.tsx";
 
-/** Something to run in a terminal, with a button that copies it. */
-export function Command(props: { children: string }) {
+/** A command, link or token, with a button that copies it. */
+export function Copyable(props: { children: string }) {
   const [isCopied, setCopied] = createSignal(false);
   const copy = () => navigator.clipboard.writeText(props.children).then(() => setCopied(true), showError);
   return (

@@ -3,7 +3,7 @@ import ChevronRight from "lucide-solid/icons/chevron-right";
 import type { JSX } from "solid-js";
 
 /** Settings that few need. Closed, it says which of them are set. */
-export const Fold = (props: { title: string; set: unknown[]; children: JSX.Element }) => (
+export const FoldedFields = (props: { title: string; set: unknown[]; children: JSX.Element }) => (
   <details class="fold">
     <summary class="line">
       <ChevronRight />
