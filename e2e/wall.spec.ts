@@ -155,7 +155,9 @@ test("tiles are dragged, stacked, resized and evened out without a remount", { t
   await page.mouse.up();
   await expect.poll(columns).toBeLessThan(evenColumns - 20);
   await layout("Even out");
-  await expect.poll(() => sizeOf(app, "a")).toEqual(even);
+  // Either of two tiles may get the odd pixel.
+  await expect.poll(async () => Math.abs((await sizeOf(app, "a")).width - even.width)).toBeLessThan(2);
+  expect((await sizeOf(app, "a")).height).toBe(even.height);
   await expect.poll(columns).toBe(evenColumns);
 
   await expectFocusOn(app, "c");
@@ -264,4 +266,37 @@ test("a narrow tile shows its unread mark, and keeps a notice's buttons together
   const topOf = async (name: string) => (await app.button(name, app.tile("broken")).boundingBox()).y;
   expect.soft(await topOf("Resume")).toBe(await topOf("Continue with…"));
   await expect(app.header("done").getByText("Unread")).toBeVisible();
+});
+
+test("the wall keeps 16 ended tiles, and an open menu keeps its place meanwhile", { tag: "@full" }, async ({
+  page,
+  muster,
+}) => {
+  await muster.addScripted();
+  const app = await openWall(page, muster, "a");
+  const device = await muster.device();
+  const agents = `/projects/${new URL(page.url()).pathname.split("/")[2]}/agents`;
+  const tabs = page.locator(".tile-tab b");
+  await app.button("Layout").press("Enter");
+  await expect(page.getByRole("menuitem", { name: "Even out" })).toBeFocused();
+  await page.keyboard.press("ArrowDown");
+
+  const ids: string[] = [];
+  for (let at = 1; at <= 18; at++) {
+    const json = { provider: "plain", name: `e${at}`, prompt: "[[exit 0]]" };
+    ids.push((await device.call("POST", agents, json)).body.id);
+    await expect(app.region("Finished").getByTitle(`e${at}`, { exact: true })).toBeVisible();
+  }
+  await expect(tabs).toHaveCount(17);
+  await expect(tabs.getByText(/^e[12]$/)).toHaveCount(0);
+  await expect(page.getByRole("menuitem", { name: "Arrange in a grid" })).toBeFocused();
+  await page.keyboard.press("Escape");
+
+  // A row that the page shows still follows the server after a collection.
+  await page.requestGC();
+  await device.call("PATCH", `${agents}/${ids[0]}`, { name: "first" });
+  await app.region("Finished").getByTitle("first", { exact: true }).click();
+  await expectFocusOn(app, "first");
+  await expect(tabs.getByText("e3", { exact: true })).toHaveCount(0);
+  await expect(tabs).toHaveCount(17);
 });

@@ -15,28 +15,12 @@ import type { WaveSummary } from "../../shared/wave/wave.ts";
 import { api } from "./client.ts";
 import { followEvents } from "./events.ts";
 import { createRows, type RecordRow, type Rows } from "./rows.ts";
+import { createTable } from "./table.ts";
 
-/** Rows by id. Each keeps its identity, so that a change redraws only what shows it. */
-function createTable<Row extends { id: string }>() {
-  const [rows, setRows] = createStore<Record<string, Row>>({});
-  const [revisions, setRevisions] = createStore<Record<string, number>>({});
-  return {
-    /** Rises with each change to the row, also one to a field that the page is not sent. */
-    revision: (id: string) => revisions[id] ?? 0,
-    get: (id: string | null | undefined) => (id ? rows[id] : undefined),
-    all: createMemo(() => Object.values(rows)),
-    put(row: Row) {
-      setRows(row.id, reconcile(row));
-      setRevisions(row.id, (before = 0) => before + 1);
-    },
-    reset: (all: Row[]) => setRows(reconcile(Object.fromEntries(all.map((row) => [row.id, row])))),
-  };
-}
-
-/** Every card asks for its own, among months of agents and runs. */
-function byTicket<Row extends { ticket?: string }>(all: () => Row[]) {
-  const groups = createMemo(() => groupBy(all(), ({ ticket }) => ticket));
-  return (ticket: string) => groups().get(ticket) ?? [];
+/** Every card and tile asks for its own, among months of agents and runs. */
+function findBy<Row>(field: keyof Row, rows: () => Row[]) {
+  const groups = createMemo(() => groupBy(rows(), (row): unknown => row[field]));
+  return (id: string) => groups().get(id) ?? [];
 }
 
 const byEvent = <Item extends Attention | Finish>(items: Item[]) =>
@@ -62,7 +46,7 @@ export function createFleet(project?: string) {
     decisions: createRows<Decision>(),
     proposals: createRows<Proposal>(),
   };
-  const agents = createTable<Agent>();
+  const agents = createTable<Agent>("usage");
   const runs = createTable<RunSummary>();
   const waves = createTable<WaveSummary>();
   const requests = createTable<RequestSummary>();
@@ -157,8 +141,11 @@ export function createFleet(project?: string) {
     catalog,
     refreshCatalog,
     pullOf: (ticket: string) => pullsByTicket().get(ticket),
-    agentsOn: byTicket(agents.all),
-    runsOn: byTicket(runs.all),
+    // These give plain rows.
+    liveAgents: createMemo(() => agents.plain().filter(({ alive }) => alive)),
+    agentsOn: findBy("ticket", agents.plain),
+    heirsOf: findBy("continues", agents.plain),
+    runsOn: findBy("ticket", runs.plain),
     provider: (id: string | undefined) => catalog()?.providers.find((provider) => provider.id === id),
   };
 }

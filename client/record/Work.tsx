@@ -15,9 +15,9 @@ export function Work(props: { ticket: string }) {
   const project = useProject();
   const placeEntries = usePlaceEntries();
   const work = createMemo(() =>
-    [...project.runsOn(props.ticket), ...project.agentsOn(props.ticket).filter(({ run }) => !run)].sort(
-      (a, b) => b.startedAt - a.startedAt,
-    ),
+    [...project.runsOn(props.ticket), ...project.agentsOn(props.ticket).filter(({ run }) => !run)]
+      .sort((a, b) => b.startedAt - a.startedAt)
+      .flatMap(({ id }) => project.worker(id) ?? []),
   );
   return (
     <>

@@ -59,7 +59,7 @@ export function ReviewList() {
   const { param } = project;
   const navigate = useNavigate();
   const list = createFetched(
-    settled(() => project.agents.all().map(({ state }) => state)),
+    settled(() => project.agents.plain().map(({ state }) => state)),
     () => answerOf(routes.review.list.$get({ param })),
   );
   const all = settled(() => list.value() ?? []);

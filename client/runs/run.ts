@@ -8,7 +8,9 @@ import { routes, useProject } from "../api/project.ts";
 /** A whole run, kept up to date. Each attempt keeps its identity, so that what is open or typed stays. */
 export function createRun(id: string) {
   const project = useProject();
-  const agents = createMemo(() => project.agents.all().filter(({ run }) => run === id));
+  const agents = createMemo(() => project.agents.plain().filter(({ run }) => run === id), [], {
+    equals: (before, now) => before.length === now.length,
+  });
   const fetched = createFetched(
     () => [
       project.connection(),

@@ -5,6 +5,7 @@ import X from "lucide-solid/icons/x";
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { type Agent, type AgentState, isBusy } from "../../shared/agent.ts";
 import type { Attention } from "../../shared/attention.ts";
+import { groupBy } from "../../shared/collections.ts";
 import { useProject } from "../api/project.ts";
 import { addressOf, dismiss } from "../attention/items.ts";
 import { alertWays, askPermission, permission } from "../attention/preferences.ts";
@@ -16,56 +17,54 @@ import { openDialog } from "../ui/dialogs.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Mark, type Tone } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
-import { lookOf } from "../wall/look.ts";
-import { spentTiles } from "../wall/spent-tiles.ts";
-import { tileOf } from "../wall/tiles.ts";
+import { lookIn, lookOf } from "../wall/look.ts";
 import { useWall } from "../wall/wall.ts";
 
 const FIRST_SHOWN = 30;
-const GROUPS: Record<string, AgentState[]> = {
-  Working: ["working"],
-  Queued: ["queued"],
-  Finished: ["finished"],
-  Interrupted: ["interrupted"],
-  "Set aside": ["needs-input", "stalled", "error"],
-  Stopped: ["stopped"],
+/** In the order of the groups. */
+const GROUP_OF: Record<AgentState, string> = {
+  working: "Working",
+  queued: "Queued",
+  finished: "Finished",
+  interrupted: "Interrupted",
+  "needs-input": "Set aside",
+  stalled: "Set aside",
+  error: "Set aside",
+  stopped: "Stopped",
 };
 
 export function Sidebar() {
   const project = useProject();
-  const { tiles } = useWall();
+  const { tiles, spent } = useWall();
   // Agents' states are in the record, so those that the page still holds may be stale.
   const isLost = () => project.summary()?.loss !== undefined;
   // A run has one place under Needs you, however many of its steps wait.
   const waiting = createMemo(() => {
-    const steps = isLost() ? [] : project.runs.all().flatMap(({ active }) => active);
+    const steps = isLost() ? [] : project.runs.plain().flatMap(({ active }) => active);
     const unlisted = steps.filter(
       ({ need, agent }) => need && !project.attention.some((item) => item.agent === agent),
     );
-    return unlisted.flatMap(({ agent }) => project.agents.get(agent) ?? []);
+    return unlisted.flatMap(({ agent }) => agent ?? []);
   });
-  const others = createMemo(() => {
-    if (isLost()) return [];
-    const listed = new Set([
-      ...project.attention.map(({ agent }) => agent),
-      ...waiting().map(({ id }) => id),
-    ]);
-    const spent = spentTiles(project);
-    // A run's earlier steps and checks are on its timeline, and would bury the rest here.
-    return project.agents
-      .all()
-      .filter((agent) => !listed.has(agent.id) && !spent.has(tileOf(agent)) && tiles.isLatest(agent));
-  });
-  // A busy agent keeps its place; of the rest, the latest news comes first.
-  const inOrder = createMemo(() => [
-    ...others().filter(isBusy),
-    ...others()
-      .filter((agent) => !isBusy(agent))
-      .sort((a, b) => b.since - a.since),
-  ]);
   // Ruling a step done stops its agent.
   const standingOf = (agent: Agent) =>
-    agent.state === "stopped" && lookOf(project, agent).tone === "ok" ? "finished" : agent.state;
+    agent.state === "stopped" && lookIn(project.runs.peek(agent.run), agent).tone === "ok"
+      ? "finished"
+      : agent.state;
+  const groups = createMemo(() => {
+    const listed = new Set([...project.attention.map(({ agent }) => agent), ...waiting()]);
+    const gone = spent();
+    // A run's earlier steps and checks are on its timeline, and would bury the rest here.
+    const others: Agent[] = [];
+    for (const [tile, agent] of isLost() ? [] : tiles.latest())
+      if (!listed.has(agent.id) && !gone.has(tile)) others.push(agent);
+    // A busy agent keeps its place; of the rest, the latest news comes first.
+    const resting = others.filter((agent) => !isBusy(agent)).sort((a, b) => b.since - a.since);
+    return groupBy([...others.filter(isBusy), ...resting], (agent) => GROUP_OF[standingOf(agent)]);
+  });
+  const agentRow = (id: string) => (
+    <Show when={project.agents.get(id)}>{(agent) => <AgentRow agent={agent()} />}</Show>
+  );
 
   return (
     <aside class="sidebar" aria-label="Agents">
@@ -82,14 +81,17 @@ export function Sidebar() {
         </button>
       </Show>
       <Group name="Waiting in a run" items={waiting()}>
-        {(agent) => <AgentRow agent={agent} />}
+        {agentRow}
       </Group>
-      <For each={Object.entries(GROUPS)}>
-        {([name, states]) => (
-          <Group name={name} items={inOrder().filter((agent) => states.includes(standingOf(agent)))}>
-            {(agent) => <AgentRow agent={agent} />}
-          </Group>
-        )}
+      <For each={[...new Set(Object.values(GROUP_OF))]}>
+        {(name) => {
+          const ids = createMemo(() => (groups().get(name) ?? []).map(({ id }) => id));
+          return (
+            <Group name={name} items={ids()}>
+              {agentRow}
+            </Group>
+          );
+        }}
       </For>
       <Show when={canInstall()}>
         <button type="button" class="button small quiet dim offer" onClick={install}>

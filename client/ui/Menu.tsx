@@ -1,6 +1,6 @@
 import { DropdownMenu } from "@kobalte/core/dropdown-menu";
 import Check from "lucide-solid/icons/check";
-import { For, type JSX, Show } from "solid-js";
+import { createMemo, For, type JSX, Show } from "solid-js";
 import { type Command, type Entry, run, useCommands } from "../commands/commands.ts";
 import { Keys } from "../commands/Keys.tsx";
 
@@ -40,28 +40,40 @@ export function Menu(props: Props) {
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content class="menu" onCloseAutoFocus={onClosed}>
-          <For each={props.entries.filter((entry) => entry !== false && entry !== undefined)}>
-            {(entry) =>
-              entry === "separator" ? (
-                <DropdownMenu.Separator />
-              ) : (
-                <DropdownMenu.Item
-                  disabled={entry.disabled}
-                  onSelect={() => {
-                    chosen = entry;
-                  }}
-                >
-                  <span class="grow clip">{entry.label}</span>
-                  <Show when={entry.isChosen}>
-                    <Check />
-                  </Show>
-                  <Keys of={entry.shortcut} />
-                </DropdownMenu.Item>
-              )
-            }
-          </For>
+          <Items
+            entries={props.entries}
+            onChosen={(command) => {
+              chosen = command;
+            }}
+          />
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu>
+  );
+}
+
+/** Entries are made anew at each change, so items go by their labels: one that is drawn again loses the keyboard. */
+function Items(props: { entries: MenuEntry[]; onChosen(command: Command): void }) {
+  const commands = createMemo(() =>
+    props.entries
+      .filter((entry) => entry !== false && entry !== undefined)
+      .map((entry) => (entry === "separator" ? undefined : entry)),
+  );
+  return (
+    <For each={commands().map((command) => command?.label)}>
+      {(label, at) => (
+        <Show when={commands()[at()]} fallback={<DropdownMenu.Separator />}>
+          {(command) => (
+            <DropdownMenu.Item disabled={command().disabled} onSelect={() => props.onChosen(command())}>
+              <span class="grow clip">{label}</span>
+              <Show when={command().isChosen}>
+                <Check />
+              </Show>
+              <Keys of={command().shortcut} />
+            </DropdownMenu.Item>
+          )}
+        </Show>
+      )}
+    </For>
   );
 }

@@ -20,7 +20,7 @@ function MessageDialog(props: { onClose(): void }) {
   const [ticked, setTicked] = createStore<Record<string, boolean>>({
     [useWall().activeAgent()?.id ?? ""]: true,
   });
-  const live = () => project.agents.all().filter(({ alive }) => alive);
+  const live = () => project.liveAgents().flatMap(({ id }) => project.agents.get(id) ?? []);
   const isShell = ({ provider }: Agent) => project.provider(provider)?.shell;
   // Words for a model are a command to a shell, so "all" never includes one.
   const all = () => live().filter((agent) => !isShell(agent));

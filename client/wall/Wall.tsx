@@ -1,6 +1,6 @@
 import "./wall.css";
 import { A } from "@solidjs/router";
-import { createEffect, createSignal, For, on, onCleanup, onMount, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, For, on, onCleanup, onMount, Show } from "solid-js";
 import { insert } from "solid-js/web";
 import { useProject } from "../api/project.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
@@ -41,7 +41,10 @@ export function Wall() {
   });
   useWallCommands(wall);
 
-  createEffect(on([wall.isShown, () => wall.activeAgent()?.id], wall.focus));
+  // Memos, since `on` also fires for a value that is the same, as when another agent starts.
+  const activeId = createMemo(() => wall.activeAgent()?.id);
+  const activeStart = createMemo(() => wall.activeAgent()?.startedAt);
+  createEffect(on([wall.isShown, activeId, activeStart], wall.focus));
   dock.api.onDidMovePanel(wall.focus);
 
   return (
@@ -62,9 +65,9 @@ function EmptyWall() {
 
   return (
     <div class="screen empty">
-      <h1>{project.agents.all().length > 0 ? "No tiles on the wall" : "No agents yet"}</h1>
+      <h1>{project.agents.plain().length > 0 ? "No tiles on the wall" : "No agents yet"}</h1>
       <p>
-        {project.agents.all().length > 0
+        {project.agents.plain().length > 0
           ? "Pick an agent in the sidebar to see its terminal, or start another."
           : "Each agent gets a tile here, with its real terminal. Start one now, or from a ticket on the board."}
       </p>

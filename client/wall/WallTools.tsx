@@ -19,14 +19,14 @@ async function takeEveryKey() {
 export function WallTools() {
   const project = useProject();
   const { dock, layouts, tiles, focus } = useWall();
-  const hidden = () => [...tiles.all()].filter((tile) => tiles.isLive(tile) && !dock.api.getPanel(tile));
+  const hidden = () => [...tiles.live()].filter((tile) => !dock.api.getPanel(tile));
   const ended = () => dock.api.panels.filter(({ id }) => !tiles.isLive(id));
   const thenFocus = (act: () => void) => () => {
     act();
     focus();
   };
 
-  const live = () => project.agents.all().filter(({ alive }) => alive);
+  const live = project.liveAgents;
   function stopAll() {
     const text = "Every run and agent of this project ends, with all that it started. Each can be resumed.";
     confirmThen({ title: `Stop ${counted(live().length, "agent")}?`, text, submit: "Stop all" }, () =>

@@ -1,5 +1,5 @@
 import { useNavigate } from "@solidjs/router";
-import { createEffect, createMemo, onCleanup, untrack } from "solid-js";
+import { createEffect, on, onCleanup, untrack } from "solid-js";
 import * as v from "valibot";
 import type { Project } from "../api/project.ts";
 import { keepInAddress } from "../ui/address.ts";
@@ -7,52 +7,73 @@ import { isPhone } from "../ui/phone.ts";
 import { createStored } from "../ui/stored.ts";
 import { nameView } from "../ui/title.ts";
 import { showError } from "../ui/toasts.tsx";
-import { spentTiles } from "./spent-tiles.ts";
 import { tileOf } from "./tiles.ts";
 import type { WallState } from "./wall.ts";
 
-// A page that was away may hear of hundreds at once. The rest of those that have ended are in the sidebar.
-const ENDED_PLACED = 16;
+// Each tile costs memory, and a day brings hundreds. The rest of those that have ended are in the sidebar.
+const ENDED_KEPT = 16;
 // An agent that has just been started may be asked for before the page has heard of it.
 const ANNOUNCED_WITHIN_MS = 5000;
 
 /** Gives each new agent a tile, once, and brings forward the one that the user asks for. */
 export function placeArrivals(project: Project, wall: WallState) {
-  const { dock, tiles } = wall;
+  const { dock, tiles, spent } = wall;
   const navigate = useNavigate();
   // A live tile that is in this list and not on the wall was hidden on purpose.
   const placedBefore = createStored(`placed.${project.id}`, v.array(v.string()), []);
   const placed = new Set([
     // A phone stores no layout, so there every live tile arrives anew.
     ...(isPhone() ? [] : placedBefore.value()),
-    ...[...tiles.all()].filter((tile) => !tiles.isLive(tile)),
+    ...[...tiles.latest().keys()].filter((tile) => !tiles.isLive(tile)),
   ]);
 
-  const spent = createMemo(() => spentTiles(project));
   const askedFor = new Set<string>();
-  createEffect(() => {
-    const leaving = [...spent()].filter((tile) => !askedFor.has(tile));
-    // Removing a tile would end the zoom too.
-    if (!dock.isZoomed()) untrack(() => leaving.map((tile) => dock.api.getPanel(tile)?.api.close()));
-  });
-
+  /** The tiles that have left by themselves. A retry or a resume brings them back. */
+  const gone = new Set<string>();
   let wasSpent = new Set<string>();
-  createEffect(() => {
-    // A retry brings back the tiles that had left.
-    for (const tile of wasSpent) if (!spent().has(tile) && tiles.isLive(tile)) placed.delete(tile);
-    wasSpent = spent();
-    const arrivals = [...tiles.all()].filter((tile) => !placed.has(tile));
-    // Adding a tile would end the zoom, under someone who is working there.
-    if (arrivals.length === 0 || dock.isZoomed()) return;
-    untrack(() => {
-      for (const [at, tile] of arrivals.entries()) {
-        placed.add(tile);
-        if (tiles.isLive(tile) || (at >= arrivals.length - ENDED_PLACED && !spent().has(tile)))
-          dock.add(tile);
-      }
-      if (!isPhone()) placedBefore.set([...placed].filter(tiles.isLive));
+
+  function remove(tile: string) {
+    gone.add(tile);
+    askedFor.delete(tile);
+    dock.api.getPanel(tile)?.api.close();
+  }
+
+  /** All but the latest few. Those that need the user stay longer, then those asked for, and the active one stays. */
+  function surplusAmong(ended: string[]) {
+    if (ended.length <= ENDED_KEPT) return [];
+    const inNeed = new Set(project.attention.map(({ agent }) => agent));
+    const ranked = ended.map((tile) => {
+      const agent = tiles.latest().get(tile);
+      const claims = [inNeed.has(agent?.id), askedFor.has(tile), tile === dock.active()];
+      return { tile, rank: claims.lastIndexOf(true), since: agent?.since ?? 0 };
     });
-  });
+    return ranked
+      .sort((a, b) => b.rank - a.rank || b.since - a.since)
+      .slice(ENDED_KEPT)
+      .map(({ tile }) => tile);
+  }
+
+  function place() {
+    const isLeaving = (tile: string) => spent().has(tile) && !askedFor.has(tile);
+    for (const tile of tiles.live())
+      if (!spent().has(tile) && (gone.delete(tile) || wasSpent.has(tile))) placed.delete(tile);
+    wasSpent = spent();
+    const arrivals = [...tiles.latest().keys()].filter((tile) => !placed.has(tile));
+    const wanted = [...new Set([...dock.api.panels.map(({ id }) => id), ...arrivals])];
+    const ended = wanted.filter((tile) => !tiles.isLive(tile) && !isLeaving(tile));
+    const leaving = new Set([...wanted.filter(isLeaving), ...surplusAmong(ended)]);
+
+    for (const tile of leaving) remove(tile);
+    for (const tile of arrivals) {
+      placed.add(tile);
+      if (!leaving.has(tile)) dock.add(tile);
+    }
+    if (arrivals.length > 0 && !isPhone())
+      placedBefore.set([...tiles.live()].filter((tile) => placed.has(tile)));
+  }
+
+  // Adding or removing a tile would end the zoom, under someone who is working there.
+  createEffect(on([tiles.latest, tiles.live, spent, dock.isZoomed], () => dock.isZoomed() || place()));
 
   nameView(() => wall.isShown() && wall.activeAgent()?.name);
   keepInAddress({
@@ -84,6 +105,7 @@ export function placeArrivals(project: Project, wall: WallState) {
       tiles.turnTo(agent);
       dock.add(tileOf(agent), request?.beside);
       dock.activate(tileOf(agent));
+      if (!dock.isZoomed()) place();
       wall.focus();
     });
   });

@@ -14,9 +14,7 @@ export const resume = (project: Project, { id }: Agent, atReset?: true) =>
 /** Not once its run has moved on, or another agent has taken its work. */
 export function hasOpenWork(project: Project, { id, run }: Agent) {
   const step = singleSteps(project.runs.get(run)?.steps ?? []).find(({ agent }) => agent === id);
-  return run
-    ? step !== undefined && step.state !== "succeeded"
-    : !project.agents.all().some(({ continues }) => continues === id);
+  return run ? step !== undefined && step.state !== "succeeded" : project.heirsOf(id).length === 0;
 }
 
 export const openContinue = (agent: Agent) =>

@@ -18,25 +18,26 @@ function spentCommands(agents: Agent[]) {
 
 /** The reviewers of runs that have ended, but for one that needs a person. A run that also builds keeps its first tile. */
 function spentReviewers(project: Project) {
-  const ofReviews = project.agents.all().filter((agent) => {
-    const run = project.runs.get(agent.run);
+  const ofReviews = project.agents.plain().filter((agent) => {
+    const run = project.runs.peek(agent.run);
     return run?.reviews && !isActive(run) && (run.reviews === "only" || tileOf(agent) !== run.id);
   });
-  const needy = ofReviews.filter(({ id }) => project.attention.some(({ agent }) => agent === id)).map(tileOf);
-  return ofReviews.filter((agent) => !needy.includes(tileOf(agent)));
+  const inNeed = new Set(project.attention.map(({ agent }) => agent));
+  const needy = new Set(ofReviews.filter(({ id }) => inNeed.has(id)).map(tileOf));
+  return ofReviews.filter((agent) => !needy.has(tileOf(agent)));
 }
 
 /** A wave's row needs its tile only while its run is at work or has gone wrong. A request speaks for its ended run. */
 const spentErrands = (project: Project) =>
-  project.agents.all().filter((agent) => {
-    const run = project.runs.get(agent.run);
+  project.agents.plain().filter((agent) => {
+    const run = project.runs.peek(agent.run);
     return run?.request ? !isActive(run) : run?.wave && run.state === "succeeded";
   });
 
 /** The tiles that leave the wall and the sidebar by themselves. */
 export const spentTiles = (project: Project) =>
   new Set(
-    [...spentCommands(project.agents.all()), ...spentReviewers(project), ...spentErrands(project)].map(
+    [...spentCommands(project.agents.plain()), ...spentReviewers(project), ...spentErrands(project)].map(
       tileOf,
     ),
   );

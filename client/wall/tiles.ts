@@ -13,27 +13,41 @@ export function createTiles(project: Project) {
   const [revisits, setRevisits] = createStore<Record<string, { agent: string; until?: string }>>({});
   const latest = createMemo(() => {
     const byTile = new Map<string, Agent>();
-    for (const agent of project.agents.all()) {
-      if (agent.startedAt >= (byTile.get(tileOf(agent))?.startedAt ?? 0)) byTile.set(tileOf(agent), agent);
+    for (const agent of project.agents.plain()) {
+      const tile = tileOf(agent);
+      if (agent.startedAt >= (byTile.get(tile)?.startedAt ?? 0)) byTile.set(tile, agent);
     }
     return byTile;
   });
+  /** It stands still until a tile has another agent. */
+  const holders = createMemo(latest, undefined, {
+    equals: (before, now) =>
+      before.size === now.size && [...now].every(([tile, { id }]) => before.get(tile)?.id === id),
+  });
+  const live = createMemo(
+    () => {
+      const tiles = new Set<string>();
+      for (const [tile, agent] of latest()) {
+        const run = agent.run && project.runs.peek(agent.run);
+        if (run ? isActive(run) : agent.alive) tiles.add(tile);
+      }
+      return tiles;
+    },
+    undefined,
+    { equals: (before, now) => before.size === now.size && [...now].every((tile) => before.has(tile)) },
+  );
 
   return {
-    all: createMemo(() => new Set(latest().keys())),
-
+    /** Each tile's latest agent, as a plain row. */
+    latest,
+    live,
     isLatest: (agent: Agent) => latest().get(tileOf(agent))?.id === agent.id,
-
-    isLive(tile: string) {
-      const agent = latest().get(tile);
-      const run = project.runs.get(agent?.run);
-      return run ? isActive(run) : (agent?.alive ?? false);
-    },
+    isLive: (tile: string) => live().has(tile),
 
     agentIn(tile: string | undefined) {
       if (!tile) return undefined;
-      const [agent, revisit] = [latest().get(tile), revisits[tile]];
-      return revisit && revisit.until === agent?.id ? project.agents.get(revisit.agent) : agent;
+      const [id, revisit] = [holders().get(tile)?.id, revisits[tile]];
+      return project.agents.get(revisit && revisit.until === id ? revisit.agent : id);
     },
 
     turnTo: (agent: Agent) =>

@@ -1,6 +1,6 @@
 import { useMatch, useNavigate } from "@solidjs/router";
 import type { DockviewGroupPanel, DockviewPanelApi } from "dockview";
-import { createContext, createSignal, onCleanup, useContext } from "solid-js";
+import { createContext, createMemo, createSignal, onCleanup, useContext } from "solid-js";
 import { openSocket } from "../api/client.ts";
 import { trouble } from "../api/contact.ts";
 import type { Project } from "../api/project.ts";
@@ -12,6 +12,7 @@ import { createNotes } from "../worktrees/notes.ts";
 import { createDock } from "./dock.ts";
 import { createLayouts } from "./layouts.ts";
 import type { Beside } from "./placement.ts";
+import { spentTiles } from "./spent-tiles.ts";
 import { createTiles } from "./tiles.ts";
 
 /** An element that dockview has asked for, which the wall fills. */
@@ -21,6 +22,9 @@ export type Slot = { element: HTMLElement } & (
 );
 
 const SETTLE_FRAMES = 3;
+
+/** A menu gets the keyboard a moment after it opens, and closes if anything else does. */
+const isMenuOpen = () => document.querySelector("[role=menu][data-expanded]") !== null;
 
 export function createWall(project: Project) {
   const navigate = useNavigate();
@@ -54,13 +58,13 @@ export function createWall(project: Project) {
   const tiles = createTiles(project);
   const activeTerminal = () => terminals.get(dock.active() ?? "");
 
-  /** Gives the keyboard to the active tile: at once, and again while dockview is putting it in place. A form keeps it. */
+  /** Gives the keyboard to the active tile: at once, and again while dockview is putting it in place. A form or a menu keeps it. */
   function focus() {
     // It would raise the on-screen keyboard over what the user came to read.
     if (isTouch()) return;
     const attempt = (framesLeft: number) => {
       const tile = document.activeElement?.closest("[data-terminal]")?.getAttribute("data-terminal");
-      if (!match() || isInForm(document.activeElement)) return;
+      if (!match() || isInForm(document.activeElement) || isMenuOpen()) return;
       if (tile !== tiles.agentIn(dock.active())?.id) activeTerminal()?.focus();
       if (framesLeft > 0) requestAnimationFrame(() => attempt(framesLeft - 1));
     };
@@ -70,13 +74,14 @@ export function createWall(project: Project) {
   return {
     dock,
     tiles,
+    spent: createMemo(() => spentTiles(project)),
     slots,
     link,
     terminals,
     activeTerminal,
     request,
     setRequest,
-    layouts: createLayouts(project.id, dock, (tile) => tiles.all().has(tile)),
+    layouts: createLayouts(project.id, dock, (tile) => tiles.latest().has(tile)),
     notes: createNotes(project, () => match() !== undefined),
     isShown: () => match() !== undefined,
     activeAgent: () => tiles.agentIn(dock.active()),

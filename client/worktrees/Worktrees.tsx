@@ -1,6 +1,6 @@
 import "../settings/settings.css";
 import "./worktrees.css";
-import { createEffect, For, onCleanup, Show } from "solid-js";
+import { createEffect, createMemo, For, onCleanup, Show } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { answerOf } from "../../shared/answer.ts";
 import { counted } from "../../shared/text.ts";
@@ -19,7 +19,7 @@ export function Worktrees() {
   const { param } = project;
   let answeredAt: number | undefined;
   const found = createFetched(
-    () => project.agents.all().length,
+    createMemo(() => project.agents.plain().length),
     async () => {
       answeredAt = undefined;
       const asked = [

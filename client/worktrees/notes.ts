@@ -12,7 +12,7 @@ export function createNotes(project: Project, isShown: () => boolean) {
   const { param } = project;
   const config = createFetched(project.catalog, () => answerOf(routes.config.$get({ param })));
   const inTrees = createMemo(() =>
-    isShown() ? project.agents.all().filter(({ worktree }) => worktree).length : 0,
+    isShown() ? project.agents.plain().filter(({ worktree }) => worktree).length : 0,
   );
   const notes = createFetched(inTrees, async () =>
     inTrees() > 0 ? answerOf(routes.worktrees.notes.$get({ param })) : undefined,

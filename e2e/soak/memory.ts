@@ -13,10 +13,10 @@ const ALLOWED = {
   "open files": { slack: 3, perRound: 0 },
   // Connections that are kept alive, and the shells that start git, come and go.
   sockets: { slack: 60, perRound: 0 },
-  // A page holds every agent and run that there has been, and grows by about 0.25 MB with those of a round.
-  "page heap MB": { slack: 3, perRound: 0.4 },
-  // The board's tab gains 90 a round. Nobody hides the ended tiles of the wall behind it.
-  listeners: { slack: 300, perRound: 100 },
+  // A page is sent every agent, run and ticket. Those of a round weigh 0.02 MB.
+  "page heap MB": { slack: 3, perRound: 0.03 },
+  // A terminal has about 90, and the wall has a few more or fewer at each look.
+  listeners: { slack: 400, perRound: 0 },
 };
 
 export type Weight = { of: string; figure: keyof typeof ALLOWED; value: number };

@@ -72,13 +72,10 @@ export async function openTabs(browser: Browser, { url, call, count }: Stage) {
       pages = await open(address);
     },
 
-    /** Tiles come and go meanwhile, and a menu that loses the keyboard closes, so it may take another click. */
-    hideEnded: () =>
-      expect(async () => {
-        const item = pages.wall.getByRole("menuitem", { name: "Hide ended agents" });
-        if (!(await item.isVisible())) await appIn(pages.wall).button("Layout").click();
-        await item.click({ timeout: 10_000 });
-      }).toPass({ timeout: 2 * PATIENCE.timeout }),
+    async hideEnded() {
+      const app = appIn(pages.wall);
+      await app.choose(app.button("Layout"), "Hide ended agents");
+    },
 
     /** Both follow the server by themselves: the board a change, and the wall an agent's output. */
     async check(since: number) {

@@ -74,7 +74,7 @@ async function runOnScreen(href: string, { label, as = label }: Action, navigate
 /** Actions and parts of other screens that make sense from anywhere. */
 export function actionsElsewhere(project: Project, navigate: Navigator, here: Item[]): Item[] {
   const goTo = (path: string) => () => navigate(project.href(path));
-  const hasAgents = project.agents.all().some(({ alive }) => alive);
+  const hasAgents = project.liveAgents().length > 0;
   return [
     ...ACTIONS.filter(
       ({ label, screen }) => !here.some((item) => item.label === label) && (screen !== "wall" || hasAgents),
