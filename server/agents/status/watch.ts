@@ -1,4 +1,3 @@
-import { availableParallelism, loadavg } from "node:os";
 import { isAtWork } from "../../../shared/agent.ts";
 import { MUSTER } from "../../../shared/history.ts";
 import { listProviders } from "../../providers/registry.ts";
@@ -10,17 +9,12 @@ import { watchForSleep } from "../sleep.ts";
 import { createMeter } from "../spending/meter.ts";
 import { become } from "../state.ts";
 import { HookReports } from "./hook-reports.ts";
+import { isComputing } from "./load.ts";
 import { Observer } from "./observer.ts";
 
-const BUSY_SHARE_OF_A_CORE = 0.2;
-// A turn is heard of a moment after it has begun, and its first command may have started by then.
-const TURN_LAG_MS = 250;
 const MAX_LOAD_SAMPLE_MS = 10_000;
 // A screen that keeps changing asks nothing, so it is looked at less often.
 const BUSY_LOOK_MS = 450;
-
-/** How much of a core one busy process can get. On a crowded machine that is less than a whole one. */
-const coreOnOffer = () => Math.min(1, availableParallelism() / (loadavg()[0] ?? 0));
 
 export type Watch = ReturnType<typeof createWatch>;
 
@@ -58,10 +52,9 @@ export function createWatch(project: Project, first: AgentRow, onError: (error: 
     const before = load;
     const sample: typeof load = { at: now };
     load = sample;
-    sample.cpuMs = await host.commandLoad(id, row.isShell ? "all" : (row.turnAt ?? 0) - TURN_LAG_MS);
+    sample.cpuMs = await host.commandLoad(id, row.isShell ? "all" : (row.turnAt ?? 0));
     const used = sample.cpuMs - (before?.cpuMs ?? sample.cpuMs);
-    if (before && used > (now - before.at) * BUSY_SHARE_OF_A_CORE * coreOnOffer())
-      observer.progressAt = Date.now();
+    if (before && isComputing(used, now - before.at)) observer.progressAt = Date.now();
   }
 
   function changesTo(row: AgentRow, now: number, stallMs: number) {

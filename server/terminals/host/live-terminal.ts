@@ -51,7 +51,6 @@ export class LiveTerminal {
     this.#folder = folder;
     this.#listener = listener;
     const earlier = loadSnapshot(folder);
-    this.#pty = startPty(request, size, (text) => this.#receive(text));
     this.#archive = new ArchiveWriter(folder, earlier.archived);
     this.#emulator = new Emulator(size, (bytes, rows) => this.#archive.append(bytes, rows));
     this.#emulator.restore(earlier);
@@ -65,6 +64,13 @@ export class LiveTerminal {
       this.#wasFullScreen ||= part === 2 || part === 3;
       return false;
     });
+    // After all that can fail: nobody would end the program of a terminal that was never made.
+    try {
+      this.#pty = startPty(request, size, (text) => this.#receive(text));
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
     this.status = { ...blankStatus(request.id, request.attempt), pid: this.#pty.pid };
     answerQueries(
       this.#emulator.xterm,

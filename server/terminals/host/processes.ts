@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { uptime } from "node:os";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
@@ -19,6 +19,11 @@ const POLL_MS = 25;
 const SETTLED_MS = 5000;
 // About a millisecond's work, so that terminals stay live on a machine with thousands of processes.
 const READ_AT_ONCE = 50;
+
+// A turn is heard of after it has begun, and its first command may have started by then: usually a moment
+// later, and on a crowded machine seconds later.
+const USUAL_TURN_LAG_MS = 250;
+const MAX_TURN_LAG_MS = 10_000;
 
 // Linux counts time in hundredths of a second, on every platform that Node runs on.
 const TICK_MS = 10;
@@ -147,10 +152,27 @@ function treeOf(processes: Process[], id: string, known: Map<number, string | nu
   return tree;
 }
 
-/** A CLI's own processes, which spend time on a spinner, were there before its turn began. Its commands were not. */
+/** Undefined on macOS, and for a process that has ended. */
+function inputOf(pid: number | null) {
+  try {
+    return readlinkSync(`/proc/${pid}/fd/0`);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * A CLI's own processes, which spend time on a spinner, were there before its turn began. Its commands were not.
+ * Where the time leaves doubt, one that shares the CLI's input is taken for its own.
+ */
 export async function commandLoad({ id, pid, started }: Root, since: number | "all") {
   const tree = treeOf(await listProcesses(), id, new Map(pid ? [[pid, started]] : []));
-  const isCommand = (member: Process) => since === "all" || (member.pid !== pid && member.startedAt >= since);
+  function isCommand(member: Process) {
+    if (since === "all") return true;
+    const earlyMs = since - member.startedAt;
+    if (member.pid === pid || earlyMs > MAX_TURN_LAG_MS) return false;
+    return earlyMs <= USUAL_TURN_LAG_MS || inputOf(member.pid) !== inputOf(pid);
+  }
   return [...tree].reduce(
     (sum, member) => sum + member.cpuMs.reaped + (isCommand(member) ? member.cpuMs.own : 0),
     0,
