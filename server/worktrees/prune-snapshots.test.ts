@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MUSTER } from "../../shared/history.ts";
@@ -43,4 +44,27 @@ test("old snapshots go, but not what a folder, a run or a recent snapshot still 
   await expect(diff(recent)).rejects.toThrow();
   expect(await take()).toEqual(present);
   expect(await diff(present)).toMatch(/\+present.*\+in the index alone.*\+never changed/s);
+});
+
+test("the first snapshot's pack loses what is no longer needed, and goes with the last of it", async () => {
+  const { place, take, write, sh } = await scratchRepository({ "a.txt": "first\n", "b.txt": "kept\n" });
+  const objects = join(place.home, "snapshots", place.id, "objects");
+  const held = () =>
+    String(sh(`export GIT_OBJECT_DIRECTORY=${objects}; git cat-file --batch-all-objects --batch | cat -v`));
+  const inDays = (days: number) => Date.now() + days * 86_400_000;
+  await take();
+  write({ "a.txt": "second\n" });
+  const present = await take();
+
+  await pruneSnapshots(place, inDays(29));
+  expect(held()).toContain("first");
+  await pruneSnapshots(place, inDays(31));
+  expect(held()).not.toContain("first");
+  expect(held()).toContain("kept");
+  expect(await take()).toEqual(present);
+
+  write({ "b.txt": "changed\n" });
+  await take();
+  await pruneSnapshots(place, inDays(31));
+  expect(readdirSync(join(objects, "pack"))).toEqual([]);
 });

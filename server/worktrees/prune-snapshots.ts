@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { readdir, readFile, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { repeat } from "../../shared/repeat.ts";
 import { ACTIVE_STATES } from "../../shared/run.ts";
 import type { Db } from "../store/database.ts";
-import { findCheckout, privateGit, snapshotFolder, type TreePlace } from "./git/repository.ts";
+import { type Checkout, findCheckout, privateGit, snapshotFolder, type TreePlace } from "./git/repository.ts";
 
 export const SNAPSHOT_DAYS = 30;
 const DAY_MS = 86_400_000;
@@ -48,6 +48,40 @@ async function looseObjects(folder: string) {
   return found;
 }
 
+const timeOf = async (file: string) => (await stat(file).catch(() => undefined))?.mtimeMs;
+
+/** Without their endings. Git gives a pack a new time whenever it would write one of its objects again. */
+async function packsBefore(folder: string, since: number) {
+  const names = existsSync(folder) ? await readdir(folder) : [];
+  const old: string[] = [];
+  for (const name of names.filter((name) => /^pack-\w+\.idx$/.test(name))) {
+    const pack = join(folder, basename(name, ".idx"));
+    if (((await timeOf(`${pack}.pack`)) ?? 0) < since) old.push(pack);
+  }
+  return old;
+}
+
+/** Replaces a pack by one with only the objects that are needed, if any are. */
+async function thinPack(
+  place: TreePlace,
+  checkout: Checkout,
+  pack: string,
+  needed: Set<string>,
+  since: number,
+) {
+  const run = (args: string[], input: string) => privateGit(place, checkout, args, { input });
+  const listing = await run(["show-index"], await readFile(`${pack}.idx`, "latin1"));
+  const ids = listing.match(/\b[0-9a-f]{40,64}\b/g) ?? [];
+  const kept = ids.filter((id) => needed.has(id));
+  if (kept.length === ids.length) return;
+  const repack = ["pack-objects", "--quiet", "--window=0", join(dirname(pack), "pack")];
+  if (kept.length > 0) await run(repack, `${kept.join("\n")}\n`);
+  // A snapshot may have taken up one of the others meanwhile.
+  if (((await timeOf(`${pack}.pack`)) ?? 0) >= since) return;
+  // The index goes last, so that the next pruning finds what a crash has left.
+  for (const ending of ["pack", "rev", "idx"]) rmSync(`${pack}.${ending}`, { force: true });
+}
+
 /** Removes the versions of files that no recent snapshot holds, and that no folder, run or review still needs. */
 export async function pruneSnapshots(place: TreePlace, now: number) {
   const since = keptSince(now);
@@ -55,7 +89,8 @@ export async function pruneSnapshots(place: TreePlace, now: number) {
   if (!checkout) return;
   const objects = await looseObjects(snapshotFolder(place, "objects"));
   const old = objects.filter(({ at }) => at < since);
-  if (old.length === 0) return;
+  const packs = await packsBefore(join(snapshotFolder(place, "objects"), "pack"), since);
+  if (old.length === 0 && packs.length === 0) return;
 
   const needed = new Set<string>();
   const reach = async (from: string[], options: { index?: string; input?: string }) => {
@@ -77,8 +112,9 @@ export async function pruneSnapshots(place: TreePlace, now: number) {
   for (const { id, file } of old) {
     if (needed.has(id)) continue;
     // A snapshot may have taken it up since it was listed.
-    if (((await stat(file).catch(() => undefined))?.mtimeMs ?? now) < since) rmSync(file, { force: true });
+    if (((await timeOf(file)) ?? now) < since) rmSync(file, { force: true });
   }
+  for (const pack of packs) await thinPack(place, checkout, pack, needed, since);
 }
 
 /** Prunes once a day. Returns the way to stop. */
