@@ -13,7 +13,7 @@ import { searchTickets } from "../record/ticket-queries.ts";
 import { createTicket, setDependency, updateTicket } from "../record/tickets.ts";
 import { TABLES } from "../store/history.ts";
 import { FIELDS } from "./items.ts";
-import { epicDependenciesOf, itemsOf } from "./snapshot.ts";
+import { epicDependenciesOf, itemsOf } from "./queries.ts";
 import { scratchRecord } from "./test-record.ts";
 
 const AWKWARD = ["=1+1", "'-x", '"a", b', "a;b", "\r\n", "\n  ", "* x", "__proto__", "\u2028", "\0", "7"];

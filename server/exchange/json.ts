@@ -7,7 +7,7 @@ import { KIND_NAMES } from "../../shared/record.ts";
 import type { Db } from "../store/database.ts";
 import { createIncoming, OWN_EXPORT } from "./incoming.ts";
 import { Change, FIELDS, Id, KINDS } from "./items.ts";
-import { changesReader, epicDependenciesOf, itemsOf } from "./snapshot.ts";
+import { changesReader, epicDependenciesOf, itemsOf } from "./queries.ts";
 
 const FORMAT = "muster-record";
 const VERSION = 1;

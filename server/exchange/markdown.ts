@@ -6,7 +6,7 @@ import { PRIORITY_LABELS, STATUS_LABELS, TicketStatus } from "../../shared/ticke
 import type { Db } from "../store/database.ts";
 import { asList } from "./incoming.ts";
 import type { Item } from "./items.ts";
-import { epicDependenciesOf, inBoardOrder, liveItemsOf } from "./snapshot.ts";
+import { epicDependenciesOf, inBoardOrder, liveItemsOf } from "./queries.ts";
 
 type Block = string | false | null | undefined;
 

@@ -16,7 +16,7 @@ import {
   withoutDanglingLinks,
 } from "./links.ts";
 import { asNew, type Merge, merge } from "./merge.ts";
-import { changesReader, epicDependenciesOf, itemsOf } from "./snapshot.ts";
+import { changesReader, epicDependenciesOf, itemsOf } from "./queries.ts";
 
 export type Plan = ReturnType<typeof planImport>;
 

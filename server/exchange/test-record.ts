@@ -6,7 +6,7 @@ import type { Writer } from "../store/history.ts";
 import { scratchFolder, scratchPlace } from "../store/test-store.ts";
 import { exportRecord } from "./export.ts";
 import { importInto, readImportFile } from "./import.ts";
-import { itemsOf } from "./snapshot.ts";
+import { itemsOf } from "./queries.ts";
 
 export const sample = (name: string) => join(import.meta.dirname, "samples", name);
 

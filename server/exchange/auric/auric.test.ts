@@ -5,7 +5,7 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { createTicket } from "../../record/tickets.ts";
 import { scratchFolder } from "../../store/test-store.ts";
-import { epicDependenciesOf } from "../snapshot.ts";
+import { epicDependenciesOf } from "../queries.ts";
 import { sample, scratchRecord } from "../test-record.ts";
 
 /** The sample after `script`, with the files as they are while AuricIDE has it open. */

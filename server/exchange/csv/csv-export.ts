@@ -2,7 +2,7 @@ import { PRIORITY_LABELS, STATUS_LABELS, TicketStatus } from "../../../shared/ti
 import type { Db } from "../../store/database.ts";
 import { asList } from "../incoming.ts";
 import type { Item } from "../items.ts";
-import { inBoardOrder, liveItemsOf } from "../snapshot.ts";
+import { inBoardOrder, liveItemsOf } from "../queries.ts";
 import { joinNames, writeTable } from "./csv-table.ts";
 
 /** The tickets, one in each row. */

@@ -7,7 +7,7 @@ import { derivedId } from "../../store/digest.ts";
 import { dateOrderOf, readDate } from "../dates.ts";
 import { asId, createIncoming, type Incoming, listIn, shortName, wordOf } from "../incoming.ts";
 import type { Item } from "../items.ts";
-import { itemsOf } from "../snapshot.ts";
+import { itemsOf } from "../queries.ts";
 import { bareKey, identify, type Row, rowFinder, rowsOf } from "./csv-rows.ts";
 import { namesIn, type Table } from "./csv-table.ts";
 import { answerNamed, type CsvSource, priorityNamed, sourceOf, statusNamed } from "./csv-words.ts";

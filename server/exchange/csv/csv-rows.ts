@@ -4,7 +4,7 @@ import { withLineFeeds } from "../../../shared/text.ts";
 import type { Db } from "../../store/database.ts";
 import { derivedId } from "../../store/digest.ts";
 import { asId, type Notes, shortName, wordOf } from "../incoming.ts";
-import { changesReader } from "../snapshot.ts";
+import { changesReader } from "../queries.ts";
 import type { Table } from "./csv-table.ts";
 import type { CsvSource } from "./csv-words.ts";
 
