@@ -112,7 +112,7 @@ export function describeOffer({ actions, files, branch, baseBranch, isDraft }: O
       branch === baseBranch
         ? "push nothing, since that is the base"
         : `push and open a ${isDraft ? "draft " : ""}pull request into ${baseBranch}`,
-    merge: `merge into ${baseBranch}`,
+    merge: branch === baseBranch ? "merge nothing, since that is the base" : `merge into ${baseBranch}`,
   };
   return `If you approve this exact code, the run will ${actions.map((action) => words[action]).join(", then ")}.`;
 }

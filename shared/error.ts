@@ -12,8 +12,6 @@ export class MusterError extends Error {
   }
 }
 
-export const refused = (message: string) => new MusterError("refused", message);
-
 export const isDiskFull = (error: unknown) => /^(ENOSPC|EDQUOT|SQLITE_FULL)$/.test(codeOf(error) ?? "");
 
 export const fullDisk = (path?: string) =>

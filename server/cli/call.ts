@@ -42,7 +42,9 @@ export function callOf(command: Command) {
       kind: Kind,
       prefix: string,
     ) {
-      const id = encodeURIComponent(parse(IdPrefix, prefix, "The id"));
+      // A branch names a worktree too, and may be of any length. In an address, a dot would be a step of the path.
+      const mayBeBranch = kind === "worktrees" && /^[^.]/.test(prefix);
+      const id = encodeURIComponent(mayBeBranch ? prefix : parse(IdPrefix, prefix, "The id"));
       const { routes, param } = await project();
       const route: (typeof routes)[Kind][":id"] = routes[kind][":id"];
       return { route, routes, param: { ...param, id } };

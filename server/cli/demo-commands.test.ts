@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import { execa } from "execa";
 import { writeFiles } from "../../e2e/fixtures/files.ts";
 import { settled } from "../../e2e/fixtures/review-scripts.ts";
@@ -32,6 +33,12 @@ test("the scripts do what a newcomer tries next, whatever git's settings", FULL,
   expect(await muster.json("run", "wait", run.id)).toMatchObject({ state: "succeeded" });
   const log = await execa("git", ["log", "--format=%an: %s"], { cwd: path });
   expect(log.stdout).toBe("Muster demo: Charge no shipping on an empty cart\nMuster demo: Open the shop");
+
+  const free = await ticket("Refuse a quantity");
+  const inCheckout = await settled(muster, "combo", "run", "Ticket to merge", "--ticket", free.id);
+  expect(await settled(muster, "run", "approve", inCheckout.id)).toMatchObject({ state: "succeeded" });
+  await execa("git", ["revert", "--no-edit", "HEAD"], { cwd: path });
+  await muster.json("ticket", "move", free.id, "ready");
   await muster.json("combo", "run", "Flash review", "--on", (await ticket("Fix $12.05")).id, "--wait");
 
   const picker = await muster.json("agent", "start", "--provider", "muster-demo", "Write a poem");
@@ -73,4 +80,7 @@ test("a second demo leaves the first, and removing asks before it takes both", F
   expect(["demos", "worktrees"].flatMap((name) => readdirSync(join(muster.home, name)))).toEqual([]);
   expect((await device.call("GET", "/projects")).body).toEqual([]);
   expect(await muster.json("attention")).toEqual([]);
+  const homeDb = new Database(join(muster.home, "home.db"), { readonly: true });
+  expect(homeDb.prepare("select path from trusted_files").all()).toEqual([]);
+  homeDb.close();
 });

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { answerOf } from "../../shared/answer.ts";
-import { refused } from "../../shared/error.ts";
+import { MusterError } from "../../shared/error.ts";
 import { counted } from "../../shared/text.ts";
 import { type Call, callOf } from "./call.ts";
 import { confirm } from "./confirm.ts";
@@ -24,8 +24,9 @@ async function remove(call: Call, isConfirmed: boolean) {
   if (paths.length === 0) return call.print(paths, () => "There is no demo to remove.");
   const warning = `This deletes ${counted(paths.length, "demo")}, with anything that you have put there:\n  ${paths.join("\n  ")}\n`;
   const canAsk = !call.json && process.stdin.isTTY;
-  if (!isConfirmed && !canAsk) throw refused(`${warning}To go ahead, add --yes.`);
-  if (!isConfirmed && !(await confirm(`${warning}Go ahead?`))) throw refused("Nothing was removed.");
+  if (!isConfirmed && !canAsk) throw new MusterError("refused", `${warning}To go ahead, add --yes.`);
+  if (!isConfirmed && !(await confirm(`${warning}Go ahead?`)))
+    throw new MusterError("refused", "Nothing was removed.");
   await answerOf(demos.remove.$post({ json: { paths } }));
   call.print(paths, () => `Removed ${counted(paths.length, "demo")}.`);
 }
@@ -39,7 +40,7 @@ export function addDemoCommand(program: Command) {
     .option("--yes", "remove without asking")
     .action((options: { remove?: boolean; yes?: boolean }, command: Command) => {
       if (options.remove) return remove(callOf(command), options.yes ?? false);
-      if (options.yes) command.error("muster: --yes goes with --remove.", { exitCode: 2 });
+      if (options.yes) command.error("--yes goes with --remove.", { exitCode: 2 });
       // The program has an option of this name too, and takes it wherever it stands.
       return start(callOf(command), program.opts<{ open: boolean }>().open);
     });

@@ -63,7 +63,7 @@ function addDeviceGroup(program: Command) {
     .argument("[id]", "the device")
     .option("--all", "every device, and every unused link")
     .action(async (id: string | undefined, { all = false }: { all?: boolean }, command: Command) => {
-      if (all === Boolean(id)) command.error("muster: Give either a device's id or --all.");
+      if (all === Boolean(id)) command.error("Give either a device's id or --all.");
       const call = callOf(command);
       const { devices } = (await call.control()).api;
       const revoked = id

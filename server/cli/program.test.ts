@@ -70,15 +70,14 @@ test("a wrong call exits with 2, and a refusal with 1", async ({ muster }) => {
     ["ticket add x --status open", 1, '"backlog" | "ready"'],
     ["ticket show abcd", 1, "No ticket has the id"],
     ["agent show ..", 1, "first four characters"],
+    ["worktree remove ..", 1, "first four characters"],
     ["provider add README.md", 1, "README.md is not JSON"],
     ["combo run gone.json", 1, "gone.json does not exist"],
     ["report done", 1, "Only an agent"],
   ]) {
-    expect(await muster.run(["--json", ...command.split(" ")]), command).toEqual({
-      exitCode,
-      stdout: "",
-      stderr: expect.stringContaining(cause),
-    });
+    const answer = await muster.run(["--json", ...command.split(" ")]);
+    expect(answer, command).toEqual({ exitCode, stdout: "", stderr: expect.stringContaining(cause) });
+    expect(answer.stderr).toMatch(/^muster: (?!error:|muster:)/);
   }
   expect(await muster.run(["help", "ticket"])).toMatchObject({
     exitCode: 0,

@@ -36,6 +36,10 @@ export async function createProgram(words = ["help"]) {
       "the project; by default MUSTER_PROJECT, then the one around the working directory",
     )
     .configureHelp(HELP)
+    .configureOutput({
+      // Commander begins its own messages with "error:".
+      outputError: (text, write) => write(`muster: ${withoutControls(text.replace(/^error: /, ""))}`),
+    })
     .helpCommand(true)
     .exitOverride()
     .hook("preAction", refuseAgents);

@@ -47,3 +47,7 @@ export async function trust({ homeDb, root }: Place, grant: TrustGrant) {
     { durable: true },
   );
 }
+
+/** For a project whose folder is deleted. */
+export const forgetTrust = (homeDb: Place["homeDb"], root: string) =>
+  homeDb.write((db) => db.delete(trustedFiles).where(eq(trustedFiles.project, root)).run());

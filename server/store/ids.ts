@@ -7,7 +7,7 @@ import type { Db } from "./database.ts";
 import { constant, prepared } from "./prepared.ts";
 import * as tables from "./tables/project-tables.ts";
 
-const MIN_PREFIX = 4;
+export const MIN_PREFIX = 4;
 const CANDIDATES_SHOWN = 10;
 
 type Identified = SQLiteTable & { id: SQLiteColumn; deletedAt?: SQLiteColumn };

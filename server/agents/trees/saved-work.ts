@@ -7,6 +7,7 @@ import { MUSTER, PERSON } from "../../../shared/history.ts";
 import { createTurns } from "../../../shared/in-turn.ts";
 import { headline } from "../../../shared/text.ts";
 import type { SavedWork } from "../../../shared/upkeep.ts";
+import { MIN_PREFIX } from "../../store/ids.ts";
 import { rescues } from "../../store/tables/project-tables.ts";
 import { checkedOutTrees, refOf } from "../../worktrees/git/branches.ts";
 import { commitOf, git } from "../../worktrees/git/git.ts";
@@ -82,7 +83,8 @@ export async function saveWork(
 
 /** By its own id, or the latest of the worktree that `name` names. */
 function rescueNamed(project: Project, name: string) {
-  const [own, other] = rescuesOf(project).filter(({ id }) => id.startsWith(name.toLowerCase()));
+  const candidates = name.length < MIN_PREFIX ? [] : rescuesOf(project);
+  const [own, other] = candidates.filter(({ id }) => id.startsWith(name.toLowerCase()));
   if (own && other)
     throw new MusterError("invalid", `"${name}" fits ${own.id} and ${other.id}. Give more of the id.`);
   const found = own ?? rescuesOf(project, project.store.read((db) => worktreeNamed(db, name)).id)[0];

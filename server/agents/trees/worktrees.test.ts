@@ -58,6 +58,20 @@ test("a worktree goes only when nothing would be lost, and stopping its agent fr
   ]);
 });
 
+test("a short name is a branch's, never the start of an id", { tags: ["full"] }, async ({ muster }) => {
+  const { sh, tree } = await treesIn(muster);
+  await sh("git branch ui");
+  const { cwd } = await tree("one", { worktree: undefined, on: "ui" });
+  await sh("echo x >new.txt", cwd);
+  const { saved } = await muster.json("worktree", "remove", "ui", "--force");
+  expect(await muster.run(["worktree", "forget", saved.id.slice(0, 1)])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("too short"),
+  });
+  await muster.json("worktree", "restore", "ui");
+  expect(await sh("cat new.txt", cwd)).toBe("x");
+});
+
 test("a forced removal saves everything first, or removes nothing", async ({ muster }) => {
   const { sh, tree, remove } = await treesIn(muster, { worktree: { teardown: "rm -f .env new*" } });
   await sh(`git init -q ../lib; cd ../lib; echo 1 >one; echo 2 >two; git add .; git commit -qm lib; cd -

@@ -35,7 +35,7 @@ export function addAgentCommands(program: Command) {
     .option("--go-ahead", GO_AHEAD)
     .option("--name <name>", "what to call the agent")
     .action(async (prompt: string | undefined, options: NewAgent, command: Command) => {
-      if (!options.provider && !options.preset) command.error("error: give --provider or --preset");
+      if (!options.provider && !options.preset) command.error("Give --provider or --preset.");
       const call = callOf(command);
       const json = parse(
         NewAgent,
@@ -69,7 +69,7 @@ export function addAgentCommands(program: Command) {
     .description("end an agent and every process that it started")
     .option("--all", "every agent and run of the project")
     .action(async (id: string | undefined, { all }: { all?: boolean }, command: Command) => {
-      if ((id === undefined) !== Boolean(all)) command.error("error: give an id, or --all");
+      if ((id === undefined) !== Boolean(all)) command.error("Give an id, or --all.");
       const call = callOf(command);
       if (id === undefined) {
         const { routes, param } = await call.project();

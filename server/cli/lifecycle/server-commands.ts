@@ -44,11 +44,9 @@ async function openApp(
   command: Command,
 ) {
   const hint = 'See "muster --help".';
-  if (command.args.length > 1) command.error(`muster: "${dir}" is not a command. ${hint}`);
+  if (command.args.length > 1) command.error(`"${dir}" is not a command. ${hint}`);
   if (dir !== undefined && /^[a-z]+$/.test(dir) && !existsSync(dir)) {
-    command.error(
-      `muster: "${dir}" is not a command, and the folder ${resolve(dir)} does not exist. ${hint}`,
-    );
+    command.error(`"${dir}" is not a command, and the folder ${resolve(dir)} does not exist. ${hint}`);
   }
   const call = callOf(command);
   const path = options.project === false && dir === undefined ? undefined : folderToOpen(call, dir);

@@ -48,7 +48,7 @@ async function check(name: string, { stop, only, ...options }: Options, command:
 
 async function addProposed(names: string[], { all }: { all?: boolean }, command: Command) {
   if (names.length > 0 === Boolean(all))
-    command.error('error: name the checks to add, or give --all. "muster checks propose" lists them.');
+    command.error('Name the checks to add, or give --all. "muster checks propose" lists them.');
   const call = callOf(command);
   const { routes, param } = await call.project();
   const { checks } = await answerOf(routes.checks.proposal.$get({ param }));

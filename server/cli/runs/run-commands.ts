@@ -156,7 +156,7 @@ export function addRunCommands(program: Command) {
     .hook("preAction", (command) => {
       const { accept, enough } = command.opts<Options>();
       if ([command.args[1], accept, enough].filter((way) => way !== undefined).length !== 1)
-        command.error("error: give one of a text, --accept and --enough");
+        command.error("Give one of a text, --accept and --enough.");
     });
   addOnStep("take-over <id>", "hold a step's reminder, time limit and advance", ({ route, param }, options) =>
     answerOf(route["take-over"].$post({ param, json: stepIn(options) })),

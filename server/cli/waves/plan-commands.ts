@@ -44,7 +44,7 @@ export function addPlanCommands(wave: Command) {
     .option("--name <name>", "the wave's name")
     .action(async (file: string | undefined, { ticket = [], name }: AddOptions, command: Command) => {
       if ((file === undefined) === (ticket.length === 0))
-        command.error("error: give either a plan file or --ticket");
+        command.error("Give either a plan file or --ticket.");
       const call = callOf(command);
       const adding = file === undefined ? addFromTickets(call, ticket, name) : addFromFile(call, file, name);
       call.print(await adding, waveDetails);

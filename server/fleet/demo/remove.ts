@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { MusterError } from "../../../shared/error.ts";
+import { forgetTrust } from "../../config/trust.ts";
 import { stopAll } from "../../runs/steering/control.ts";
 import { backupFile } from "../../store/backup/backup-file.ts";
 import { worktreeRows } from "../../worktrees/queries.ts";
@@ -36,6 +37,7 @@ export async function removeDemos(fleet: Fleet, paths: string[]) {
   for (const path of paths) {
     const known = fleet.projects().find((project) => project.path === path);
     const trees = known ? await closeDemo(fleet, known.id) : [];
+    await forgetTrust(fleet.homeDb, path);
     const backups = ["", "-wal", "-shm"].map((suffix) => backupFile(fleet.home, path) + suffix);
     for (const doomed of [...trees, ...backups, path]) await rm(doomed, { recursive: true, force: true });
   }

@@ -1,4 +1,4 @@
-import { MusterError, refused } from "../../../shared/error.ts";
+import { MusterError } from "../../../shared/error.ts";
 import type { Actor } from "../../../shared/history.ts";
 import type { RequestState } from "../../../shared/request/request.ts";
 import { NO_FIELDS } from "../../../shared/request/request-draft.ts";
@@ -59,7 +59,7 @@ function refuseUnready(project: Project, db: Db, request: StoredRequest, draft: 
   if (!isStranded(project, request)) openRequest(db, request.id);
   const fields = draftOf(db, request.id, request.draft)?.fields ?? NO_FIELDS;
   const why = whyUnready({ ...request, fields }, draft);
-  if (why) throw refused(why);
+  if (why) throw new MusterError("refused", why);
 }
 
 function begin(project: Project, writer: Writer, request: StoredRequest, action: WorkAction) {
@@ -78,7 +78,8 @@ function begin(project: Project, writer: Writer, request: StoredRequest, action:
 function denyAttempts(writer: Writer, request: StoredRequest) {
   const place = request.failure?.unchecked;
   if (!place)
-    throw refused(
+    throw new MusterError(
+      "refused",
       "Muster can look for this request's work by itself. Retry without saying that it is absent.",
     );
   for (const attempt of attemptsOf(writer.db, request.id)) {
@@ -107,7 +108,10 @@ async function accept(project: Project, person: Actor, id: string, asked: Approv
       );
     refuseUnready(project, writer.db, request, asked.draft);
     if (asked.digest !== undefined && asked.digest !== action.digest)
-      throw refused("The action is no longer the one that was shown. Read it again, and approve that.");
+      throw new MusterError(
+        "refused",
+        "The action is no longer the one that was shown. Read it again, and approve that.",
+      );
     if (asked.isAbsent) denyAttempts(writer, request);
     begin(project, writer, request, action);
   }
@@ -136,7 +140,10 @@ export async function approveWork(
 export function retryWork(project: Project, person: Actor, prefix: string, { isAbsent }: RetryWork) {
   const { approval } = project.store.read((db) => storedRequest(db, prefix));
   if (!approval)
-    throw refused("This request has no approval that could be retried. Approve its latest version.");
+    throw new MusterError(
+      "refused",
+      "This request has no approval that could be retried. Approve its latest version.",
+    );
   const { draft, destination, digest } = approval;
   return approveWork(project, person, prefix, { draft, to: destination.to, digest, isAbsent });
 }

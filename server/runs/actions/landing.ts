@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Offer } from "../../../shared/action.ts";
-import { refused } from "../../../shared/error.ts";
+import { MusterError } from "../../../shared/error.ts";
 import { pullName, pullNoun } from "../../../shared/pull.ts";
 import { headline, shortSha } from "../../../shared/text.ts";
 import { codeOf } from "../../agents/work.ts";
@@ -27,7 +27,7 @@ async function approved({ project, run, step }: Given) {
     .findLast(({ isSuperseded }) => !isSuperseded);
   const offer = approval?.ruling?.status === "done" ? offerOf(approval) : undefined;
   if (!offer?.actions.includes(step.action))
-    throw refused(`No person has approved this. Retry from "${name}"`);
+    throw new MusterError("refused", `No person has approved this. Retry from "${name}"`);
   const work = await workOfRun(project, run);
   const code = await codeOf(project, work);
   const isOnTop = async () =>
@@ -39,14 +39,18 @@ async function approved({ project, run, step }: Given) {
     work.baseBranch === offer.baseBranch &&
     code.tree === offer.code.tree &&
     (code.head === offer.code.head || (await isOnTop()));
-  if (!isSame) throw refused(`The code has changed since "${name}" was asked, so it needs approving again`);
+  if (!isSame)
+    throw new MusterError(
+      "refused",
+      `The code has changed since "${name}" was asked, so it needs approving again`,
+    );
   return { work, code, offer };
 }
 
 async function committed(given: Given) {
   const found = await approved(given);
   if (found.code.isDirty)
-    throw refused("The work has uncommitted changes. Put a commit step before this one");
+    throw new MusterError("refused", "The work has uncommitted changes. Put a commit step before this one");
   return found;
 }
 
@@ -111,6 +115,12 @@ export async function openPullRequest(given: Given) {
 export async function merge(given: Given) {
   const { project, step } = given;
   const { work, code } = await committed(given);
+  if (work.branch === work.baseBranch)
+    return told(
+      given,
+      `There was nothing to merge: ${shortSha(code.head)} is on ${work.baseBranch} itself`,
+      {},
+    );
   const judged = { work: work.key, driver: project.id };
   // A crash may have come between the merge and the record of it.
   await settleLandings(project);

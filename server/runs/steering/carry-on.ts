@@ -1,5 +1,5 @@
 import type { Agent, Continuation } from "../../../shared/agent.ts";
-import { refused } from "../../../shared/error.ts";
+import { MusterError } from "../../../shared/error.ts";
 import { PERSON } from "../../../shared/history.ts";
 import { CLOSED_STATUSES } from "../../../shared/ticket.ts";
 import { NO_USAGE } from "../../../shared/usage.ts";
@@ -30,7 +30,7 @@ function inherit(writer: Writer, project: Project, old: AgentRow, heir: string) 
   const { db } = writer;
   const successor = successorOf(db, old.id);
   if (successor && successor.id !== heir)
-    throw refused(`"${old.name}" was continued by ${successor.id}. Use that one.`);
+    throw new MusterError("refused", `"${old.name}" was continued by ${successor.id}. Use that one.`);
   if (old.run) return inheritAttempt(writer, project, old, heir);
   const ticket = ticketIfAny(db, old.ticket);
   if (!ticket || CLOSED_STATUSES.includes(ticket.status)) return;
@@ -72,15 +72,22 @@ export async function resumeAgent(project: Project, prefix: string, message?: st
   );
   const left = await leftBy(project, id);
   const { agent: old, task } = left;
-  const stillRuns = () => refused(`"${old.name}" is still running. Type into it, or stop it first.`);
+  const stillRuns = () =>
+    new MusterError("refused", `"${old.name}" is still running. Type into it, or stop it first.`);
   if (old.alive) throw stillRuns();
   const budget = budgetStanding(userSettings(project.home), usage ?? NO_USAGE, NO_USAGE);
   if (budget?.isSpent)
-    throw refused(`"${old.name}": ${budget.words}. Raise the budget on the Usage screen, then resume it.`);
+    throw new MusterError(
+      "refused",
+      `"${old.name}": ${budget.words}. Raise the budget on the Usage screen, then resume it.`,
+    );
   const plan = await planAgent(project, choicesOf(old));
   // What came with a repository is no command to run, and no conversation of this user's.
   if (old.driver !== project.id)
-    throw refused(`"${old.name}" was started by another Muster, or in another folder. Start a new agent.`);
+    throw new MusterError(
+      "refused",
+      `"${old.name}" was started by another Muster, or in another folder. Start a new agent.`,
+    );
   const session = old.session !== null && canResume(plan.provider, old.headless) ? old.session : null;
 
   const resume = (writer: Writer) => {
@@ -120,11 +127,12 @@ export async function continueAgent(project: Project, prefix: string, choices: C
     headless: choices.headless ?? old.headless,
   });
   if (!canBeBriefed(plan.provider, plan.headless))
-    throw refused(`${plan.provider.name} cannot be given a handoff. Choose an agent CLI.`);
+    throw new MusterError("refused", `${plan.provider.name} cannot be given a handoff. Choose an agent CLI.`);
 
   const accept = (writer: Writer) => {
     const row = agentRow(writer.db, old.id);
-    if (successorOf(writer.db, row.id)) throw refused(`"${row.name}" has been continued already.`);
+    if (successorOf(writer.db, row.id))
+      throw new MusterError("refused", `"${row.name}" has been continued already.`);
     const prompt = takeOverBrief(writer.db, left, plan.hasMcp);
     const { name, ticket, run, cwd, lane, worktree } = row;
     const id = acceptAgent(
@@ -159,7 +167,11 @@ export async function continueAgent(project: Project, prefix: string, choices: C
 export async function retryAtReset(project: Project, prefix: string): Promise<Agent> {
   return project.store.write(PERSON, (writer) => {
     const row = agentRow(writer.db, prefix);
-    if (!row.limit) throw refused(`"${row.name}" has met no usage limit, so there is no reset to wait for.`);
+    if (!row.limit)
+      throw new MusterError(
+        "refused",
+        `"${row.name}" has met no usage limit, so there is no reset to wait for.`,
+      );
     writer.update("agent", row, { retryAt: heldUntil(row.limit) + RESET_MARGIN_MS });
     return getAgent(writer.db, row.id);
   });

@@ -1,6 +1,6 @@
 import { and, eq, gt, isNotNull } from "drizzle-orm";
 import { everyStep, type Fixer, membersOf, type Step } from "../../../shared/combo.ts";
-import { MusterError, refused } from "../../../shared/error.ts";
+import { MusterError } from "../../../shared/error.ts";
 import { PERSON } from "../../../shared/history.ts";
 import { hasPassed, isActive, type Retry, type Run } from "../../../shared/run.ts";
 import type { Project } from "../../agents/project.ts";
@@ -28,7 +28,7 @@ function targetOf(position: Position, from: string | undefined) {
   const failed = from === undefined ? stage?.attempts.find((attempt) => !hasPassed(attempt)) : undefined;
   const name = from ?? failed?.step ?? stage?.step.name;
   if (name === undefined)
-    throw refused("Every step has succeeded. Name the one to go on from (--from STEP).");
+    throw new MusterError("refused", "Every step has succeeded. Name the one to go on from (--from STEP).");
   const step = all.find((other) => other.name === name);
   if (!step)
     throw new MusterError(
@@ -37,7 +37,8 @@ function targetOf(position: Position, from: string | undefined) {
     );
   const reached = stage ? placeOf(position.run.combo.steps, stage.step.name) : Infinity;
   if (placeOf(position.run.combo.steps, name) > reached)
-    throw refused(
+    throw new MusterError(
+      "refused",
       `The run has not reached "${name}", and no step is left out. Retry from "${stage?.step.name}" or earlier.`,
     );
   return { step, isFix: failed?.isFix ?? false };
@@ -106,7 +107,10 @@ function filesBefore(db: Db, { run, attempts: standing }: Position, name: string
   const first = tries.find(({ step, tree }) => placeOf(steps, step) === place && tree !== "empty");
   const found = first?.before ?? lastSeenFiles(db, run, earlier);
   if (!found)
-    throw refused(`There is no record of the files before "${name}". Retry without restoring them.`);
+    throw new MusterError(
+      "refused",
+      `There is no record of the files before "${name}". Retry without restoring them.`,
+    );
   return found;
 }
 
@@ -117,7 +121,10 @@ async function restore(project: Project, run: RunRow, name: string) {
     return { folder, other, files: filesBefore(db, positionOf(db, run.id), name) };
   });
   if (other)
-    throw refused(`"${other.name}" is working in the same folder. Stop it before the files are restored.`);
+    throw new MusterError(
+      "refused",
+      `"${other.name}" is working in the same folder. Stop it before the files are restored.`,
+    );
   if (run.worktree)
     await ensureWorktree(project, { id: run.worktree, kind: "branch", name: run.name, source: project.root });
   const { savedAs } = await restoreFiles(project, folder, files);
@@ -166,7 +173,7 @@ export async function retryRun(project: Project, prefix: string, request: Retry)
   const { combo, skills } = await changedCombo(project, run, target, request);
   store.read((db) => {
     const reached = budgetReached(db, { ...run, combo }, Date.now());
-    if (reached) throw refused(`${reached}. Retry with a larger one.`);
+    if (reached) throw new MusterError("refused", `${reached}. Retry with a larger one.`);
     const ticket = ticketIfAny(db, run.ticket);
     if (ticket) refuseIfOwnedByAnother(ticket, run);
     if (request.restore) filesBefore(db, first, name);
@@ -176,7 +183,7 @@ export async function retryRun(project: Project, prefix: string, request: Retry)
   const restored = request.restore ? await restore(project, run, name) : undefined;
   const begin = (writer: Writer) => {
     const fresh = positionOf(writer.db, run.id);
-    if (isActive(fresh.run)) throw refused("The run is still going. Stop it, then retry.");
+    if (isActive(fresh.run)) throw new MusterError("refused", "The run is still going. Stop it, then retry.");
     // Restored files no longer hold what a group's other members did.
     const whole = restored
       ? { ...target, step: combo.steps[placeOf(combo.steps, name)] ?? target.step }

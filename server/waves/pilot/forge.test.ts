@@ -197,22 +197,20 @@ describe.each(ForgeKind.options)("on %s", (kind) => {
     "without the authorization a row stops at its pull request, and a base that breaks it keeps it out",
     FULL,
     async ({ muster }) => {
-      const { repository, start, until, asked, setCi, show } = await waveOn(
-        muster,
-        kind,
-        { a: [] },
-        "running",
-      );
+      const { repository, start, until, asked, setCi, show } = await waveOn(muster, kind, { ci: [] }, "none");
       await start({ authorizeMerge: false });
-      await until("a", /^ready unmerged/);
       const needs = () => show().then(() => muster.json("attention"));
+      await until("ci", /^ready|CI has not started/);
+      expect(await needs()).toEqual([]);
+      setCi("ci", "running");
+      await until("ci", /^ready unmerged/);
       await expect.poll(needs, PATIENT).toEqual([]);
-      setCi("a", "passed");
-      await expect.poll(needs, PATIENT).toMatchObject([{ kind: "input", row: "a" }]);
+      setCi("ci", "passed");
+      await expect.poll(needs, PATIENT).toMatchObject([{ kind: "input", row: "ci" }]);
       expect(repository.pulls).toMatchObject([{ state: "open" }]);
       repository.commit("main", "bad.txt", "");
       await start();
-      await until("a", /^blocked fails-on-base/);
+      await until("ci", /^blocked fails-on-base/);
       expect(asked(MERGING)).toEqual([]);
     },
   );

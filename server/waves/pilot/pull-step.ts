@@ -94,8 +94,8 @@ async function heldByForge(given: Given, pull: PullRow): Promise<Outcome | undef
   const standing = standingOf(pull, await isCiExpected(given.project, pull), Date.now());
   const reason = `${nameOf(pull)}: ${standing?.reason}`;
   if (standing?.kind === "stop") return blocked("forge", reason);
-  // Where a person is to merge, there is nothing for pilot to wait for.
-  if (!mayMerge(given)) return undefined;
+  // Where a person is to merge, pilot waits only for CI to start. From then on the jobs say whose turn it is.
+  if (!mayMerge(given) && standing?.forMs === undefined) return undefined;
   if (standing?.kind === "ask-again") throw new MusterError("unavailable", reason);
   if (standing?.kind === "ask-person") return { state: "waiting", cause: "forge", reason };
   if (standing) return { state: "landing", reason, againInMs: standing.forMs };

@@ -1,4 +1,4 @@
-import { MusterError, refused } from "../../../shared/error.ts";
+import { MusterError } from "../../../shared/error.ts";
 import { MUSTER, PERSON } from "../../../shared/history.ts";
 import { isActive } from "../../../shared/run.ts";
 import { headline, named } from "../../../shared/text.ts";
@@ -33,7 +33,8 @@ import { onRow } from "./stepper.ts";
 
 export function refuseIfOfAnother(project: Project, { driver, name }: StoredWave) {
   if (driver !== null && driver !== project.id)
-    throw refused(
+    throw new MusterError(
+      "refused",
       `"${name}" was started by another Muster, or in another folder. Close it, and start the next wave from it.`,
     );
 }
@@ -42,7 +43,10 @@ function confirmedWave(project: Project, prefix: string) {
   const wave = project.store.read((db) => openWave(db, prefix));
   refuseIfOfAnother(project, wave);
   if (!isConfirmed(wave))
-    throw refused(`The plan of "${wave.name}" is not confirmed. Confirm it with "muster wave start".`);
+    throw new MusterError(
+      "refused",
+      `The plan of "${wave.name}" is not confirmed. Confirm it with "muster wave start".`,
+    );
   return wave;
 }
 
@@ -76,7 +80,7 @@ export const setPaused = (project: Project, prefix: string, isPaused: boolean) =
   project.store.write(PERSON, (writer) => {
     const wave = openWave(writer.db, prefix);
     refuseIfOfAnother(project, wave);
-    if (wave.state === "draft") throw refused(`"${wave.name}" has not started.`);
+    if (wave.state === "draft") throw new MusterError("refused", `"${wave.name}" has not started.`);
     writer.update("wave", wave, { isPaused });
     rouse(writer, wave.id);
     return wave.id;
@@ -133,7 +137,8 @@ export async function retryRows(project: Project, prefix: string, key?: string) 
   const asked = key === undefined ? rows : [rowNamed(rows, key)];
   const blocked = asked.filter(({ row }) => row.state === "blocked");
   if (blocked.length === 0)
-    throw refused(
+    throw new MusterError(
+      "refused",
       key === undefined
         ? "No row is blocked."
         : `Row ${key} is ${asked[0]?.row.state}. Only a blocked row is retried.`,
@@ -157,9 +162,9 @@ export async function retryRows(project: Project, prefix: string, key?: string) 
 export async function mergeRow(project: Project, prefix: string, key: string) {
   const wave = confirmedWave(project, prefix);
   const { row } = rowNamed(project.store.read((db) => positionOf(db, wave)).rows, key);
-  if (wave.isPaused) throw refused(`"${wave.name}" is paused. Resume it first.`);
+  if (wave.isPaused) throw new MusterError("refused", `"${wave.name}" is paused. Resume it first.`);
   if (row.state !== "ready" && row.state !== "landing")
-    throw refused(`Row ${row.key} is ${row.state}. Only a row that has passed is merged.`);
+    throw new MusterError("refused", `Row ${row.key} is ${row.state}. Only a row that has passed is merged.`);
   await setAuthorized(project, [oneRow(row)], true);
   await project.store.write(PERSON, (writer) => rouse(writer, wave.id));
   return wave.id;
