@@ -3,8 +3,11 @@ import { render } from "solid-js/web";
 import { pairFromAddress } from "./api/pairing.ts";
 import { askAheadForReview } from "./review/ask-ahead.ts";
 import { App } from "./shell/App.tsx";
+import { mendAddress } from "./shell/mend-address.ts";
 import { preloadWhenIdle } from "./ui/lazy.ts";
 
+mendAddress();
+addEventListener("popstate", mendAddress);
 await pairFromAddress();
 askAheadForReview();
 addEventListener("hashchange", pairFromAddress);

@@ -92,17 +92,25 @@ test("every view has an address and a title, and Back retraces them", { tag: "@f
       async open(app, page) {
         await page.getByRole("button", { name: "Open 1" }).click();
         await app.region("Requests").getByRole("link").click();
+        await page.getByRole("button", { name: "Versions" }).click();
       },
-      expect: (app) => expect(app.region("Draft")).toBeVisible(),
+      async expect(app, page) {
+        await expect(app.region("Draft")).toBeVisible();
+        await pressed(page, "Versions");
+      },
     },
     {
       title: "Morning · Waves",
       async open(app, page) {
         await app.goTo("Waves");
         await page.getByRole("main").getByRole("link", { name: "Morning" }).click();
+        await app.button("Graph").click();
         await page.getByRole("rowgroup", { name: "Row B" }).getByText("It has passed").click();
       },
-      expect: (_, page) => expect(page.getByRole("rowgroup", { name: "Row B" })).toBeFocused(),
+      async expect(_, page) {
+        await expect(page.getByRole("rowgroup", { name: "Row B" })).toBeFocused();
+        await pressed(page, "Graph");
+      },
     },
     {
       title: "Plan · Evening · Waves",
@@ -250,6 +258,8 @@ test("every view has an address and a title, and Back retraces them", { tag: "@f
     const SAYS = {
       nowhere: "No such page",
       "board/0000": "Nothing in this project has this id",
+      "board/x%2": "Nothing in this project has this id",
+      "runs/%E0%A4#%": "No such run",
       "runs/0000": "No such run",
       [`runs/${run.id}?attempt=0000`]: "This run has no step",
       "waves/0000": "No such wave",

@@ -48,6 +48,7 @@ test("the palette works from a terminal, and reaches other screens", { tag: "@fu
   muster,
   record,
 }) => {
+  test.setTimeout(240_000);
   const ticket = await record.ticket("Fix the login redirect");
   await muster.json("agent", "start", "--provider", "shell", "--name", "scratch");
   await search(page, "@scratch");
@@ -94,6 +95,11 @@ test("the palette works from a terminal, and reaches other screens", { tag: "@fu
       ["Import tickets", "filechooser"],
     ] as const)
       await Promise.all([page.waitForEvent(event as "download"), choose(page, text)]);
+    await choose(page, "start write tests");
+    await expect(app.dialog.getByLabel("Preset")).toHaveValue("Write tests");
+    await press(page, "Escape");
+    await choose(page, "Set usage limits");
+    await expect(page.getByLabel("Each agent: Tokens")).toBeFocused();
     await choose(page, "New wave");
     await page.waitForURL("**/waves/*");
     await choose(page, "Dart");
@@ -117,6 +123,13 @@ test("the palette works from a terminal, and reaches other screens", { tag: "@fu
 
   await choose(page, "stop scratch");
   await expect.poll(() => muster.json("agent", "list")).toMatchObject([{ state: "stopped" }]);
+
+  await test.step("before a project is open", async () => {
+    await choose(page, "Open a project");
+    await page.getByRole("link", { name: /^shop-api/ }).waitFor();
+    await choose(page, "Open shop-api");
+    await page.waitForURL("**/wall*");
+  });
 });
 
 test("shortcuts are refused, taken over, removed and reset, in every tab", { tag: "@full" }, async ({

@@ -75,7 +75,7 @@ async function openIntake(page: Page, muster: Muster) {
 }
 
 const shownRequest = (page: Page, muster: Muster) =>
-  muster.json<IntakeRequest>("intake", "show", page.url().split("/").at(-1) ?? "");
+  muster.json<IntakeRequest>("intake", "show", new URL(page.url()).pathname.split("/").at(-1) ?? "");
 
 test("a dropped mail is drafted, edited and approved into a ticket", async ({ page, muster }) => {
   const citations = { ...DRAFT.citations, outcome: ["1,000 rows.\nWe need"], owner: ["Accounts owns it"] };

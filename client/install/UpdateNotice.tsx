@@ -30,7 +30,7 @@ export function UpdateNotice() {
   return (
     <>
       <Show when={isDue()}>
-        <output class="toast standing line">
+        <output class="toast lasting line">
           <Mark tone="input" />
           <span class="grow">
             {trouble() === "old-page"

@@ -5,6 +5,7 @@ import { useProject } from "../api/project.ts";
 import { addressOf } from "../attention/items.ts";
 import { openLaunch } from "../launch/LaunchDialog.tsx";
 import { openNewWork } from "../new-work/NewWork.tsx";
+import { mended } from "../shell/mend-address.ts";
 import { lastProject } from "../shell/ProjectFrame.tsx";
 import type { APP_SHORTCUTS } from "./manifest.ts";
 
@@ -36,7 +37,7 @@ export function FollowLaunches(props: RouteSectionProps) {
     // The app's icon, and a link to the project in sight, ask for no other place.
     if (pathname === "/" || (!search && location.pathname.startsWith(`${pathname}/`))) return;
     if (pathname.startsWith("/go/")) navigate(inLastProject(pathname));
-    else navigate(pathname + search + (hash.startsWith("#pair=") ? "" : hash));
+    else navigate(mended(pathname) + search + (hash.startsWith("#pair=") ? "" : mended(hash)));
   }
   createEffect(on(launched, follow, { defer: true }));
   return <>{props.children}</>;

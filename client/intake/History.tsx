@@ -2,9 +2,12 @@ import { createMemo, createSignal, Index, Show } from "solid-js";
 import type { IntakeRequest } from "../../shared/request/request.ts";
 import { useProject } from "../api/project.ts";
 import { nameOf } from "../record/kinds.ts";
+import { keepInAddress } from "../ui/address.ts";
 import { Versions } from "./draft/Versions.tsx";
 
-type Tab = "Versions" | "Audit log";
+/** By their names in the address. */
+const TABS = { versions: "Versions", log: "Audit log" };
+type Tab = keyof typeof TABS;
 
 const STAMP = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
 
@@ -12,23 +15,25 @@ export function History(props: { request: IntakeRequest }) {
   const latest = createMemo(() => props.request.draft);
   // A choice holds until the next version, whose diff is then what matters.
   const [choice, setChoice] = createSignal<{ tab: Tab; at: number }>();
-  const tab = () => (choice()?.at === latest() ? choice()?.tab : latest() > 1 ? "Versions" : "Audit log");
+  const chosen = () => (choice()?.at === latest() ? choice()?.tab : undefined);
+  const choose = (tab: Tab | undefined) => setChoice(tab && { tab, at: latest() });
+  const tab = () => chosen() ?? (latest() > 1 ? "versions" : "log");
+  keepInAddress({
+    shown: () => ({ history: chosen() }),
+    show: ({ history }) => choose((Object.keys(TABS) as Tab[]).find((name) => name === history)),
+  });
   const TabButton = (button: { name: Tab; count: number }) => (
-    <button
-      type="button"
-      aria-pressed={tab() === button.name}
-      onClick={() => setChoice({ tab: button.name, at: latest() })}
-    >
-      {button.name} <span>{button.count}</span>
+    <button type="button" aria-pressed={tab() === button.name} onClick={() => choose(button.name)}>
+      {TABS[button.name]} <span>{button.count}</span>
     </button>
   );
   return (
     <section class="pane intake-history" aria-label="History">
       <nav class="intake-tabs" aria-label="Versions or audit log">
-        <TabButton name="Versions" count={props.request.drafts.length} />
-        <TabButton name="Audit log" count={props.request.events.length} />
+        <TabButton name="versions" count={props.request.drafts.length} />
+        <TabButton name="log" count={props.request.events.length} />
       </nav>
-      <Show when={tab() === "Versions"} fallback={<AuditLog request={props.request} />}>
+      <Show when={tab() === "versions"} fallback={<AuditLog request={props.request} />}>
         <Versions drafts={props.request.drafts} />
       </Show>
     </section>

@@ -24,7 +24,7 @@ import { TicketSelect } from "./TicketSelect.tsx";
 import { WhereFields } from "./WhereFields.tsx";
 import { createWhere, mayWrite } from "./where.ts";
 
-type Options = { ticket?: string; on?: string; beside?: Beside };
+type Options = { ticket?: string; preset?: string; on?: string; beside?: Beside };
 
 const lastChoices = createStored("launch", v.omit(LaunchChoices, ["prompt"]), {});
 
@@ -39,7 +39,7 @@ function LaunchDialog(props: Options & { onClose(): void }) {
   const wall = useWall();
   const [ticket, setTicket] = createSignal(props.ticket);
   const goAhead = createGoAhead(ticket);
-  const [chosenPreset, setPreset] = createSignal<string>();
+  const [chosenPreset, setPreset] = createSignal(props.preset);
   const [changed, setChanged] = createSignal<Choices>(unsent ? { prompt: unsent } : {});
   const presets = () => project.catalog()?.presets ?? [];
   const lastPreset = () =>

@@ -42,4 +42,5 @@ test("a night's wait leaves the work most of the width", () => {
   expect([0, 500, night, night + 500].map((time) => Math.round(place(time) * 1200))).toEqual([
     0, 500, 700, 1200,
   ]);
+  expect(place(night + 600)).toBe(1);
 });

@@ -64,5 +64,6 @@ export function scaleOf(attempts: Attempt[], now: number) {
       return left - Math.min(Math.max(time - lull.from, 0), length) * (1 - longest / length);
     }, time - from);
   const width = shortened(to) || 1;
-  return (time: number) => shortened(time) / width;
+  // A bar can be drawn a moment later than `now`.
+  return (time: number) => Math.min(shortened(time) / width, 1);
 }

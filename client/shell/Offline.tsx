@@ -7,7 +7,7 @@ import { Mark } from "../ui/State.tsx";
 /** For a server that goes away under an open page. */
 export const Offline = (props: { fleet: Fleet }) => (
   <Show when={/offline|blocked/.test(props.fleet.connection()) && !needsReload()}>
-    <output class="toast standing line">
+    <output class="toast lasting line">
       <Mark tone="error" />
       <span>
         <Switch

@@ -5,10 +5,11 @@ import { createProject, ProjectContext } from "../api/project.ts";
 import { createAlerts } from "../attention/alerts.ts";
 import { useAppCommands } from "../commands/app-commands.ts";
 import { dispatchKeys } from "../commands/dispatch.ts";
-import { RestoreScreen } from "../exchange/RestoreScreen.tsx";
+import { MissingScreen } from "../install/UpdateNotice.tsx";
 import { passTabThroughTerminals } from "../terminal/tab-through.ts";
 import { Problem } from "../ui/action.tsx";
 import { Dialogs } from "../ui/dialogs.tsx";
+import { lazy } from "../ui/lazy.ts";
 import { isPhone } from "../ui/phone.ts";
 import { createStored } from "../ui/stored.ts";
 import { showError } from "../ui/toasts.tsx";
@@ -22,6 +23,11 @@ import { PhoneNav } from "./PhoneNav.tsx";
 import { Sidebar } from "./Sidebar.tsx";
 import { SkipLink } from "./SkipLink.tsx";
 import { keepTitle } from "./title.ts";
+
+const RestoreScreen = lazy(
+  async () => ({ default: (await import("../exchange/RestoreScreen.tsx")).RestoreScreen }),
+  MissingScreen,
+);
 
 export const lastProject = createStored("project", v.string(), "");
 

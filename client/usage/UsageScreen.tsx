@@ -86,8 +86,12 @@ function Table(props: { by: string; rows: Row[] }) {
                     )}
                   </Show>
                 </td>
-                <td classList={{ dim: row().usage.tokens === null }}>{describeTokens(row().usage)}</td>
-                <td classList={{ dim: row().usage.dollars === null }}>{describeCost(row().usage)}</td>
+                <td classList={{ dim: row().usage.tokens === null }}>
+                  {row().usage.tokens === null ? "Unknown" : describeTokens(row().usage)}
+                </td>
+                <td classList={{ dim: row().usage.dollars === null }}>
+                  {row().usage.dollars === null ? "Unknown" : describeCost(row().usage)}
+                </td>
                 <td>{describeWork(row().usage)}</td>
               </tr>
             )}

@@ -34,8 +34,10 @@ export function Flight(props: { wave: Wave }) {
   const [chosen, setChosen] = createSignal<string>();
   const byId = createMemo(() => new Map(props.wave.rows.map((row) => [row.id, row])));
   keepInAddress({
-    shown: () => ({ row: chosen() }),
-    show({ row }) {
+    shown: () => ({ row: chosen(), view: hasGraph.value() ? "graph" : undefined }),
+    show({ row, view }) {
+      // Without it in the address, this browser's last choice holds.
+      if (view === "graph") hasGraph.set(true);
       setChosen(byId().has(row ?? "") ? row : undefined);
       if (row && byId().has(row)) show(row);
       else if (row) showError(`This wave has no row ${row}.`);

@@ -1,6 +1,7 @@
 import "./palette.css";
 import Search from "lucide-solid/icons/search";
-import { createSignal, onMount, Suspense } from "solid-js";
+import { createSignal, onMount, Suspense, useContext } from "solid-js";
+import { ProjectContext } from "../../api/project.ts";
 import { openDialog } from "../../ui/dialogs.tsx";
 import { lazy } from "../../ui/lazy.ts";
 import { keysOf, pressed } from "../keymap.ts";
@@ -16,6 +17,9 @@ function Palette(props: { onClose(): void }) {
   const [field, setField] = createSignal<HTMLInputElement>();
   const [text, setText] = createSignal("");
   const [isEntered, setEntered] = createSignal(false);
+  const invitation = useContext(ProjectContext)
+    ? "Search actions, tickets, agents and combos"
+    : "Search actions and projects";
   onMount(() => dialog.showModal());
 
   function onKey(event: KeyboardEvent) {
@@ -40,11 +44,11 @@ function Palette(props: { onClose(): void }) {
         <input
           ref={setField}
           role="combobox"
-          aria-label="Search actions, tickets, agents and combos"
+          aria-label={invitation}
           aria-expanded="true"
           aria-autocomplete="list"
           aria-controls="palette-results"
-          placeholder="Search actions, tickets, agents, combos…"
+          placeholder={invitation}
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}

@@ -12,10 +12,11 @@ import {
   onCleanup,
   Show,
   untrack,
+  useContext,
 } from "solid-js";
 import { counted } from "../../../shared/text.ts";
-import { useProject } from "../../api/project.ts";
-import { useWall } from "../../wall/wall.ts";
+import { ProjectContext } from "../../api/project.ts";
+import { WallContext } from "../../wall/wall.ts";
 import { run } from "../commands.ts";
 import { Keys } from "../Keys.tsx";
 import { pressed } from "../keymap.ts";
@@ -48,7 +49,8 @@ function Marked({ item, marked = [] }: Found) {
 }
 
 export function Results(props: Props) {
-  const search = createSearch(useProject(), useWall(), useNavigate(), props.focused);
+  const project = useContext(ProjectContext);
+  const search = createSearch(project, useContext(WallContext), useNavigate(), props.focused);
   const found = createMemo(on(() => props.text, search.find));
   const groups = () => [...Map.groupBy(found(), ({ heading }) => heading)];
   const [active, setActive] = createSignal(0);
@@ -142,21 +144,23 @@ export function Results(props: Props) {
       <p role="status" class={found().length > 0 ? "spoken" : "dim none"}>
         {found().length > 0
           ? counted(found().length, "result")
-          : "Nothing matches. The board's search also reads descriptions and comments."}
+          : `Nothing matches. ${project ? "The board's search also reads descriptions and comments." : "Open a project to search its tickets, agents and combos."}`}
       </p>
       <footer class="line dim">
         <span class="grow">
           <kbd>↑</kbd> <kbd>↓</kbd> to move, <kbd>Enter</kbd> to choose
         </span>
-        <span>
-          <kbd>&gt;</kbd> actions
-        </span>
-        <span>
-          <kbd>#</kbd> tickets
-        </span>
-        <span>
-          <kbd>@</kbd> agents
-        </span>
+        <Show when={project}>
+          <span>
+            <kbd>&gt;</kbd> actions
+          </span>
+          <span>
+            <kbd>#</kbd> tickets
+          </span>
+          <span>
+            <kbd>@</kbd> agents
+          </span>
+        </Show>
       </footer>
     </>
   );

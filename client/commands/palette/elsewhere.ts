@@ -23,6 +23,7 @@ const ACTIONS: Action[] = [
   { label: "Export tickets as CSV", screen: "board" },
   { label: "Export as Markdown", screen: "board" },
   { label: "Pair a device…", screen: "settings#paired-browsers", words: "phone QR code" },
+  { label: "Set usage limits", screen: "usage", as: "Each agent: Tokens", words: "budget cost" },
   { label: "Message the agents", screen: "wall", as: "Message" },
   { label: "Stop all agents", screen: "wall", as: "Stop all" },
 ];
@@ -79,20 +80,23 @@ export function actionsElsewhere(project: Project, navigate: Navigator, here: It
     ...ACTIONS.filter(
       ({ label, screen }) => !here.some((item) => item.label === label) && (screen !== "wall" || hasAgents),
     ).map((action) => ({ ...action, act: () => runOnScreen(project.href(action.screen), action, navigate) })),
-    canInstall() ? [{ label: "Install Muster as an app", act: install }] : [],
     ...Object.entries(OTHER_VIEWS)
       .filter(([, name]) => !here.some(({ label }) => label === name))
       .map(([view, name]) => ({ label: `Board: ${name}`, act: goTo(`board?view=${view}`) })),
+    ...SECTIONS.map((section) => ({
+      label: `Settings: ${section}`,
+      act: goTo(`settings${sectionHash(section)}`),
+    })),
+  ].map(actionItem);
+}
+
+/** What needs no project. */
+export const actionsOfBrowser = (): Item[] =>
+  [
+    ...(canInstall() ? [{ label: "Install Muster as an app", act: install }] : []),
     ...THEME_CHOICES.map(({ id, label }) => ({
       label: `Theme: ${label}`,
       isChosen: themeChoice.value() === id,
       act: () => themeChoice.set(id),
     })),
-    ...SECTIONS.map((section) => ({
-      label: `Settings: ${section}`,
-      act: goTo(`settings${sectionHash(section)}`),
-    })),
-  ]
-    .flat()
-    .map(actionItem);
-}
+  ].map(actionItem);

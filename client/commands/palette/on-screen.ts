@@ -6,8 +6,8 @@ import { actionItem, type Item } from "./item.ts";
 const CONTROLS = `:is(.header, .sidebar, main) :is(button, summary, a.button, [data-shortcut], input, select, textarea), main a.icon-button`;
 /** Parts that repeat. Their screen offers the same as commands, for the one that is meant. */
 const REPEATED = [
-  ".dv-inactive-group, .columns, .swimlanes, .plan-table tbody",
-  ":is(.item-list, .chain, .diff-tree, .diff-rows, .sidebar .row) :is(button, input):not(.button, .icon-button)",
+  ".dv-inactive-group, .columns, .swimlanes, .plan-table tbody, .row-refs",
+  ":is(.item-list, .chain, .diff-tree, .diff-rows, .sidebar .row, .folders) :is(button, input):not(.button, .icon-button)",
   ".xterm, [data-shortcut='app.palette']",
 ].join();
 const HINT_CHARS = 80;
@@ -87,6 +87,7 @@ export function actionsOnScreen(focused: Element | null) {
       menus.has(control) ||
       control.closest(REPEATED) ||
       !isAtHand(control) ||
+      control.matches("a:not([href])") ||
       control.ariaDisabled === "true"
     )
       continue;

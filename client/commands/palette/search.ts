@@ -5,7 +5,7 @@ import type { TicketCard } from "../../../shared/ticket.ts";
 import type { Project } from "../../api/project.ts";
 import { createStored } from "../../ui/stored.ts";
 import type { WallState } from "../../wall/wall.ts";
-import { actionsElsewhere } from "./elsewhere.ts";
+import { actionsElsewhere, actionsOfBrowser } from "./elsewhere.ts";
 import type { Item } from "./item.ts";
 import { actionsOnScreen } from "./on-screen.ts";
 import { thingsOf, weightOfTicket } from "./things.tsx";
@@ -32,20 +32,26 @@ const shareOf = (inLabel: unknown, isMeantOtherwise: unknown) =>
 const snapshots = new WeakMap<TicketCard[], ReturnType<typeof snapshotOf>>();
 const snapshotOf = (tickets: TicketCard[]) => fuzzysort.snapshot(tickets, { key: "title" });
 
-/** Searches the project as it is now: lines that moved as agents work would change what Enter means. */
+/** Searches the project as it is now: lines that moved as agents work would change what Enter means. The first screen has no project. */
 export function createSearch(
-  project: Project,
-  wall: WallState,
+  project: Project | undefined,
+  wall: WallState | undefined,
   navigate: Navigator,
   focused: Element | null,
 ) {
-  const recent = createStored(`palette.${project.id}`, v.array(v.string()), []);
+  const recent = createStored(`palette.${project?.id ?? "first-screen"}`, v.array(v.string()), []);
   const { here, everywhere } = actionsOnScreen(focused);
-  const anywhere = [...everywhere, ...actionsElsewhere(project, navigate, here)];
-  const things = thingsOf(project, wall, navigate);
-  const actions = [...here, ...anywhere, ...things.actions];
-  const all = [...actions, ...things.agents, ...things.others];
-  const tickets = project.tickets.all();
+  const anywhere = [
+    ...everywhere,
+    ...(project ? actionsElsewhere(project, navigate, here) : []),
+    ...actionsOfBrowser(),
+  ];
+  const things = project && wall && thingsOf(project, wall, navigate);
+  const agents = things?.agents ?? [];
+  const actions = [...here, ...anywhere, ...(things?.actions ?? [])];
+  const all = [...actions, ...agents, ...(things?.others ?? [])];
+  const tickets = project?.tickets.all() ?? [];
+  const itemsOf = (cards: TicketCard[]) => (things ? cards.map(things.ticket) : []);
   const titles = snapshots.get(tickets) ?? snapshotOf(tickets);
   snapshots.set(tickets, titles);
 
@@ -54,8 +60,8 @@ export function createSearch(
   const boost = (id: string) => (remembered.has(id) ? RECENT_BOOST : 1);
   const byId = new Map(all.map((item) => [item.id, item]));
   const recentItems = recent.value().flatMap((id) => {
-    const ticket = project.tickets.peek(id);
-    return ticket ? things.ticket(ticket) : (byId.get(id) ?? []);
+    const ticket = project?.tickets.peek(id);
+    return ticket ? itemsOf([ticket]) : (byId.get(id) ?? []);
   });
 
   const under = (heading: string, items: Item[]): Found[] => items.map((item) => ({ item, heading }));
@@ -63,9 +69,16 @@ export function createSearch(
   function unasked(): Found[] {
     const first = recentItems.slice(0, RECENT_SHOWN);
     const rest = (items: Item[]) => items.filter((item) => !first.includes(item));
+    // Moving a tile or a card has its keys, and is seldom why the palette was opened.
+    const isMove = ({ shortcut }: Item) => Number(shortcut?.includes(".move-") ?? false);
     return [
       ...under("Recent", first),
-      ...under("On this screen", rest(here).slice(0, SHOWN * 2)),
+      ...under(
+        "On this screen",
+        rest(here)
+          .sort((a, b) => isMove(a) - isMove(b))
+          .slice(0, SHOWN * 2),
+      ),
       ...under("Everywhere", rest(anywhere)),
     ];
   }
@@ -86,16 +99,20 @@ export function createSearch(
 
   // Weights are applied to the best only: scoring each of 100,000 with a function is slow.
   const amongTickets = (text: string) =>
-    fuzzysort.go(text, titles, { limit: SHOWN * 4, threshold: THRESHOLD }).map(({ obj, score, indexes }) => ({
-      item: things.ticket(obj),
-      score: score * weightOfTicket(obj) * boost(obj.id),
-      marked: indexes,
-    }));
+    fuzzysort
+      .go(text, titles, { limit: SHOWN * 4, threshold: THRESHOLD })
+      .flatMap(({ obj, score, indexes }) =>
+        itemsOf([obj]).map((item) => ({
+          item,
+          score: score * weightOfTicket(obj) * boost(obj.id),
+          marked: indexes,
+        })),
+      );
 
   function withId(text: string) {
     if (!ID_PREFIX.test(text)) return [];
     const hasId = ({ id }: { id: string }) => id.startsWith(text);
-    return [...tickets.filter(hasId).slice(0, SHOWN).map(things.ticket), ...all.filter(hasId)];
+    return [...itemsOf(tickets.filter(hasId).slice(0, SHOWN)), ...all.filter(hasId)];
   }
 
   function ranked(matches: (Found & { score: number })[], text: string, hasIds = false): Found[] {
@@ -115,13 +132,11 @@ export function createSearch(
     if (sign === ">")
       return text ? ranked(amongItems(text, actions), text) : unasked().filter(({ item }) => !item.kind);
     if (sign === "@")
-      return text
-        ? ranked(amongItems(text, things.agents), text)
-        : under("Agents", things.agents.slice(0, SHOWN));
+      return text ? ranked(amongItems(text, agents), text) : under("Agents", agents.slice(0, SHOWN));
     if (sign === "#")
       return text
         ? ranked(amongTickets(text), text, true)
-        : under("Tickets", tickets.slice(-SHOWN).reverse().map(things.ticket));
+        : under("Tickets", itemsOf(tickets.slice(-SHOWN).reverse()));
     return text ? ranked([...amongItems(text, all), ...amongTickets(text)], text, true) : unasked();
   }
 

@@ -6,6 +6,7 @@ import { STATUS_LABELS, type TicketCard } from "../../../shared/ticket.ts";
 import type { Project } from "../../api/project.ts";
 import { isClosed } from "../../board/filters.ts";
 import { requestLook } from "../../intake/request-look.ts";
+import { openLaunch } from "../../launch/LaunchDialog.tsx";
 import { StatusIcon } from "../../record/icons.tsx";
 import { rowsOf } from "../../record/kinds.ts";
 import { reviewPath } from "../../review/subject.ts";
@@ -78,6 +79,7 @@ export function thingsOf(project: Project, wall: WallState, navigate: Navigator)
     .all()
     .toSorted((a, b) => Number(b.alive) - Number(a.alive) || b.since - a.since);
   const combos = (project.catalog()?.combos ?? []).filter(({ error }) => !error);
+  const presets = (project.catalog()?.presets ?? []).filter(({ error }) => !error);
 
   return {
     ticket,
@@ -90,6 +92,14 @@ export function thingsOf(project: Project, wall: WallState, navigate: Navigator)
         hint: "Combo",
         weight: ACTION_ON,
         act: async () => (await import("../../combos/RunDialog.tsx")).openRun({ file }),
+      })),
+      ...presets.map(({ name }) => ({
+        id: `Start/${name}`,
+        label: `Start ${name}…`,
+        hint: "Preset",
+        words: "preset launch agent",
+        weight: ACTION_ON,
+        act: () => openLaunch({ preset: name }),
       })),
     ],
     others: [

@@ -79,7 +79,7 @@ export function FlightRow(props: Props) {
             <Show when={step()}>{(name) => <span class="tag clip">{name()}</span>}</Show>
           </div>
         </th>
-        <td>
+        <td data-field="Goal">
           <button
             type="button"
             class="dim"
@@ -109,7 +109,7 @@ export function FlightRow(props: Props) {
             {(pull) => <PullLink pull={pull()} />}
           </Show>
         </td>
-        <td>
+        <td data-field="Review">
           <Show when={diff()} fallback={<None />}>
             <a
               href={diff()}
