@@ -41,4 +41,9 @@ test("the demo leads from the first screen to a merge", { tag: "@full" }, async 
   const [run] = await muster.json("run", "list", "--project", path);
   const { attempts } = await muster.json("run", "show", run.id, "--project", path);
   expect(attempts.flatMap(({ handoff }) => handoff?.check?.passed ?? [])).toEqual([false, true]);
+
+  await muster.json("demo", "--remove", "--yes");
+  await expect(app.button("Try the demo")).toBeVisible();
+  // Counted at once, since a toast goes by itself.
+  expect(await page.locator(".toast").allTextContents()).toEqual([]);
 });

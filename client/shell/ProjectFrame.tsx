@@ -1,5 +1,5 @@
 import { A, Navigate, type RouteSectionProps, useMatch } from "@solidjs/router";
-import { createEffect, type JSX, Match, Show, Switch } from "solid-js";
+import { createEffect, createMemo, type JSX, Match, Show, Switch } from "solid-js";
 import * as v from "valibot";
 import { createProject, ProjectContext } from "../api/project.ts";
 import { createAlerts } from "../attention/alerts.ts";
@@ -37,8 +37,10 @@ export const ProjectFrame = (props: RouteSectionProps) => (
   </Show>
 );
 
-function ToOpen() {
-  showError("The project in that address is not in Muster's list. Open its folder to add it.");
+function ToOpen(props: { wasListed: boolean }) {
+  // One that leaves the list under an open page was removed on purpose.
+  if (!props.wasListed)
+    showError("The project in that address is not in Muster's list. Open its folder to add it.");
   return <Navigate href="/open" />;
 }
 
@@ -52,6 +54,7 @@ function OpenProject(props: { id: string; children: JSX.Element }) {
   const start = useMatch(() => "/p/:project");
   // On a phone the sidebar then takes the place of the screen, unless that has trouble to tell.
   const isAtStart = () => Boolean(start()) && !summary()?.error && !summary()?.loss;
+  const wasListed = createMemo((was: boolean) => was || Boolean(summary()), false);
   const isUnknown = () => project.projects() !== undefined && !summary();
 
   createEffect(() => project.projects() && lastProject.set(summary()?.id ?? ""));
@@ -70,7 +73,7 @@ function OpenProject(props: { id: string; children: JSX.Element }) {
           <main>
             <Switch>
               <Match when={isUnknown()}>
-                <ToOpen />
+                <ToOpen wasListed={wasListed()} />
               </Match>
               <Match when={summary()?.loss}>{(loss) => <RestoreScreen loss={loss()} />}</Match>
               <Match when={summary()?.error}>
