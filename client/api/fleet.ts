@@ -127,6 +127,7 @@ export function createFleet(project?: string) {
     projects,
     attention,
     finishes,
+    unreadAgents: createMemo(() => new Set(finishes.map(({ agent }) => agent))),
     hasAttention,
     tickets,
     hasTickets,

@@ -5,7 +5,7 @@ import { useProject } from "../api/project.ts";
 export function Unread(props: { agent: string | undefined }) {
   const project = useProject();
   return (
-    <Show when={props.agent && project.finishes.some(({ agent }) => agent === props.agent)}>
+    <Show when={props.agent && project.unreadAgents().has(props.agent)}>
       <span class="tag unread" title="Finished since you last looked">
         Unread
       </span>

@@ -8,12 +8,12 @@ const MB = 2 ** 20;
 
 /** How far a figure may rise: by `slack` in all, for code that is compiled late, and by `perRound`, for the record's new rows. */
 const ALLOWED = {
-  "heap MB": { slack: 3, perRound: 0.03 },
+  "heap MB": { slack: 3, perRound: 0.015 },
   "resident MB": { slack: 60, perRound: 0 },
   "open files": { slack: 3, perRound: 0 },
   // Connections that are kept alive, and the shells that start git, come and go.
   sockets: { slack: 60, perRound: 0 },
-  // A page is sent every agent, run and ticket. Those of a round weigh 0.02 MB.
+  // A page is sent every agent, run and ticket. Those of a round weigh about 0.015 MB.
   "page heap MB": { slack: 3, perRound: 0.03 },
   // A terminal has about 90, and the wall has a few more or fewer at each look.
   listeners: { slack: 400, perRound: 0 },
@@ -56,13 +56,14 @@ export function checkFlat(rounds: Weight[][], say: (line: string) => void) {
   const third = Math.floor(rounds.length / 3);
   const part = Math.ceil(third / 3);
   const [early, late] = [rounds.slice(third, third + part), rounds.slice(-part)];
+  const apart = rounds.length - part - third;
   const rises = (late[0] ?? []).flatMap(({ of, figure }, at) => {
     const valuesIn = (some: Weight[][]) => some.map((weights) => weights[at]?.value ?? Number.NaN);
     const [from, to] = [Math.max(...valuesIn(early)), Math.min(...valuesIn(late))];
     const line = `${of} ${figure}: ${+from.toFixed(1)} to ${+to.toFixed(1)}`;
     say(line);
     const { slack, perRound } = ALLOWED[figure];
-    return to - from <= slack + perRound * 2 * third ? [] : line;
+    return to - from <= slack + perRound * apart ? [] : line;
   });
   assert.deepEqual(rises, [], `Memory is not flat: ${rises.join("; ")}`);
 }

@@ -1,6 +1,7 @@
 import { strict as assert } from "node:assert";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "@playwright/test";
 import { databaseFile } from "../../server/store/project-folder.ts";
 import { until } from "../bench/until.ts";
 import { isAlive } from "../fixtures/census.ts";
@@ -19,6 +20,11 @@ export async function checkClaims({ rows }: Stage) {
   await until("claims to end", () => orphans().length === 0).catch(() =>
     assert.fail(`These claims have outlived their owners: ${orphans().join(", ")}`),
   );
+}
+
+export async function checkNothingLeft({ census }: Stage, timeout = 60_000) {
+  const left = () => census().map(({ pid, command }) => `${pid} ${command}`);
+  await expect.poll(left, { timeout, intervals: [40], message: "A process is left behind" }).toEqual([]);
 }
 
 /** The record, its backup and the home's database. */

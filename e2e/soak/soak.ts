@@ -1,4 +1,3 @@
-import { strict as assert } from "node:assert";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser } from "@playwright/test";
 import { until } from "../bench/until.ts";
@@ -7,7 +6,7 @@ import { createAgents } from "./agents.ts";
 import { KILLS, type Kill, losesHost, losesServer, strike, victimsOf } from "./kills.ts";
 import { createLedger } from "./ledger.ts";
 import { checkFlat, type Weight, weigh } from "./memory.ts";
-import { checkClaims, checkIntegrity, checkLogs } from "./record-checks.ts";
+import { checkClaims, checkIntegrity, checkLogs, checkNothingLeft } from "./record-checks.ts";
 import { createRuns, STEPS } from "./runs.ts";
 import { AGENTS, type Stage, setStage } from "./stage.ts";
 import { openTabs } from "./tabs.ts";
@@ -93,10 +92,7 @@ async function createRounds(stage: Stage, browser: Browser, runsAtOnce: number) 
       await Promise.all([tabs.close(), outsider.close()]);
       stage.census();
       await muster.json("stop");
-      const left = () => stage.census().map(({ pid, command }) => `${pid} ${command}`);
-      await until("", () => left().length === 0).catch(() =>
-        assert.fail(`Left behind:\n${left().join("\n")}`),
-      );
+      await checkNothingLeft(stage);
       await checkClaims(stage);
       ledger.check();
       runs.check();

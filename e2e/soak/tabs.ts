@@ -23,7 +23,8 @@ export async function openTabs(browser: Browser, { url, call, count }: Stage) {
     const board = await context.newPage();
     await board.goto(`${address}/board`);
     await appIn(board).button("Add to Backlog").click();
-    return { wall, board };
+    const crashed = new Promise<null>((resolve) => board.once("crash", () => resolve(null)));
+    return { wall, board, crashed };
   }
   let pages = await open(url);
 
@@ -48,9 +49,8 @@ export async function openTabs(browser: Browser, { url, call, count }: Stage) {
 
     /** Types it, and resolves when the server has said yes. */
     async addTicket(title: string) {
-      const { board } = pages;
+      const { board, crashed } = pages;
       const isIt = (request: Request) => request.postData()?.includes(`"${title}"`) ?? false;
-      const crashed = board.waitForEvent("crash", { timeout: 0 }).then(() => null);
       const answer = board.waitForRequest(isIt).then((request) => request.response());
       const type = async () => {
         await appIn(board).region("Backlog").getByRole("textbox").fill(title);
@@ -68,13 +68,13 @@ export async function openTabs(browser: Browser, { url, call, count }: Stage) {
     },
 
     async reopen() {
-      await Promise.all(Object.values(pages).map((page) => page.close()));
+      await Promise.all([pages.wall, pages.board].map((page) => page.close()));
       pages = await open(address);
     },
 
     async hideEnded() {
-      const app = appIn(pages.wall);
-      await app.choose(app.button("Layout"), "Hide ended agents");
+      await appIn(pages.wall).button("Layout").click();
+      await pages.wall.getByRole("menuitem", { name: "Hide ended agents" }).click();
     },
 
     /** Both follow the server by themselves: the board a change, and the wall an agent's output. */
