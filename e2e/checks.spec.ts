@@ -59,14 +59,27 @@ test("checks are proposed from CI, run on the merge, and go stale", { tag: "@ful
 
   await app.goTo("Settings");
   await page.getByLabel("Paths of check 2", { exact: true }).pressSequentially("web/*.{js,ts}, !web/old");
-  await page.keyboard.press("Enter");
+  const limit = page.getByLabel("Time limit of check 2, in minutes");
+  await limit.fill("0");
+  await limit.press("Enter");
+  await expect(app.region("Checks").getByRole("alert")).toContainText('"Lint" has no time to run');
+  await limit.clear();
+  await limit.pressSequentially("1.05");
+
+  // Another part of the same file is saved first, which costs this edit nothing.
+  await page.getByLabel("Files to copy").fill(".env.local");
+  await app.button("Save worktree settings").click();
+  await expect(app.region("Worktrees").getByRole("status")).toHaveText("Saved");
+  await limit.press("Enter");
   await expect(app.region("Checks").getByRole("status")).toHaveText("Saved");
-  const { checks } = JSON.parse(readFileSync(join(muster.project, ".muster/config.json"), "utf8"));
+  const { checks, worktree } = JSON.parse(readFileSync(join(muster.project, ".muster/config.json"), "utf8"));
+  expect(worktree.copy).toEqual([".env.local"]);
   expect(checks[1]).toEqual({
     name: "Lint",
     command: "sh lint.sh",
     folder: "web",
     paths: ["web/*.{js,ts}", "!web/old"],
+    minutes: 1.05,
   });
 
   await page.goto(page.url().replace(/settings$/, "review?work=cart"));

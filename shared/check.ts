@@ -24,7 +24,3 @@ export type Proposal = { checks: ProposedCheck[]; unread: string[] };
 /** Whether the verdict came from this check as it is defined now. */
 export const isVerdictOf = ({ kind, by, evidence }: Verdict, { name, command, folder }: Check) =>
   kind === "check" && by === name && evidence.command === command && evidence.folder === folder;
-
-/** Verdicts go by name, so two checks cannot share one. */
-export const repeatedCheck = (checks: Check[]) =>
-  checks.find(({ name }, at) => checks.findIndex((other) => other.name === name) < at)?.name;

@@ -22,3 +22,7 @@ export const NamedCommand = v.object({
   portOffset: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(9))),
 });
 export type NamedCommand = v.InferOutput<typeof NamedCommand>;
+
+/** Commands and checks go by name, so two cannot share one. */
+export const repeatedName = (all: { name: string }[]) =>
+  all.find(({ name }, at) => all.findIndex((other) => other.name === name) < at)?.name;

@@ -1,6 +1,7 @@
 import { ACTIONS } from "../../shared/action.ts";
 import { BUILT_IN_CHECKS, type Fixer, membersOf, type Step, type Tree } from "../../shared/combo.ts";
 import { overPreset } from "../../shared/preset.ts";
+import { entryNamed } from "../../shared/saved-name.ts";
 import { headline } from "../../shared/text.ts";
 import type { Project } from "../api/project.ts";
 import { type Choices, firstProvider, wordsFor } from "../launch/ChoiceFields.tsx";
@@ -21,7 +22,7 @@ export const TREES: Record<Tree, string> = {
 };
 
 export const presetOf = (project: Project, { preset }: Fixer) =>
-  project.catalog()?.presets.find(({ name }) => name.toLowerCase() === preset?.toLowerCase());
+  preset === undefined ? undefined : entryNamed(project.catalog()?.presets ?? [], preset);
 
 export const choicesOf = (project: Project, agent: Fixer): Choices =>
   overPreset(presetOf(project, agent)?.value, agent);

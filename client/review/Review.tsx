@@ -9,6 +9,7 @@ import { settled } from "../ui/settled.ts";
 import { nameView } from "../ui/title.ts";
 import { keepPlaceInAddress } from "./address.ts";
 import { Beside } from "./Beside.tsx";
+import { useBaseChoice } from "./base-choice.tsx";
 import { DiffView } from "./diff/DiffView.tsx";
 import { FileTree } from "./diff/FileTree.tsx";
 import { useReviewCommands } from "./keys.ts";
@@ -17,7 +18,8 @@ import { noteOpened } from "./opened.ts";
 import { view } from "./preferences.ts";
 import { ReviewList } from "./ReviewList.tsx";
 import { createReading, ReadingContext, useReading } from "./reading.ts";
-import { Toolbar, useBaseChoice, ViewBar } from "./Toolbar.tsx";
+import { Toolbar } from "./Toolbar.tsx";
+import { ViewBar } from "./ViewBar.tsx";
 
 type Address = { work: string; base: string };
 

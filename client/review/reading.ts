@@ -1,127 +1,20 @@
-import {
-  createContext,
-  createEffect,
-  createMemo,
-  createSignal,
-  mapArray,
-  untrack,
-  useContext,
-} from "solid-js";
-import * as v from "valibot";
-import { answerOf } from "../../shared/answer.ts";
+import { createContext, createEffect, createMemo, createSignal, untrack, useContext } from "solid-js";
 import { MusterError } from "../../shared/error.ts";
-import type { DiffFile, Side } from "../../shared/review.ts";
+import type { Side } from "../../shared/review.ts";
 import type { OnWork } from "../../shared/work.ts";
-import { routes, useProject } from "../api/project.ts";
 import { settled } from "../ui/settled.ts";
-import { createStored } from "../ui/stored.ts";
 import { showError } from "../ui/toasts.tsx";
 import { createCursor } from "./diff/cursor.ts";
-import { createFile, type FileSources, type ShownFile } from "./diff/file.ts";
-import {
-  nearestWithText,
-  numberOf,
-  type Pinned,
-  type RemarkRow,
-  type Row,
-  withRemarks,
-} from "./diff/rows.ts";
+import type { ShownFile } from "./diff/file.ts";
+import { numberOf, type Row, withRemarks } from "./diff/rows.ts";
 import { createSearch } from "./diff/search.ts";
 import { createSyntax } from "./diff/syntax.ts";
-import { inTreeOrder } from "./diff/tree.ts";
-import { createFindings, type PlacedFinding } from "./findings.ts";
+import { createFiles } from "./files.ts";
+import { createFindings } from "./findings.ts";
 import type { Live, LiveState } from "./live.ts";
 import { createOverlaps } from "./overlaps.ts";
-import { view } from "./preferences.ts";
-import { createRemarks, type Remarks } from "./remarks.ts";
-
-/** The diff's files in the tree's order, with what the reader has ticked. */
-function createFiles(key: string, diff: () => LiveState["diff"]) {
-  const { id: project, param } = useProject();
-  const viewed = createStored(
-    `review.viewed.${project}.${key}`,
-    v.array(v.tuple([v.string(), v.string()])),
-    [],
-  );
-  const marks = createMemo(() => new Map(viewed.value()));
-  const readBlob = async (id: string, path?: string) =>
-    (await answerOf(routes.review.blobs[":id"].$get({ param: { ...param, id }, query: { path } }))).base64;
-  const readText = async (id: string, path?: string) =>
-    new TextDecoder().decode(Uint8Array.from(atob(await readBlob(id, path)), (byte) => byte.charCodeAt(0)));
-  const sources: FileSources = {
-    isSplit: view.isSplit.value,
-    viewedAs: (path) => marks().get(path),
-    readText,
-    async readHunks(file) {
-      const query = { ...diff().code, space: diff().space, file };
-      const hunks = (await answerOf(routes.review.diff.$get({ param, query })))[0]?.hunks;
-      if (typeof hunks === "string") return hunks;
-      throw new MusterError("refused", `The changes to ${file} are too large to show. Open it in an editor.`);
-    },
-  };
-
-  const latest = createMemo(() => new Map(diff().files.map((file) => [file.path, file])));
-  const all = createMemo(
-    mapArray(
-      createMemo(() => inTreeOrder([...latest().keys()])),
-      (path) => {
-        let last: DiffFile;
-        // A file that has left the diff may be asked for once more before it is dropped.
-        const data = () => (last = latest().get(path) ?? last);
-        return createFile(path, data, sources);
-      },
-    ),
-  );
-  const byPath = createMemo(() => new Map(all().map((file) => [file.path, file])));
-
-  function setViewed(file: ShownFile, isViewed: boolean) {
-    file.forgetFolding();
-    viewed.update((before) => {
-      const others = before.filter(([path]) => path !== file.path);
-      return isViewed ? [...others, [file.path, file.mark()]] : others;
-    });
-  }
-  return { all, get: (path: string | undefined) => byPath().get(path ?? ""), setViewed, readBlob, readText };
-}
-
-/** A finding counts lines in the file as it is, unless that was deleted. */
-const sideOf = (file: ShownFile | undefined): Side => (file?.data().status === "deleted" ? "old" : "new");
-
-/** Where each comment, draft and finding belongs, by path. Their rows stay the same objects, so a field keeps its caret. */
-function createPins(
-  remarks: Remarks,
-  findings: () => PlacedFinding[],
-  fileAt: (path: string) => ShownFile | undefined,
-) {
-  const drafted = settled(() => remarks.drafts().flatMap(({ id, lines }) => (lines ? { id, ...lines } : [])));
-  const known = new Map<string, RemarkRow>();
-  function rowFor(type: RemarkRow["type"], id: string, path: string) {
-    const row = known.get(id + path) ?? { type, id, path };
-    known.set(id + path, row);
-    return row;
-  }
-  return createMemo(() => {
-    const pins: Pinned[] = remarks.comments().map(({ id, path, side, endLine, isOutdated }) => ({
-      row: rowFor("comment", id, path),
-      side,
-      line: isOutdated ? undefined : endLine,
-    }));
-    for (const { id, path, side, blob, endLine, lastText } of drafted()) {
-      const file = fileAt(path);
-      const isAsItWas = file?.data()[side]?.id === blob;
-      const line = isAsItWas ? endLine : nearestWithText(file?.rows() ?? [], side, lastText, endLine);
-      pins.push({ row: rowFor("draft", id, path), side, line });
-    }
-    for (const { id, finding } of findings())
-      if (fileAt(finding.file))
-        pins.push({
-          row: rowFor("finding", id, finding.file),
-          side: sideOf(fileAt(finding.file)),
-          line: finding.line,
-        });
-    return Map.groupBy(pins, ({ row }) => row.path);
-  });
-}
+import { createPins, sideOf } from "./pins.ts";
+import { createRemarks } from "./remarks.ts";
 
 const GONE: Row = { type: "gone", path: "" };
 

@@ -1,6 +1,6 @@
 import { Index } from "solid-js";
 import type { Attempt, RunEvent } from "../../shared/run.ts";
-import { Fact } from "./Evidence.tsx";
+import { Fact } from "./Fact.tsx";
 
 const List = (props: { events: RunEvent[] }) => (
   <ol class="events">

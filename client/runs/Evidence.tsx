@@ -1,4 +1,4 @@
-import { For, type JSX, Show } from "solid-js";
+import { For, Show } from "solid-js";
 import { ACTIONS, RIGHTS_WORDS } from "../../shared/action.ts";
 import { describeExit } from "../../shared/agent.ts";
 import { reviewOf } from "../../shared/agent-review.ts";
@@ -10,6 +10,7 @@ import { Listing } from "../ui/Listing.tsx";
 import { Markdown } from "../ui/Markdown.tsx";
 import { State } from "../ui/State.tsx";
 import { ChangedFiles } from "./Changes.tsx";
+import { Fact } from "./Fact.tsx";
 import { Findings } from "./Findings.tsx";
 import { Fold } from "./Fold.tsx";
 import { RunReview } from "./RunReview.tsx";
@@ -71,16 +72,6 @@ const describeTail = ({ text, label, total }: Tail) =>
   label === "truncated" && total > text.length
     ? `Tail, truncated: the last ${text.length.toLocaleString("en")} of ${total.toLocaleString("en")} characters`
     : `Tail, ${label}`;
-
-/** A name at the left, and what it names. */
-export const Fact = (props: { name: string; children: JSX.Element }) => (
-  <section class="fact" aria-label={props.name}>
-    <span class="dim" aria-hidden="true">
-      {props.name}
-    </span>
-    <div class="stack">{props.children}</div>
-  </section>
-);
 
 export const Claim = (props: { claim: Result }) => (
   <>

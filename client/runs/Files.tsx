@@ -3,7 +3,7 @@ import type { Tree } from "../../shared/combo.ts";
 import type { Attempt, Run } from "../../shared/run.ts";
 import type { Snapshot } from "../../shared/worktree.ts";
 import { ChangedFiles, Diff } from "./Changes.tsx";
-import { Fact } from "./Evidence.tsx";
+import { Fact } from "./Fact.tsx";
 
 const TREES: Record<Tree, string> = {
   run: "The run's tree",

@@ -2,7 +2,8 @@ import { For, Index, Show } from "solid-js";
 import { type Attempt, isActive, type Run } from "../../shared/run.ts";
 import { counted } from "../../shared/text.ts";
 import { Listing } from "../ui/Listing.tsx";
-import { Evidence, Fact } from "./Evidence.tsx";
+import { Evidence } from "./Evidence.tsx";
+import { Fact } from "./Fact.tsx";
 import { Fold } from "./Fold.tsx";
 import { attemptIn, nameOf } from "./run.ts";
 

@@ -7,7 +7,8 @@ import { Grilling, hasMoreToShow, isGrilling } from "../grill/Grilling.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
 import { createRowPlace, RowLink } from "../waves/flight/WaveLink.tsx";
-import { Need, needOf } from "./Need.tsx";
+import { Need } from "./Need.tsx";
+import { needOf } from "./need-of.ts";
 import { attemptIn, createRun } from "./run.ts";
 
 /** Replies to one attempt from wherever the user is, and closes once that attempt asks nothing more. Grilling stays to its end. */

@@ -2,7 +2,10 @@ import FolderTree from "lucide-solid/icons/folder-tree";
 import X from "lucide-solid/icons/x";
 import { createSignal, Show } from "solid-js";
 import type { Check } from "../../shared/check.ts";
+import { CHECK_MINUTES } from "../../shared/check.ts";
+import { NumberInput } from "../ui/Field.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
+import { PathsInput } from "../ui/PathsInput.tsx";
 
 type Props = {
   check: Check;
@@ -12,21 +15,17 @@ type Props = {
   onKeyDown(event: KeyboardEvent): void;
 };
 
-// A comma inside braces belongs to its glob.
-const SEPARATOR = /,(?![^{]*\}) ?/;
-
 export function CheckRow(props: Props) {
   const [isAsked, setAsked] = createSignal(false);
-  const isNarrowed = () => props.check.folder !== undefined || props.check.paths !== undefined;
-  // As typed, so that a comma or a space that has just been deleted does not come back.
-  const [typed, setTyped] = createSignal("");
-  const pathsText = () => {
-    const paths = props.check.paths ?? [];
-    return typed().split(SEPARATOR).join() === paths.join() ? typed() : paths.join(", ");
-  };
+  const isNarrowed = () => (props.check.folder ?? props.check.paths ?? props.check.minutes) !== undefined;
+  function narrow(fields: Partial<Check>) {
+    // Emptying the last field must not take it away under the caret.
+    setAsked(true);
+    props.onChange(fields);
+  }
   let folderField: HTMLInputElement | undefined;
   return (
-    <li class="check-row narrowable">
+    <li class="check-row">
       <input
         class="control"
         aria-label={`Name of check ${props.number}`}
@@ -47,7 +46,7 @@ export function CheckRow(props: Props) {
         onKeyDown={props.onKeyDown}
       />
       <IconButton
-        label={`Set the folder and paths of check ${props.number}`}
+        label={`Set the folder, paths and time limit of check ${props.number}`}
         onClick={() => {
           setAsked(!isAsked());
           folderField?.focus();
@@ -60,7 +59,7 @@ export function CheckRow(props: Props) {
       </IconButton>
       <Show when={isAsked() || isNarrowed()}>
         <div class="check-scope">
-          <label class="line">
+          <div class="line">
             <span class="dim">In</span>
             <input
               ref={folderField}
@@ -70,25 +69,32 @@ export function CheckRow(props: Props) {
               autocomplete="off"
               spellcheck={false}
               value={props.check.folder ?? ""}
-              onInput={(event) => props.onChange({ folder: event.currentTarget.value })}
+              onInput={(event) => narrow({ folder: event.currentTarget.value })}
               onKeyDown={props.onKeyDown}
             />
-          </label>
-          <label class="line">
+          </div>
+          <div class="line">
             <span class="dim">for changes to</span>
-            <input
+            <PathsInput
               class="control"
               aria-label={`Paths of check ${props.number}`}
               placeholder="any file, or: web, !**/*.md"
-              autocomplete="off"
-              spellcheck={false}
-              value={pathsText()}
-              onInput={(event) =>
-                props.onChange({ paths: setTyped(event.currentTarget.value).split(SEPARATOR) })
-              }
+              paths={props.check.paths}
+              onPaths={(paths) => narrow({ paths })}
               onKeyDown={props.onKeyDown}
             />
-          </label>
+          </div>
+          <div class="line">
+            <span class="dim">within</span>
+            <NumberInput
+              aria-label={`Time limit of check ${props.number}, in minutes`}
+              placeholder={String(CHECK_MINUTES)}
+              value={props.check.minutes}
+              onChange={(minutes) => narrow({ minutes })}
+              onKeyDown={props.onKeyDown}
+            />
+            <span class="dim">min</span>
+          </div>
         </div>
       </Show>
     </li>

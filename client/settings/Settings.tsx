@@ -3,6 +3,7 @@ import { Alerts } from "./Alerts.tsx";
 import { Appearance } from "./Appearance.tsx";
 import { Checks } from "./Checks.tsx";
 import { Devices } from "./Devices.tsx";
+import { EditorSetting } from "./EditorSetting.tsx";
 import { Forges } from "./Forges.tsx";
 import { InstalledApp } from "./InstalledApp.tsx";
 import { Intake } from "./Intake.tsx";
@@ -26,6 +27,7 @@ export const Settings = () => (
       <Roles />
       <Checks />
       <WorktreeSettings />
+      <EditorSetting />
       <Forges />
       <Intake />
       <Presets />

@@ -1,40 +1,35 @@
 import "../worktrees/worktrees.css";
-import { createSignal, Show } from "solid-js";
+import { Show } from "solid-js";
 import * as v from "valibot";
-import { answerOf } from "../../shared/answer.ts";
 import type { NamedCommand } from "../../shared/command.ts";
+import { repeatedName } from "../../shared/command.ts";
 import type { ProjectConfigFile } from "../../shared/settings.ts";
 import { WorktreeConfig } from "../../shared/worktree-config.ts";
-import { createFetched } from "../api/fetched.ts";
-import { routes, useProject } from "../api/project.ts";
-import { createAction, Problem } from "../ui/action.tsx";
+import { Problem } from "../ui/action.tsx";
 import { TextArea, TextField } from "../ui/Field.tsx";
 import { State } from "../ui/State.tsx";
-import { EditorSetting } from "./EditorSetting.tsx";
+import { createConfigEdit } from "./edit.ts";
 import { NamedCommands } from "./NamedCommands.tsx";
+import { SaveBar } from "./SaveBar.tsx";
 
-/** With the hash of the file that the edit began on, so that a change made since is never overwritten. */
-type Draft = Record<"hash" | "branch" | "base" | "copy" | "setup" | "teardown", string> & {
+type Draft = Record<"branch" | "base" | "copy" | "setup" | "teardown", string> & {
   commands: NamedCommand[];
 };
 
-function draftOf({ hash, commands, worktree }: ProjectConfigFile): Draft {
+function draftOf({ commands, worktree }: ProjectConfigFile): Draft {
   const { branch, base = "", copy, setup = "", teardown = "" } = worktree;
-  return { hash, commands, branch, base, copy: copy.join("\n"), setup, teardown };
+  return { commands, branch, base, copy: copy.join("\n"), setup, teardown };
 }
 
 const given = (text?: string) => text?.trim() || undefined;
 
-function changeOf({ hash, commands, branch, base, copy, setup, teardown }: Draft) {
+function changeOf({ commands, branch, base, copy, setup, teardown }: Draft) {
   const named = commands.filter(({ name, command }) => given(name + command));
   if (named.some(({ name, command }) => !given(name) || !given(command)))
     throw new Error("Each named command needs a name and a command. Fill in both, or remove it.");
-  const twice = named.find(
-    ({ name }, at) => named.findIndex((other) => other.name.trim() === name.trim()) < at,
-  );
-  if (twice) throw new Error(`Two commands are named "${twice.name}". Rename one.`);
+  const twice = repeatedName(named.map(({ name }) => ({ name: name.trim() })));
+  if (twice) throw new Error(`Two commands are named "${twice}". Rename one.`);
   return {
-    hash,
     commands: named.map((one) => ({ ...one, folder: given(one.folder) })),
     worktree: {
       branch: given(branch) ?? v.getDefault(WorktreeConfig.entries.branch),
@@ -47,39 +42,18 @@ function changeOf({ hash, commands, branch, base, copy, setup, teardown }: Draft
 }
 
 export function WorktreeSettings() {
-  const project = useProject();
-  const { param } = project;
-  const file = createFetched(project.catalog, () => answerOf(routes.config.$get({ param })));
-  const [edited, setEdited] = createSignal<Draft>();
-  const [savedHash, setSavedHash] = createSignal<string>();
-  const action = createAction();
-  const shown = () => {
-    const known = file.value();
-    return edited() ?? (known && !known.error ? draftOf(known) : undefined);
-  };
-  const isSaved = () => !edited() && savedHash() !== undefined && savedHash() === file.value()?.hash;
-  const isUntrusted = () => file.value()?.isTrusted === false;
-
-  async function save(draft: Draft) {
-    file.amend(await answerOf(routes.config.$put({ param, json: changeOf(draft) })));
-    setEdited(undefined);
-    setSavedHash(file.value()?.hash);
-  }
+  const edit = createConfigEdit(draftOf, changeOf);
 
   function form(draft: () => Draft) {
     const field = <Key extends keyof Draft>(key: Key) => ({
       get value() {
         return draft()[key];
       },
-      onChange: (value: Draft[Key]) => setEdited({ ...draft(), [key]: value }),
+      onChange: (value: Draft[Key]) => edit.change({ ...draft(), [key]: value }),
     });
-    function submit(event: SubmitEvent) {
-      event.preventDefault();
-      void action.run(() => save(draft()));
-    }
     return (
-      <form class="stack" data-unsaved={edited() !== undefined} onSubmit={submit}>
-        <Show when={isUntrusted()}>
+      <form class="stack">
+        <Show when={edit.file()?.isTrusted === false}>
           <div class="notice stack">
             <State look={{ tone: "input", word: "These settings are off until you trust them" }} />
             <p>
@@ -115,33 +89,19 @@ export function WorktreeSettings() {
           {...field("teardown")}
         />
         <NamedCommands {...field("commands")} />
-        <Problem>{edited() || isUntrusted() ? action.error() : undefined}</Problem>
-        <div class="line">
-          <button type="submit" class="button">
-            Save worktree settings
-          </button>
-          <Show when={edited()}>
-            <button type="button" class="button quiet dim" onClick={() => setEdited(undefined)}>
-              Discard
-            </button>
-          </Show>
-          <output class="dim">{isSaved() && "Saved"}</output>
-        </div>
+        <SaveBar of={edit} label="Save worktree settings" submits />
       </form>
     );
   }
 
   return (
-    <>
-      <section class="stack worktree-settings" aria-label="Worktrees">
-        <h2>Worktrees</h2>
-        <p class="dim">
-          How this project's worktrees are made and removed. Kept in <code>.muster/config.json</code>.
-        </p>
-        <Problem>{file.error() ?? file.value()?.error}</Problem>
-        <Show when={shown()}>{form}</Show>
-      </section>
-      <EditorSetting />
-    </>
+    <section class="stack worktree-settings" aria-label="Worktrees">
+      <h2>Worktrees</h2>
+      <p class="dim">
+        How this project's worktrees are made and removed. Kept in <code>.muster/config.json</code>.
+      </p>
+      <Problem>{edit.fileError()}</Problem>
+      <Show when={edit.value()}>{form}</Show>
+    </section>
   );
 }

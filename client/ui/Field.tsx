@@ -50,29 +50,40 @@ export const TextField = (props: TextProps & { suggestions?: string[]; isSecret?
   </Field>
 );
 
-/** `unset` is what an empty field stands for. */
-export const NumberField = (props: Common<number | undefined> & { placeholder?: string; unset?: number }) => (
+type NumberProps = Pick<Common<number | undefined>, "value" | "onChange"> & {
+  placeholder?: string;
+  /** What an empty field stands for. */
+  unset?: number;
+};
+
+export function NumberInput(
+  props: NumberProps & { id?: string; "aria-label"?: string; onKeyDown?(event: KeyboardEvent): void },
+) {
+  let input!: HTMLInputElement;
+  const typed = () => (input.value === "" ? props.unset : input.valueAsNumber);
+  // Writing back what is there would turn "1.0" into "1" on the way to "1.05".
+  createEffect(() => {
+    if (props.value !== typed()) input.value = String(props.value ?? "");
+  });
+  return (
+    <input
+      ref={input}
+      id={props.id}
+      class="control"
+      type="number"
+      min="0"
+      step="any"
+      aria-label={props["aria-label"]}
+      placeholder={props.placeholder}
+      onInput={() => props.onChange(typed())}
+      onKeyDown={(event) => props.onKeyDown?.(event)}
+    />
+  );
+}
+
+export const NumberField = (props: Common<number | undefined> & NumberProps) => (
   <Field label={props.label} hint={props.hint}>
-    {(id) => {
-      let input!: HTMLInputElement;
-      const typed = () => (input.value === "" ? props.unset : input.valueAsNumber);
-      // Writing back what is there would turn "1.0" into "1" on the way to "1.05".
-      createEffect(() => {
-        if (props.value !== typed()) input.value = String(props.value ?? "");
-      });
-      return (
-        <input
-          ref={input}
-          id={id}
-          class="control"
-          type="number"
-          min="0"
-          step="any"
-          placeholder={props.placeholder}
-          onInput={() => props.onChange(typed())}
-        />
-      );
-    }}
+    {(id) => <NumberInput {...props} id={id} />}
   </Field>
 );
 

@@ -22,7 +22,7 @@ export function createAction() {
     }
   }
 
-  return { run, isBusy, error };
+  return { run, isBusy, error, forgetError: () => setError(undefined) };
 }
 
 export const Problem = (props: { children: string | undefined }) => (

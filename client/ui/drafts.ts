@@ -5,22 +5,30 @@ import { createStored } from "./stored.ts";
 const Draft = v.object({ text: v.string(), base: v.string() });
 /** `base` is the saved text as it was when the typing began. */
 export type Draft = v.InferOutput<typeof Draft>;
+type Drafts = Record<string, Draft>;
 
 const stored = createStored("drafts", v.record(v.string(), Draft), {});
 // What the browser has no room for is still kept while the page is open.
-const [unstored, setUnstored] = createSignal<Record<string, Draft>>({});
+const [unstored, setUnstored] = createSignal<Drafts>({});
+
+/** False if the browser has no room. */
+function store(change: (all: Drafts) => Drafts) {
+  try {
+    stored.update(change);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 function put(name: string, draft: Draft | undefined) {
-  const without = ({ [name]: _removed, ...rest }: Record<string, Draft>) => rest;
+  const without = ({ [name]: _removed, ...rest }: Drafts) => rest;
+  const changed = (all: Drafts) => (draft ? { ...all, [name]: draft } : without(all));
   batch(() => {
-    setUnstored(without);
-    try {
-      stored.update((all) => (draft ? { ...all, [name]: draft } : without(all)));
-    } catch {
-      if (draft) setUnstored((all) => ({ ...all, [name]: draft }));
-      // An earlier, shorter text must not come back in its place after a reload.
-      stored.update(without);
-    }
+    const isStored = store(changed);
+    setUnstored(isStored ? without : changed);
+    // An earlier, shorter text must not come back in its place after a reload.
+    if (!isStored) store(without);
   });
 }
 

@@ -1,3 +1,4 @@
+import { entryNamed } from "../../../shared/saved-name.ts";
 import { useProject } from "../../api/project.ts";
 import { Select } from "../../ui/Field.tsx";
 
@@ -13,7 +14,8 @@ export function ComboSelect(props: {
   const combos = () => project.catalog()?.combos ?? [];
   // A plan file may name a combo by its file.
   const chosen = () =>
-    combos().find(({ name, file }) => name === props.value || file.endsWith(`/${props.value}.json`));
+    entryNamed(combos(), props.value ?? "") ??
+    combos().find(({ file }) => file.endsWith(`/${props.value}.json`));
   return (
     <Select
       label="Combo"

@@ -5,6 +5,7 @@ import { decisionsOf, GOAL_DEFAULTS, goalLength } from "../../../shared/wave/wav
 import { executorOf, type PlanRow, type RowGoal } from "../../../shared/wave/wave-plan.ts";
 import { useProject } from "../../api/project.ts";
 import { TextArea } from "../../ui/Field.tsx";
+import { PathsInput } from "../../ui/PathsInput.tsx";
 import { Authorization } from "./Authorization.tsx";
 import { ComboSelect, NO_COMBO } from "./ComboSelect.tsx";
 import { ExecutorFields } from "./ExecutorFields.tsx";
@@ -12,7 +13,6 @@ import { useEditor } from "./editor.ts";
 import { UNTITLED, withGoal } from "./edits.ts";
 import { executorName } from "./executors.ts";
 import { GoalCount } from "./GoalCount.tsx";
-import { PathsInput } from "./PathsInput.tsx";
 import { pickDependency } from "./row-actions.ts";
 import { VerifyCommands } from "./VerifyCommands.tsx";
 

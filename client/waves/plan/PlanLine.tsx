@@ -4,12 +4,12 @@ import { createMemo, Show } from "solid-js";
 import { goalLength } from "../../../shared/wave/wave-goal.ts";
 import { executorOf, type PlanRow } from "../../../shared/wave/wave-plan.ts";
 import { useProject } from "../../api/project.ts";
+import { PathsInput } from "../../ui/PathsInput.tsx";
 import { openPicker } from "../../ui/Picker.tsx";
 import { useEditor } from "./editor.ts";
 import { executorId, executorName, executorOptions } from "./executors.ts";
 import { GoalCount } from "./GoalCount.tsx";
 import { isSame } from "./merge.ts";
-import { PathsInput } from "./PathsInput.tsx";
 import { PlanProblems } from "./PlanProblems.tsx";
 import { type Column, editGoal, pickDependency, pickRowAction, renameRow } from "./row-actions.ts";
 

@@ -78,13 +78,6 @@ export const tidy = (plan: WavePlan): WavePlan => ({
   rows: plan.rows.map(tidyRow),
 });
 
-/** A comma inside a glob's braces separates nothing. */
-export const splitPaths = (text: string) =>
-  text
-    .split(/\n|,(?![^{}]*\})/)
-    .map((path) => path.trim())
-    .filter(Boolean);
-
 /** The shortest cycle that `id` would close by waiting for `on`: each waits for the next. */
 export function cycleBy(rows: PlanRow[], id: string, on: string) {
   const waitsFor = new Map(rows.map((row) => [row.id, row.dependsOn]));

@@ -1,13 +1,13 @@
 import { overPreset } from "../../../shared/preset.ts";
 import type { Executor } from "../../../shared/wave/wave-plan.ts";
 import type { Project } from "../../api/project.ts";
+import { presetOf } from "../../combos/describe.ts";
 import { providerOf } from "../../launch/ChoiceFields.tsx";
 import { NO_EXECUTOR } from "./edits.ts";
 
 /** With its preset filled in. One that names nobody is whoever has the worker's role. */
 export function choicesOf(project: Project, executor: Executor) {
-  const preset = project.catalog()?.presets.find(({ name }) => name === executor.preset)?.value;
-  const choices = overPreset(preset, executor);
+  const choices = overPreset(presetOf(project, executor)?.value, executor);
   return { ...choices, role: choices.role ?? "worker" };
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { PlanRow, RowGoal, WavePlan } from "../../../shared/wave/wave-plan.ts";
-import { cycleBy, moved, nextId, removed, renamed, splitPaths, withRow } from "./edits.ts";
+import { splitPaths } from "../../ui/split-paths.ts";
+import { cycleBy, moved, nextId, removed, renamed, withRow } from "./edits.ts";
 import { mergePlans } from "./merge.ts";
 
 const row = (id: string, ...dependsOn: string[]): PlanRow => ({

@@ -1,6 +1,7 @@
 import { quote } from "shell-quote";
-import { type Check, repeatedCheck } from "../../../shared/check.ts";
+import type { Check } from "../../../shared/check.ts";
 import type { NamedCommand } from "../../../shared/command.ts";
+import { repeatedName } from "../../../shared/command.ts";
 import type { Code } from "../../../shared/work.ts";
 import type { Project } from "../../agents/project.ts";
 import { projectConfig } from "../../config/settings.ts";
@@ -14,7 +15,7 @@ export function configRefusal(project: Project) {
   if (error) return error;
   if (isWithheld)
     return 'The checks in .muster/config.json are off until you trust that file. Read it with "muster trust", or in Settings.';
-  const repeated = repeatedCheck(checks);
+  const repeated = repeatedName(checks);
   return repeated && `Two checks in .muster/config.json are named "${repeated}". Rename one.`;
 }
 

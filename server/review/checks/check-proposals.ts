@@ -1,4 +1,5 @@
-import { type Check, type Proposal, repeatedCheck } from "../../../shared/check.ts";
+import type { Check, Proposal } from "../../../shared/check.ts";
+import { repeatedName } from "../../../shared/command.ts";
 import { MusterError } from "../../../shared/error.ts";
 import type { Project } from "../../agents/project.ts";
 import { configAsWritten, saveConfig } from "../../config/settings.ts";
@@ -18,7 +19,7 @@ export async function addChecks(project: Project, added: Check[]) {
   const refusal = configRefusal(project);
   if (refusal) throw new MusterError("refused", refusal);
   const checks = [...before, ...added];
-  const repeated = repeatedCheck(checks);
+  const repeated = repeatedName(checks);
   if (repeated) throw new MusterError("invalid", `There is already a check named "${repeated}".`);
   await saveConfig(project, { checks, hash });
   return added;

@@ -1,6 +1,6 @@
 import { createEffect, type JSX, splitProps } from "solid-js";
-import { splitPaths } from "./edits.ts";
-import { isSame } from "./merge.ts";
+import { isSameJson } from "./settled.ts";
+import { splitPaths } from "./split-paths.ts";
 
 type Props = {
   paths: string[] | undefined;
@@ -13,7 +13,7 @@ export function PathsInput(props: Props) {
   const [own, rest] = splitProps(props, ["paths", "onPaths"]);
   // Writing back what is there would swallow each comma as it is typed.
   createEffect(() => {
-    if (!isSame(splitPaths(input.value), own.paths ?? [])) input.value = own.paths?.join(", ") ?? "";
+    if (!isSameJson(splitPaths(input.value), own.paths ?? [])) input.value = own.paths?.join(", ") ?? "";
   });
   return (
     <input
@@ -21,7 +21,10 @@ export function PathsInput(props: Props) {
       autocomplete="off"
       spellcheck={false}
       {...rest}
-      onInput={() => own.onPaths(input.value.trim() ? splitPaths(input.value) : undefined)}
+      onInput={() => {
+        const paths = splitPaths(input.value);
+        own.onPaths(paths.length > 0 ? paths : undefined);
+      }}
     />
   );
 }
