@@ -4,8 +4,10 @@ import { createContext, createMemo, createSignal, onCleanup, useContext } from "
 import { openSocket } from "../api/client.ts";
 import { trouble } from "../api/contact.ts";
 import type { Project } from "../api/project.ts";
+import { terminalFont } from "../settings/font.ts";
 import { createTerminalLink } from "../terminal/link.ts";
 import type { TerminalHandle } from "../terminal/TerminalView.tsx";
+import { loadFont } from "../terminal/xterm.ts";
 import { isInForm } from "../ui/listen.ts";
 import { isTouch } from "../ui/phone.ts";
 import { createNotes } from "../worktrees/notes.ts";
@@ -37,6 +39,8 @@ export function createWall(project: Project) {
     () => trouble() !== "old-page",
   );
   onCleanup(link.close);
+  // No terminal opens without it, so it loads while the project does.
+  void loadFont(terminalFont.value());
 
   function part<Params>(slotOf: (element: HTMLElement, params: Params) => Slot) {
     const element = document.createElement("div");
