@@ -1,4 +1,5 @@
 import { isNull } from "drizzle-orm";
+import { createTurns } from "../../shared/in-turn.ts";
 import type { Reviewable } from "../../shared/review.ts";
 import type { Project } from "../agents/project.ts";
 import { findWork } from "../agents/work.ts";
@@ -13,7 +14,7 @@ import {
   refOf,
 } from "../worktrees/git/branches.ts";
 import { commitOf, git, readable } from "../worktrees/git/git.ts";
-import { requireCheckout } from "../worktrees/git/repository.ts";
+import { isInside, requireCheckout } from "../worktrees/git/repository.ts";
 import { worktreeRows } from "../worktrees/queries.ts";
 
 /** The newest first, each with its last commit and that one's time. */
@@ -57,26 +58,40 @@ async function ofTree(project: Project, { top, branch }: CheckedOut): Promise<Re
   };
 }
 
+// Each runs several gits at once.
+const TREES_AT_ONCE = 4;
+
+async function ofTrees(project: Project, trees: CheckedOut[]) {
+  // A step's own tree or copy is on no branch, and is no piece of work.
+  const ofSteps = project.store.read((db) => worktreeRows(db, isNull(worktrees.branch)));
+  const works = trees.filter(({ top, branch }) => branch || !ofSteps.some(({ path }) => isInside(top, path)));
+  const inTurn = createTurns();
+  const found = await Promise.all(
+    works.map((tree, at) =>
+      // A tree that is being made or removed is left out for now.
+      inTurn(String(at % TREES_AT_ONCE), () => ofTree(project, tree)).catch(() => []),
+    ),
+  );
+  return found.flat();
+}
+
+async function unmergedBranches(project: Project) {
+  const base = await baseCommit(project.root, (await findWork(project, { work: "." })).baseBranch);
+  return branchesOf(project.root, `--no-merged=${base}`);
+}
+
 /** The checkout, each worktree, and the other branches that have commits which the checkout's base lacks. */
 export async function reviewables(project: Project): Promise<Reviewable[]> {
-  const { root, store } = project;
+  const { root } = project;
   await requireCheckout(root);
-  const base = await baseCommit(root, (await findWork(project, { work: "." })).baseBranch);
-  const [trees, times, unmerged] = await Promise.all([
-    checkedOutTrees(root),
+  const trees = await checkedOutTrees(root);
+  const [inTrees, times, unmerged] = await Promise.all([
+    ofTrees(project, trees),
     branchesOf(root),
-    branchesOf(root, `--no-merged=${base}`),
+    unmergedBranches(project),
   ]);
-  // A step's own tree or copy is on no branch, and is no piece of work.
-  const ofSteps = store.read((db) => worktreeRows(db, isNull(worktrees.branch)));
-  const all: Reviewable[] = [];
-  for (const tree of trees) {
-    unmerged.delete(tree.branch ?? "");
-    if (ofSteps.some(({ path }) => `${path}/`.startsWith(`${tree.top}/`) && !tree.branch)) continue;
-    // A tree that is being made or removed is left out for now.
-    const one = await ofTree(project, tree).catch(() => undefined);
-    if (one) all.push({ ...one, at: times.get(tree.branch ?? "")?.at });
-  }
+  const all: Reviewable[] = inTrees.map((one) => ({ ...one, at: times.get(one.branch ?? "")?.at }));
+  for (const { branch } of trees) unmerged.delete(branch ?? "");
   for (const [branch, { head, at }] of unmerged)
     if (!hasLanded(project, refOf(branch), head))
       all.push({
