@@ -16,7 +16,7 @@ const openCharts = (name: string) =>
 /** How often the saved combo has run, and the way to its charts. */
 export function PastRuns(props: { name: string | undefined }) {
   const project = useProject();
-  const runs = createMemo(() => project.runs.all().filter(({ name }) => name === props.name));
+  const runs = createMemo(() => project.runs.plain().filter(({ name }) => name === props.name));
   return (
     <Show when={runs().length > 0 && props.name}>
       {(name) => (

@@ -31,7 +31,7 @@ export function ComboCharts(props: { name: string }) {
 function Fetched(props: { name: string }) {
   const project = useProject();
   const ended = createMemo(
-    () => project.runs.all().filter((run) => run.name === props.name && !isActive(run)).length,
+    () => project.runs.plain().filter((run) => run.name === props.name && !isActive(run)).length,
   );
   const stats = createFetched(ended, () =>
     answerOf(routes.stats.$get({ param: project.param, query: { combo: props.name } })),

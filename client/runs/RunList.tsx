@@ -27,6 +27,8 @@ export function RunList(props: { runs: RunSummary[]; chosen: string | undefined 
       return words.every((word) => text.includes(word) || (word.length >= 4 && run.id.startsWith(word)));
     });
   });
+  // By id, so that a run that changes keeps its row and the keyboard.
+  const ids = createMemo(() => shown().map(({ id }) => id));
 
   function move(event: KeyboardEvent) {
     const by = stepOf(event);
@@ -61,22 +63,26 @@ export function RunList(props: { runs: RunSummary[]; chosen: string | undefined 
           ref={(handle) => {
             list = handle;
           }}
-          data={shown()}
+          data={ids()}
           tabindex={-1}
         >
-          {(run) => (
-            <div class="row">
-              <a
-                href={project.href(`runs/${run.id}`)}
-                aria-current={run.id === props.chosen}
-                data-run={run.id}
-              >
-                <Mark tone={runLook(run).tone} />
-                <span class="clip">{run.name}</span>
-                <Age at={run.startedAt} />
-                <small>{[describeStanding(run), subjectOf(run)].filter(Boolean).join(" · ")}</small>
-              </a>
-            </div>
+          {(id) => (
+            <Show when={project.runs.get(id)} keyed>
+              {(run) => (
+                <div class="row">
+                  <a
+                    href={project.href(`runs/${run.id}`)}
+                    aria-current={run.id === props.chosen}
+                    data-run={run.id}
+                  >
+                    <Mark tone={runLook(run).tone} />
+                    <span class="clip">{run.name}</span>
+                    <Age at={run.startedAt} />
+                    <small>{[describeStanding(run), subjectOf(run)].filter(Boolean).join(" · ")}</small>
+                  </a>
+                </div>
+              )}
+            </Show>
           )}
         </VList>
       </Show>

@@ -15,7 +15,7 @@ export function Runs() {
   const params = useParams();
   const [search] = useSearchParams<{ charts: string }>();
   const runs = createMemo(() => {
-    const newest = project.runs.all().toReversed();
+    const newest = project.runs.plain().toReversed();
     return [...newest.filter(isActive), ...newest.filter((run) => !isActive(run))];
   });
 
@@ -64,7 +64,7 @@ function Charts(props: { name: string }) {
   const [, setSearch] = useSearchParams();
   nameView(() => `Charts of ${props.name}`);
   const names = createMemo(() =>
-    [...new Set([props.name, ...project.runs.all().map(({ name }) => name)])].sort(),
+    [...new Set([props.name, ...project.runs.plain().map(({ name }) => name)])].sort(),
   );
   return (
     <section class="trace stack" aria-label="Charts">
