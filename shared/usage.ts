@@ -40,8 +40,13 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
   workMs: a.workMs + b.workMs,
 });
 
-const compact = (count: number) =>
-  count.toLocaleString("en", { notation: "compact", maximumFractionDigits: 1 });
+// Making one is slow, so it is made once, and only by a command that needs it.
+let compactFormat: Intl.NumberFormat | undefined;
+function compact(count: number) {
+  compactFormat ??= new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+  return compactFormat.format(count);
+}
+
 const money = (dollars: number) => (dollars > 0 && dollars < 0.005 ? "<$0.01" : `$${dollars.toFixed(2)}`);
 
 export const describeTokens = ({ tokens, lacksTokens }: Usage) =>

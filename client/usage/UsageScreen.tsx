@@ -1,7 +1,6 @@
 import "../settings/settings.css";
 import "./usage.css";
-import { A } from "@solidjs/router";
-import { Index, Show } from "solid-js";
+import { createSignal, Index, Show } from "solid-js";
 import { answerOf } from "../../shared/answer.ts";
 import { shortId } from "../../shared/text.ts";
 import { describeCost, describeTokens, describeWork, type Usage } from "../../shared/usage.ts";
@@ -11,6 +10,7 @@ import { Problem } from "../ui/action.tsx";
 import { Limits } from "./Limits.tsx";
 
 const EVERY_MS = 2000;
+const FIRST_SHOWN = 20;
 
 type Row = { name: string; id?: string; href?: string; usage: Usage };
 
@@ -62,42 +62,55 @@ export function UsageScreen() {
 
 function Table(props: { by: string; rows: Row[] }) {
   const project = useProject();
+  const [isWhole, setWhole] = createSignal(false);
   return (
     <Show when={props.rows.length > 0}>
-      <table class="figures" aria-label={`By ${props.by.toLowerCase()}`}>
-        <thead>
-          <tr>
-            <th scope="col">{props.by}</th>
-            <th scope="col">Tokens</th>
-            <th scope="col">Cost</th>
-            <th scope="col">Worked</th>
-          </tr>
-        </thead>
-        <tbody>
-          <Index each={props.rows}>
-            {(row) => (
-              <tr>
-                <td class="clip">
-                  <Show when={row().href} fallback={row().name}>
-                    {(href) => (
-                      <A href={project.href(href())}>
-                        <span class="id">{shortId(row().id ?? "")}</span> {row().name}
-                      </A>
-                    )}
-                  </Show>
-                </td>
-                <td classList={{ dim: row().usage.tokens === null }}>
-                  {row().usage.tokens === null ? "Unknown" : describeTokens(row().usage)}
-                </td>
-                <td classList={{ dim: row().usage.dollars === null }}>
-                  {row().usage.dollars === null ? "Unknown" : describeCost(row().usage)}
-                </td>
-                <td>{describeWork(row().usage)}</td>
-              </tr>
-            )}
-          </Index>
-        </tbody>
-      </table>
+      <div>
+        <table class="figures" aria-label={`By ${props.by.toLowerCase()}`}>
+          <thead>
+            <tr>
+              <th scope="col">{props.by}</th>
+              <th scope="col">Tokens</th>
+              <th scope="col">Cost</th>
+              <th scope="col">Worked</th>
+            </tr>
+          </thead>
+          <tbody>
+            <Index each={isWhole() ? props.rows : props.rows.slice(0, FIRST_SHOWN)}>
+              {(row) => (
+                <tr>
+                  <td class="clip">
+                    <Show when={row().href} fallback={row().name}>
+                      {(href) => (
+                        <a href={project.href(href())}>
+                          <span class="id">{shortId(row().id ?? "")}</span> {row().name}
+                        </a>
+                      )}
+                    </Show>
+                  </td>
+                  <td classList={{ dim: row().usage.tokens === null }}>
+                    {row().usage.tokens === null ? "Unknown" : describeTokens(row().usage)}
+                  </td>
+                  <td classList={{ dim: row().usage.dollars === null }}>
+                    {row().usage.dollars === null ? "Unknown" : describeCost(row().usage)}
+                  </td>
+                  <td>{describeWork(row().usage)}</td>
+                </tr>
+              )}
+            </Index>
+          </tbody>
+        </table>
+        <Show when={props.rows.length > FIRST_SHOWN}>
+          <button
+            type="button"
+            class="button small quiet dim figures-more"
+            aria-expanded={isWhole()}
+            onClick={() => setWhole(!isWhole())}
+          >
+            {isWhole() ? "Show fewer" : `Show ${props.rows.length - FIRST_SHOWN} more`}
+          </button>
+        </Show>
+      </div>
     </Show>
   );
 }
