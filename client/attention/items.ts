@@ -2,6 +2,7 @@ import { useMatch, useNavigate } from "@solidjs/router";
 import { answerOf } from "../../shared/answer.ts";
 import type { Attention, Finish } from "../../shared/attention.ts";
 import { type Project, routes } from "../api/project.ts";
+import { tilePath } from "../wall/tile-path.ts";
 import type { WallState } from "../wall/wall.ts";
 import { wavePath } from "../waves/flight/address.ts";
 
@@ -14,7 +15,7 @@ export function addressOf({ project, agent, run, proposal, ticket, wave, row, re
   if (request) return `/p/${project}/intake/${request}`;
   if (wave && !agent && !run) return `/p/${project}/${wavePath(wave, row)}`;
   if (proposal) return `/p/${project}/board/${ticket ?? proposal}`;
-  if (agent) return `/p/${project}/wall?agent=${agent}`;
+  if (agent) return `/p/${project}/${tilePath(agent)}`;
   return `/p/${project}/${run ? `runs/${run}` : "settings"}`;
 }
 

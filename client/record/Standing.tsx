@@ -9,6 +9,7 @@ import { blockersOf } from "../board/filters.ts";
 import { withKeys } from "../commands/keymap.ts";
 import { agentLook, type Look, runLook, State } from "../ui/State.tsx";
 import { stamp } from "../ui/stamp.ts";
+import { tilePath } from "../wall/tile-path.ts";
 import { proposalsOn } from "./kinds.ts";
 import { overlapsOf } from "./overlaps.ts";
 
@@ -50,10 +51,7 @@ export function Standing(props: { ticket: TicketCard; children?: JSX.Element }) 
       <Switch>
         <Match when={project.agents.get(props.ticket.owner)}>
           {(agent) => (
-            <a
-              href={project.href(`wall?agent=${agent().id}`)}
-              title={withKeys("Go to its tile", "board.tile")}
-            >
+            <a href={project.href(tilePath(agent().id))} title={withKeys("Go to its tile", "board.tile")}>
               <State look={agentLook(agent())} />
               <span class="dim clip">{project.provider(agent().provider)?.name}</span>
             </a>

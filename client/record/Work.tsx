@@ -1,3 +1,4 @@
+import { tilePath } from "../wall/tile-path.ts";
 import "../worktrees/worktrees.css";
 import { createMemo, For, Show } from "solid-js";
 import { describeUsage } from "../../shared/usage.ts";
@@ -53,7 +54,7 @@ export function Work(props: { ticket: string }) {
                 <li class="line" title={one.reason}>
                   <a
                     class="grow clip"
-                    href={project.href("steps" in one ? `runs/${one.id}` : `wall?agent=${one.id}`)}
+                    href={project.href("steps" in one ? `runs/${one.id}` : tilePath(one.id))}
                   >
                     {"steps" in one ? one.name : (project.provider(one.provider)?.name ?? one.provider)}{" "}
                     <span class="dim">{"usage" in one && one.usage && describeUsage(one.usage)}</span>

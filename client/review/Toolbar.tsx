@@ -9,6 +9,7 @@ import { useProject } from "../api/project.ts";
 import { hintOf, pressedBy, withKeys } from "../commands/keymap.ts";
 import { Menu } from "../ui/Menu.tsx";
 import { agentLook, type Look, State } from "../ui/State.tsx";
+import { tilePath } from "../wall/tile-path.ts";
 import { useWorkEntries } from "../worktrees/places.ts";
 import { useBaseChoice } from "./base-choice.tsx";
 import { openApproval, openRejection, openSending } from "./judging.tsx";
@@ -63,7 +64,7 @@ export function Toolbar() {
       </button>
       <Show when={project.agents.get(work().agent)}>
         {(agent) => (
-          <A class="line" href={project.href(`wall?agent=${agent().id}`)} title="Go to the agent's tile">
+          <A class="line" href={project.href(tilePath(agent().id))} title="Go to the agent's tile">
             <State look={agentLook(agent())} />
           </A>
         )}

@@ -11,6 +11,7 @@ import { Dialog } from "../ui/Dialog.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
 import { Listing } from "../ui/Listing.tsx";
 import { State } from "../ui/State.tsx";
+import { tilePath } from "../wall/tile-path.ts";
 import { isStale, type VerdictLine, wordOf } from "./verdict-lines.ts";
 
 function showOutput({ by, summary, evidence }: StandingVerdict, { label, text }: Tail) {
@@ -106,7 +107,7 @@ export function VerdictRow(props: { line: VerdictLine; now: Code; onRun?: () => 
             </Show>
             <Show when={agent()}>
               {(agent) => (
-                <A class="button small" href={project.href(`wall?agent=${agent().id}`)}>
+                <A class="button small" href={project.href(tilePath(agent().id))}>
                   Terminal
                 </A>
               )}

@@ -1,3 +1,4 @@
+import { tilePath } from "../wall/tile-path.ts";
 import "./attempt.css";
 import { Tabs } from "@kobalte/core/tabs";
 import { A } from "@solidjs/router";
@@ -111,7 +112,7 @@ function Heading(props: Props) {
         Retry from here…
       </button>
       <Show when={props.attempt.agent}>
-        <A class="button small" href={project.href(`wall?agent=${props.attempt.agent}`)}>
+        <A class="button small" href={project.href(tilePath(props.attempt.agent))}>
           Show on the wall
         </A>
       </Show>

@@ -4,6 +4,7 @@ import { type Attempt, DESIGN_PROBLEM, type Need as NeedKind, type Run } from ".
 import { useProject } from "../api/project.ts";
 import { Markdown } from "../ui/Markdown.tsx";
 import { Mark, State, stepLook } from "../ui/State.tsx";
+import { tilePath } from "../wall/tile-path.ts";
 import { Diff } from "./Changes.tsx";
 import { Claim, Evidence } from "./Evidence.tsx";
 import { Fact } from "./Fact.tsx";
@@ -77,7 +78,7 @@ function Request(props: Props) {
         fallback={<Reply {...props} takesFocus={wantsToRule()} />}
       >
         <div class="line ways">
-          <A class="button primary" href={project.href(`wall?agent=${props.attempt.agent}`)}>
+          <A class="button primary" href={project.href(tilePath(props.attempt.agent))}>
             Go to its tile
           </A>
           <button type="button" class="button" onClick={() => setWantsToRule(true)}>

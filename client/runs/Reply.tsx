@@ -7,6 +7,7 @@ import { useProject } from "../api/project.ts";
 import { createAction, Problem } from "../ui/action.tsx";
 import { drafts } from "../ui/drafts.ts";
 import { TextArea } from "../ui/Field.tsx";
+import { tilePath } from "../wall/tile-path.ts";
 import { controlsOf } from "./controls.ts";
 import { needOf } from "./need-of.ts";
 import { diffHref } from "./RunReview.tsx";
@@ -130,7 +131,7 @@ export function Reply(props: Props) {
           </Button>
           <Show when={props.attempt.agent}>
             <span class="grow" />
-            <A class="button quiet dim" href={project.href(`wall?agent=${props.attempt.agent}`)}>
+            <A class="button quiet dim" href={project.href(tilePath(props.attempt.agent))}>
               Go to its tile
             </A>
           </Show>

@@ -1,3 +1,4 @@
+import { tilePath } from "../wall/tile-path.ts";
 import "../settings/settings.css";
 import "./usage.css";
 import { createSignal, Index, Show } from "solid-js";
@@ -43,7 +44,7 @@ export function UsageScreen() {
                 rows={known().agents.map((usage) => ({
                   name: usage.name,
                   id: usage.agent,
-                  href: `wall?agent=${usage.agent}`,
+                  href: tilePath(usage.agent),
                   usage,
                 }))}
               />

@@ -15,6 +15,7 @@ import { reviewPath } from "../review/subject.ts";
 import { Age } from "../ui/Age.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { agentLook, Mark, State, type Tone } from "../ui/State.tsx";
+import { tilePath } from "../wall/tile-path.ts";
 import { useWorkEntries } from "./places.ts";
 import { openRemoval } from "./RemoveDialog.tsx";
 
@@ -74,7 +75,7 @@ export function WorktreeRow(props: { tree: ListedWorktree; onChange(): void }) {
           </Show>
           <For each={inside()}>
             {(agent) => (
-              <A class="line" href={project.href(`wall?agent=${agent.id}`)} title={agentLook(agent).word}>
+              <A class="line" href={project.href(tilePath(agent.id))} title={agentLook(agent).word}>
                 <Mark tone={agentLook(agent).tone} />
                 <span class="clip">
                   {agent.ticket ? (project.provider(agent.provider)?.name ?? agent.name) : agent.name}

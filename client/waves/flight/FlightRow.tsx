@@ -11,6 +11,7 @@ import { openDialog } from "../../ui/dialogs.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { Listing } from "../../ui/Listing.tsx";
 import { State } from "../../ui/State.tsx";
+import { tilePath } from "../../wall/tile-path.ts";
 import { diffPath, RowName, RowRefs } from "./fields.tsx";
 import { openLearn } from "./LearnDialog.tsx";
 import { asSentence, isStanding, lookInFlight, reviewLook } from "./row-look.ts";
@@ -95,7 +96,7 @@ export function FlightRow(props: Props) {
             <Show when={props.row.worktree} fallback={<span class="dim">Removed</span>}>
               <a
                 class="line"
-                href={project.href(agent() ? `wall?agent=${agent()}` : "worktrees")}
+                href={project.href(agent() ? tilePath(agent()) : "worktrees")}
                 {...pressedBy("wave.terminal")}
                 title={`${agent() ? `${withKeys("Its terminal", "wave.terminal")}, in ` : ""}${props.row.worktree}`}
               >

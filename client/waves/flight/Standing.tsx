@@ -5,6 +5,7 @@ import { useProject } from "../../api/project.ts";
 import { pressedBy } from "../../commands/keymap.ts";
 import { openNeed } from "../../runs/open-need.tsx";
 import { createAction, Problem } from "../../ui/action.tsx";
+import { tilePath } from "../../wall/tile-path.ts";
 import { askToMerge } from "./ask-to-merge.ts";
 import { diffPath } from "./fields.tsx";
 import { steeringOf } from "./steering.ts";
@@ -26,7 +27,7 @@ function RunWays(props: { row: WaveRow; run: string }) {
   return (
     <>
       <Show when={isAtTerminal()}>
-        <a {...way(true)} href={project.href(`wall?agent=${asking()?.agent}`)}>
+        <a {...way(true)} href={project.href(tilePath(asking()?.agent))}>
           Go to its terminal
         </a>
       </Show>
