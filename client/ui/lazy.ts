@@ -31,6 +31,8 @@ export function lazy<Props extends object>(
 export function preloadWhenIdle() {
   // A browser never tries a failed script again, and only the service worker's copies cannot fail.
   if (!navigator.serviceWorker?.controller) return;
+  // A launch of the installed app aborts the loads that its open window has under way.
+  if (matchMedia("(display-mode: standalone)").matches) return;
   // Safari has no idle callback.
   const whenIdle = window.requestIdleCallback ?? setTimeout;
   setTimeout(async () => {
