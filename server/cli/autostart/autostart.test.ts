@@ -10,7 +10,8 @@ import { standInForManagers } from "../../../e2e/fixtures/service-managers.ts";
 import { describe, expect, test } from "../../../e2e/fixtures/vitest.ts";
 import { socketPath } from "../../store/home.ts";
 
-const FULL = { tags: ["full"] };
+// One of these starts the server seven times.
+const FULL = { tags: ["full"], timeout: 180_000 };
 const AWKWARD = `it's "100%h" \${HOME} $$ \\n <a&b> größe`;
 
 describe.for(["linux", "darwin"])("on %s", (platform) => {

@@ -1,4 +1,4 @@
-import { and, eq, gt, inArray, ne, notInArray, or, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, notInArray, or, sql } from "drizzle-orm";
 import { quote } from "shell-quote";
 import type { Check } from "../../../shared/check.ts";
 import { headline } from "../../../shared/text.ts";
@@ -42,7 +42,7 @@ const landedBeside = prepared((db) =>
       and(
         eq(landings.driver, sql.placeholder("driver")),
         eq(landings.baseBranch, sql.placeholder("base")),
-        ne(landings.state, "abandoned"),
+        eq(landings.state, "landed"),
         or(inArray(waveRows.wave, itsWaves), gt(landings.at, sql.placeholder("startedAt"))),
         notInArray(waveRows.ticket, builtOn),
       ),

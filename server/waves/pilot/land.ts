@@ -9,6 +9,8 @@ import { codeOf } from "../../agents/work.ts";
 import { checkWork } from "../../review/checks/checks.ts";
 import { clearance } from "../../review/clearance.ts";
 import { mergeWork } from "../../review/landing/merge.ts";
+import { oneAtATime } from "../../review/landing/turns.ts";
+import { settleLandings } from "../../review/landing/watch-landings.ts";
 import { mergedTree } from "../../worktrees/git/merging.ts";
 import { CHANGED, UNMERGED } from "./deliver.ts";
 import { catchUpOnForge, mergeOnForge, pullOf } from "./pull-step.ts";
@@ -67,7 +69,9 @@ async function merge(given: Given, work: Work, code: Code): Promise<Outcome> {
   const { project, wave } = given;
   const { verdicts, obstacles } = await measure(given, work, code);
   const failed = verdicts.filter(({ kind, passed, stale }) => kind === "check" && !passed && !stale);
-  if (failed.length > 0) return failureOn(work, code, failed);
+  // On a base that has moved meanwhile, the check of a row that has just landed must fail.
+  if (failed.length > 0)
+    return isSameCode(code, await codeOf(project, work)) ? failureOn(work, code, failed) : AGAIN;
   if (obstacles.length > 0) throw new MusterError("refused", obstacles.join(". "));
   if (pullOf(given)) return mergeOnForge(given, work, code);
   await mergeWork(project, work, { strategy: wave.plan.strategy, code }, mergeGuard(given));
@@ -82,6 +86,8 @@ export async function land(given: Given): Promise<Outcome> {
   await fetchLatest(project, work.baseBranch);
   const code = await codeOf(project, work);
   if (code.isDirty || code.tree !== row.passed?.tree) return CHANGED;
+  // A merge that a crash cut short may be in this base, and then its row's verify commands count.
+  await oneAtATime(project, () => settleLandings(project));
   try {
     return (
       (await inConflict(given, work, code)) ??

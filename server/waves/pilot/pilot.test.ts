@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { projectWith } from "../../../e2e/fixtures/project.ts";
 import { expect, test } from "../../../e2e/fixtures/vitest.ts";
 import { row, standings, waveOf } from "../../../e2e/fixtures/waves.ts";
+import { databaseFile } from "../../store/project-folder.ts";
 
 const merges = "git log --first-parent --merges --format=%s";
 
@@ -59,6 +61,16 @@ test("two rows that pass alone and fail together never both land, whichever veri
   const checksRun = async () =>
     (await muster.json("agent", "list")).filter(({ purpose }) => purpose === "check");
   expect(await checksRun()).toEqual([]);
+
+  // A crash has cut a merge of C short before the base moved, so C's command does not hold there yet.
+  const record = new Sqlite(databaseFile(muster.project));
+  record
+    .prepare(
+      `insert into landings (id, driver, work, head, base_branch, "commit", how, state, at)
+       select 'cut-short', driver, ?, head, base_branch, ?, how, 'begun', at - 1 from landings`,
+    )
+    .run(`refs/heads/${rows[2].branch}`, "0".repeat(40));
+  record.close();
 
   await wave.put("authorization", { holds: true });
   const after = await wave.atRest();
