@@ -119,6 +119,8 @@ test("the palette works from a terminal, and reaches other screens", { tag: "@fu
         paletteIn(page).getByRole("option", { name: `Settings: ${name}`, exact: true }),
       ).toHaveCount(1);
     await press(page, "Escape");
+    await choose(page, "revoke devices");
+    await expect(page.getByRole("heading", { name: "Paired browsers" })).toBeInViewport();
   });
 
   await choose(page, "stop scratch");
@@ -159,6 +161,10 @@ test("shortcuts are refused, taken over, removed and reset, in every tab", { tag
   await app.button("Change N", rowOf("New ticket")).click();
   await press(page, "f");
   await expect(rowOf("New ticket").getByRole("alert")).toContainText("F is the key of “Filter” (Board)");
+  await press(page, "Escape");
+  await app.button("Change N", rowOf("New ticket")).click();
+  await press(page, "f");
+  await rowOf("New ticket").getByRole("alert").waitFor();
   await press(page, "Enter");
   await appIn(other).button("New ticket F").waitFor();
   await appIn(other).button("Filter").waitFor();

@@ -2,6 +2,7 @@ import { createEffect, For, on, Show } from "solid-js";
 import { VList, type VListHandle } from "virtua/solid";
 import { STATUS_LABELS, type TicketStatus } from "../../shared/ticket.ts";
 import { hintOf } from "../commands/keymap.ts";
+import { isPhone } from "../ui/phone.ts";
 import { useBoard } from "./board.ts";
 import { CARD_PX } from "./Card.tsx";
 import { ColumnHead } from "./ColumnHead.tsx";
@@ -10,6 +11,7 @@ import { Slot } from "./Slot.tsx";
 
 function hintIn(status: TicketStatus) {
   if (status === "ready") return "Drag a ticket here when an agent may take it.";
+  if (isPhone()) return status === "backlog" && "Tap + to add a ticket.";
   const [add, all] = [hintOf("board.new"), hintOf("page.shortcuts")];
   return (
     status === "backlog" && add && `Press ${add} to add a ticket${all ? `, or ${all} for all keys` : ""}.`

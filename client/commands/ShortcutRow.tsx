@@ -65,6 +65,19 @@ export function ShortcutRow({ id }: { id: ShortcutId }) {
     else propose(keysOf(id).toSpliced(at, 1, chord));
   }
 
+  function cancel() {
+    focusOnAdd();
+    setNote();
+  }
+
+  /** Esc declines the offer, and leaves the dialog open. */
+  function onKeyAtOffer(event: KeyboardEvent) {
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    event.stopPropagation();
+    cancel();
+  }
+
   function stop() {
     setSlot();
     if (!note()?.offer) setNote();
@@ -112,13 +125,13 @@ export function ShortcutRow({ id }: { id: ShortcutId }) {
       </div>
       <Show when={note()}>
         {(shown) => (
-          <div class="line notice" role="alert">
+          <div class="line notice" role="alert" on:keydown={onKeyAtOffer}>
             <span class="grow">{shown().text}</span>
             <Show when={shown().offer}>
               <button type="button" class="button small" onClick={() => shown().offer?.take()}>
                 {shown().offer?.label}
               </button>
-              <button type="button" class="button small" onClick={() => [focusOnAdd(), setNote()]}>
+              <button type="button" class="button small" onClick={cancel}>
                 Cancel
               </button>
             </Show>

@@ -68,10 +68,11 @@ export function Evidence(props: { run: Run; attempt: Attempt; isWhole?: boolean 
   );
 }
 
-const describeTail = ({ text, label, total }: Tail) =>
-  label === "truncated" && total > text.length
-    ? `Tail, truncated: the last ${text.length.toLocaleString("en")} of ${total.toLocaleString("en")} characters`
-    : `Tail, ${label}`;
+function describeTail({ text, label, total }: Tail) {
+  if (label !== "truncated")
+    return label === "complete" ? "Complete" : "Filtered: without the CLI's frame and the prompt";
+  return `Truncated: the last ${text.length.toLocaleString("en")} of ${total.toLocaleString("en")} characters`;
+}
 
 export const Claim = (props: { claim: Result }) => (
   <>

@@ -149,7 +149,7 @@ function Row(props: RowProps) {
         </span>
       </button>
       <span class="folds">{props.children}</span>
-      <span class="bars" aria-hidden="true">
+      <span class="bars" aria-hidden="true" title="Solid: at work. Hatched: waiting.">
         <For each={props.folded}>{(attempt) => <Bar {...props} attempt={attempt} isFolded />}</For>
         <Show when={props.attempt}>{(attempt) => <Bar {...props} attempt={attempt()} />}</Show>
       </span>

@@ -29,7 +29,7 @@ export function Header(props: { name: string | undefined }) {
     ...(project.projects() ?? []).map(({ id, name }) => ({
       label: name,
       isChosen: id === project.id,
-      act: () => navigate(`/p/${id}/wall`),
+      act: () => navigate(`/p/${id}`),
     })),
     "separator",
     { label: "Open a project…", act: () => navigate("/open") },

@@ -15,6 +15,7 @@ import { openNeed } from "../runs/open-need.tsx";
 import { Age } from "../ui/Age.tsx";
 import { openDialog } from "../ui/dialogs.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
+import { isPhone } from "../ui/phone.ts";
 import { Mark, type Tone } from "../ui/State.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { lookIn, lookOf } from "../wall/look.ts";
@@ -77,7 +78,7 @@ export function Sidebar() {
       </Group>
       <Show when={permission() === "default" && alertWays.value().needs.notification}>
         <button type="button" class="button small quiet dim offer" onClick={askPermission}>
-          <Bell /> Notify me on the desktop
+          <Bell /> Notify me {isPhone() ? "on this phone" : "on the desktop"}
         </button>
       </Show>
       <Group name="Waiting in a run" items={waiting()}>

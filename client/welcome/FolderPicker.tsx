@@ -20,9 +20,7 @@ export function FolderPicker() {
   );
 
   const open = (path: string) =>
-    action.run(async () =>
-      navigate(`/p/${(await answerOf(api.projects.$post({ json: { path } }))).id}/wall`),
-    );
+    action.run(async () => navigate(`/p/${(await answerOf(api.projects.$post({ json: { path } }))).id}`));
 
   function enter(folder: string) {
     setPath(`${folder}/`);

@@ -32,7 +32,7 @@ export function Welcome() {
   useCommands(() => [
     ...(fleet.projects() ?? []).map(({ id, name }) => ({
       label: `Open ${name}`,
-      act: () => navigate(`/p/${id}/wall`),
+      act: () => navigate(`/p/${id}`),
     })),
     titled("page.shortcuts", openShortcuts),
     { shortcut: "app.palette", once: true, act: openPalette },
@@ -61,7 +61,7 @@ export function Welcome() {
                 <For each={fleet.projects()}>
                   {(project) => (
                     <li class="line">
-                      <A class="grow" href={`/p/${project.id}/wall`}>
+                      <A class="grow" href={`/p/${project.id}`}>
                         <b>{project.name}</b>
                         <p class="dim clip" title={project.error ?? project.path}>
                           {project.error ?? project.path}

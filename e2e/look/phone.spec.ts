@@ -29,7 +29,8 @@ test("a phone drives a terminal, moves a ticket and gives every approval", { tag
 
   await page.goto(await muster.link());
   await page.getByRole("heading").first().waitFor();
-  await visit("");
+  await page.goto(`${muster.origin}/open`);
+  await page.getByRole("link", { name: "shop-api" }).tap();
   await test.step("Needs you comes first, and a question is answered there", async () => {
     const item = app.region("Needs you").getByRole("listitem").filter({ hasText: "Which currency?" });
     await tap(app.button("Answer…", item));

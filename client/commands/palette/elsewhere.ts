@@ -50,6 +50,15 @@ const SECTIONS = [
   "Tunnels and proxies",
 ];
 
+/** What people look for there, where the heading does not say it. */
+const SECTION_WORDS: Record<string, string> = {
+  "Agent CLIs": "provider log in",
+  Forges: "GitHub GitLab token",
+  Keys: "shortcuts",
+  "Paired browsers": "revoke devices",
+  "Tunnels and proxies": "origin",
+};
+
 const { board: _board, ...OTHER_VIEWS } = VIEWS;
 
 const POLL_MS = 30;
@@ -85,6 +94,7 @@ export function actionsElsewhere(project: Project, navigate: Navigator, here: It
       .map(([view, name]) => ({ label: `Board: ${name}`, act: goTo(`board?view=${view}`) })),
     ...SECTIONS.map((section) => ({
       label: `Settings: ${section}`,
+      words: SECTION_WORDS[section],
       act: goTo(`settings${sectionHash(section)}`),
     })),
   ].map(actionItem);
