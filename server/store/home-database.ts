@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { inOrder, openDatabase } from "./database.ts";
-import { ensurePrivateFolder } from "./home.ts";
+import { ensurePrivateFolder, homeDatabaseFile } from "./home.ts";
 
 const migrations = inOrder(
   import.meta.glob<string>("./migrations/home/*.sql", { query: "?raw", import: "default", eager: true }),
@@ -8,7 +8,7 @@ const migrations = inOrder(
 
 export const openHomeDatabase = (home: string) =>
   openDatabase({
-    file: join(ensurePrivateFolder(home), "home.db"),
+    file: homeDatabaseFile(ensurePrivateFolder(home)),
     migrations,
     backupFolder: join(home, "backups"),
     verify: true,

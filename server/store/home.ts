@@ -25,6 +25,8 @@ const canonical = (path: string): string =>
 export const findHome = (given = process.env.MUSTER_HOME) =>
   canonical(resolve(given || join(homedir(), ".muster")));
 
+export const homeDatabaseFile = (home: string) => join(home, "home.db");
+
 export function ensurePrivateFolder(folder: string) {
   try {
     mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });

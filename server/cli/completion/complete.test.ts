@@ -9,6 +9,7 @@ import { PERSON } from "../../../shared/history.ts";
 import { NewTicket } from "../../../shared/ticket.ts";
 import { setDeleted } from "../../record/deletion.ts";
 import { createTicket } from "../../record/tickets.ts";
+import { openHomeDatabase } from "../../store/home-database.ts";
 import { LISTED, newestIds } from "../../store/newest-ids.ts";
 import { openProjectStore } from "../../store/project-store.ts";
 import { createProgram } from "../program.ts";
@@ -123,4 +124,19 @@ test("a name that a shell would expand is not offered", async () => {
   });
   expect(await wordsAt("merge fix")).toEqual(["fix/größe"]);
   expect(await wordsAt("combo show my")).toEqual(["my-chain"]);
+});
+
+test("devices and origins are offered, and looking for them makes no home", async () => {
+  expect([await wordsAt("device revoke "), existsSync(home)]).toEqual([[], false]);
+  const homeDb = await openHomeDatabase(home);
+  await homeDb.write(({ $client }) =>
+    $client.exec(`
+      insert into devices (id, token_hash, name, paired_at) values ('6b1d0000-1111', 'x', 'Phone', 1);
+      insert into origins values ('https://muster.example.com', 1)`),
+  );
+  homeDb.close();
+  expect((await at("device revoke ")).offers).toEqual([{ word: "6b1d0000", about: "Phone" }]);
+  for (const line of ["origin remove m", "link "])
+    expect(await wordsAt(line)).toEqual(["muster.example.com"]);
+  expect(await wordsAt("origin add ")).toEqual([]);
 });

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { headline, oneLine } from "../../../shared/text.ts";
 import type { ConfigKind } from "../../config/place.ts";
 import type { Listed } from "../../store/newest-ids.ts";
+import type { Paired } from "../../store/paired.ts";
 import { settingOf } from "../setting.ts";
 import { type Position, positionIn } from "./position.ts";
 import { type Paths, type Source, sourceOf } from "./sources.ts";
@@ -59,6 +60,9 @@ async function nameOffers(kind: ConfigKind, { typed, project }: Position): Promi
   });
 }
 
+const pairedOffers = async (kind: Paired): Promise<Offer[]> =>
+  (await import("../../store/paired.ts")).pairedNames(settingOf({}).home, kind);
+
 async function branchOffers({ project }: Position): Promise<Offer[]> {
   const args = ["for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2)", "refs/heads"];
   return execFileSync("git", args, { cwd: settingOf({ project }).root(), encoding: "utf8", stdio: "pipe" })
@@ -66,12 +70,13 @@ async function branchOffers({ project }: Position): Promise<Offer[]> {
     .map((word) => ({ word, about: "branch" }));
 }
 
-async function valueOffers({ choices = [], branches, ids, names }: Source, position: Position) {
+async function valueOffers({ choices = [], branches, ids, names, paired }: Source, position: Position) {
   // A prompt is no place for an error: outside a project, or with a damaged record, there is less to offer.
   const found = await Promise.allSettled([
     branches ? branchOffers(position) : [],
     ids ? idOffers(ids, position) : [],
     names ? nameOffers(names, position) : [],
+    paired ? pairedOffers(paired) : [],
   ]);
   return [
     ...choices.map((word): Offer => ({ word })),

@@ -2,6 +2,7 @@ import { type Argument, type Command, Option } from "commander";
 import { ResultStatus } from "../../../shared/result.ts";
 import type { ConfigKind } from "../../config/place.ts";
 import type { Listed } from "../../store/newest-ids.ts";
+import type { Paired } from "../../store/paired.ts";
 import { pathOf } from "../command-path.ts";
 import { FIELD_OPTIONS } from "../record/field-options.ts";
 import { RECORD_GROUPS } from "../record/record-commands.ts";
@@ -13,6 +14,7 @@ export type Source = {
   choices?: readonly string[];
   ids?: Listed[];
   names?: ConfigKind;
+  paired?: Paired;
   branches?: true;
   paths?: Paths;
 };
@@ -55,6 +57,9 @@ const BY_COMMAND: Record<string, Source> = {
   "worktree restore id": { ids: ["rescue"] },
   "worktree forget id": { ids: ["rescue"] },
   "provider id": { names: "providers" },
+  "device id": { paired: "devices" },
+  "origin remove origin": { paired: "origins" },
+  "link origin": { paired: "origins" },
   "combo name": { names: "combos" },
   "report status": { choices: ResultStatus.options },
 };
