@@ -136,11 +136,8 @@ test(
     await expect(action).toContainText(`(${muster.project})`);
     await approve.click();
     await decision.getByRole("link", { name: /^ticket/ }).click();
-    const [request] = await Promise.all([
-      page.context().waitForEvent("page"),
-      page.getByRole("link", { name: `request ${id.slice(0, 4)}` }).click(),
-    ]);
-    await expect(request.getByRole("region", { name: "Decision" })).toContainText("Created");
+    await page.getByRole("link", { name: `request ${id.slice(0, 4)}` }).click();
+    await expect(decision).toContainText("Created");
     expect(forge.repository.issues).toEqual([]);
   },
 );
